@@ -1,0 +1,94 @@
+"""stdscrape: a web scraper in Python's standard library alone.
+
+    import stdscrape as ss
+
+    page = ss.get("https://example.org/films")
+    ss.save(ss.tables(page)[0].records(), "films.csv")
+
+Each name is imported when first used, so a script pays only for the parts that it needs.
+"""
+
+from __future__ import annotations
+
+import importlib
+
+from .version import __version__ as __version__
+
+TYPE_CHECKING = False  # importing typing for this would cost more than the rest of the file
+if TYPE_CHECKING:
+    from .charset import Decoded as Decoded, decode as decode
+    from .crawl.crawler import Crawler as Crawler
+    from .crawl.page import Page as Page
+    from .crawl.paginate import paginate as paginate
+    from .crawl.report import Report as Report
+    from .crawl.robots import Robots as Robots
+    from .crawl.sitemaps import walk_sitemap as walk_sitemap
+    from .errors import (
+        FetchError as FetchError,
+        HTTPError as HTTPError,
+        InvalidURL as InvalidURL,
+        LimitError as LimitError,
+        ParseError as ParseError,
+        ScrapeError as ScrapeError,
+        SelectorError as SelectorError,
+    )
+    from .export.save import save as save
+    from .extract.embedded import embedded_json as embedded_json
+    from .extract.forms import Form as Form, forms as forms
+    from .extract.links import Image as Image, Link as Link, images as images, links as links
+    from .extract.markdown import markdown as markdown
+    from .extract.metadata import Metadata as Metadata, metadata as metadata
+    from .extract.records import records as records
+    from .extract.tables import Table as Table, tables as tables
+    from .feeds.feed import parse_feed as parse_feed
+    from .feeds.model import Enclosure as Enclosure, Entry as Entry, Feed as Feed
+    from .feeds.sitemap import SitemapEntry as SitemapEntry, parse_sitemap as parse_sitemap
+    from .html.parser import parse as parse, parse_fragment as parse_fragment
+    from .html.treeparser import TreeParser as TreeParser
+    from .net.response import Response as Response
+    from .net.session import Session as Session, get as get, post as post
+    from .tree.nodes import Document as Document, Element as Element
+    from .urls import resolve_url as resolve_url
+    from .xml import parse_xml as parse_xml
+
+PUBLIC_MODULES = {
+    "errors": "ScrapeError FetchError HTTPError InvalidURL ParseError SelectorError LimitError",
+    "urls": "resolve_url",
+    "charset": "decode Decoded",
+    "tree.nodes": "Document Element",
+    "html.parser": "parse parse_fragment",
+    "html.treeparser": "TreeParser",
+    "xml": "parse_xml",
+    "extract.tables": "tables Table",
+    "extract.links": "links images Link Image",
+    "extract.records": "records",
+    "extract.forms": "forms Form",
+    "extract.metadata": "metadata Metadata",
+    "extract.embedded": "embedded_json",
+    "extract.markdown": "markdown",
+    "feeds.feed": "parse_feed",
+    "feeds.model": "Feed Entry Enclosure",
+    "feeds.sitemap": "parse_sitemap SitemapEntry",
+    "net.response": "Response",
+    "net.session": "Session get post",
+    "export.save": "save",
+    "crawl.robots": "Robots",
+    "crawl.crawler": "Crawler",
+    "crawl.page": "Page",
+    "crawl.report": "Report",
+    "crawl.paginate": "paginate",
+    "crawl.sitemaps": "walk_sitemap",
+}
+_MODULE_OF = {name: module for module, names in PUBLIC_MODULES.items() for name in names.split()}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    value = globals()[name] = getattr(importlib.import_module("." + _MODULE_OF[name], __name__), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
