@@ -1,0 +1,140 @@
+"""Choose the encoding of a web document. This is the only place that does.
+
+The order is the HTML standard's, after the caller's own choice: byte order mark, HTTP
+header, then what the document declares. There is no statistical guessing, so the same bytes
+always give the same text, and `reason` can say why.
+https://html.spec.whatwg.org/multipage/parsing.html#determining-the-character-encoding
+"""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .decoders import decode_as
+from .errors import ParseError, brief
+from .labels import ENCODINGS, encoding_for
+from .markup import ATTRIBUTES, split_attributes
+
+_MARKS = {b"\xef\xbb\xbf": "utf-8", b"\xff\xfe": "utf-16le", b"\xfe\xff": "utf-16be"}
+_HEADER_CHARSET = re.compile(r"""(?i)[;,\s]charset\s*=\s*["']?([^\s;,"']*)""")
+_META_CHARSET = re.compile(r"""(?i)charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))""")
+_XML_DECLARATION = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]*)["']""")
+_XML_START = re.compile(rb"\s*<(?:\?xml|rss|feed|rdf:RDF)[\s>]")
+_COMMENT_OR_TAG = re.compile(
+    rf"<!--(?:-?>|.*?(?:--!?>|\Z)) | <(/?[a-zA-Z][^\t\n\f\r />]*)({ATTRIBUTES})(/?>|)"
+    r" | <[!?/][^>]*",
+    re.VERBOSE | re.DOTALL,
+)
+_HOLDS_TEXT = ("script", "style", "title", "textarea", "xmp", "iframe", "noembed", "noframes")
+
+
+@dataclass(frozen=True, repr=False)
+class Decoded:
+    """Text, the standard's name (in lower case) of its encoding, and why that was chosen."""
+
+    text: str
+    encoding: str
+    reason: str
+
+    def __repr__(self) -> str:
+        return f"Decoded({brief(self.text, 40)!r}, {self.encoding!r}, {self.reason!r})"
+
+
+def decode(data: bytes, *, content_type: str | None = None, encoding: str | None = None) -> Decoded:
+    """Turn a document's bytes into text, as a browser would."""
+    if isinstance(data, str):
+        raise TypeError("decode takes bytes; this str is already text")
+    data = bytes(data)
+    unknown = []
+    for reason, label in charset_clues(data, content_type, encoding):
+        if chosen := encoding_for(label or ""):
+            return Decoded(decode_as(data, chosen).lstrip("\ufeff"), chosen, reason)
+        unknown.append((reason, label))
+    # A label that only Python knows, such as "MacCyrillic" or "utf_8", still beats a guess.
+    for reason, label in unknown:
+        if label and re.fullmatch(r"[\w-]+", label) and (chosen := _declared(_python_encoding(label))):
+            return Decoded(decode_as(data, chosen), chosen, reason)
+    try:
+        return Decoded(data.decode(), "utf-8", "a guess: nothing declared, and valid as UTF-8")
+    except UnicodeDecodeError:
+        text = decode_as(data, "windows-1252")
+        return Decoded(text, "windows-1252", "a guess: nothing declared, and not valid as UTF-8")
+
+
+def charset_clues(
+    data: bytes, content_type: str | None, encoding: str | None
+) -> Iterator[tuple[str, str | None]]:
+    """Each place to look, strongest first, with the label found there."""
+    yield "the caller's choice", encoding and named_encoding(encoding)
+    yield "the byte order mark", _MARKS.get(data[:3]) or _MARKS.get(data[:2])
+    header = _HEADER_CHARSET.search(content_type or "")
+    yield "the Content-Type header", header[1] if header else None
+    # A feed may quote a whole web page, whose <meta> says nothing about the feed.
+    kind = media_type(content_type)
+    is_xml = _XML_START.match(data) and not re.search(rb"(?i)<(?:!doctype )?html", data[:300])
+    if not kind.endswith(("json", "xml")) or kind == "application/xhtml+xml":
+        yield "the <meta> tag", None if is_xml else _declared(_meta_label(data))
+    # The scan of the first bytes finds UTF-16 by its "<?", and gets past a server's warnings.
+    declaration = _XML_DECLARATION.search(data, 0, 4096)
+    wide = {b"<\0?\0": "utf-16le", b"\0<\0?": "utf-16be"}.get(data[:4])
+    yield ("the XML declaration", _declared(declaration[1].decode("latin-1")) if declaration else wide)
+
+
+def media_type(content_type: str | None) -> str:
+    """`text/html` from `Text/HTML; charset=utf-8`."""
+    return (content_type or "").partition(";")[0].strip().lower()
+
+
+def named_encoding(label: str) -> str:
+    """The encoding that a caller means, by a label of the web's or of Python's."""
+    if name := encoding_for(label) or _python_encoding(label):
+        return name
+    raise ParseError(f"unknown encoding {label!r}; use a name such as utf-8, windows-1252 or shift_jis")
+
+
+def _python_encoding(label: str) -> str | None:
+    """The web's encoding that Python knows by this name, if there is one."""
+    try:
+        codec = codecs.lookup(label[:40]).name.removesuffix("-sig")
+    except (LookupError, ValueError):
+        return None
+    same = (name for name, (ours, _) in ENCODINGS.items() if ours == codec.replace("-", "_"))
+    return encoding_for(codec) or next(same, None)
+
+
+def _declared(label: str | None) -> str | None:
+    """A declaration that we could read as ASCII cannot be in UTF-16, whatever it says."""
+    meant = {"utf-16le": "utf-8", "utf-16be": "utf-8", "x-user-defined": "windows-1252"}
+    return meant.get(encoding_for(label or "") or "", label)
+
+
+def _meta_label(data: bytes) -> str | None:
+    """The first known charset in a <meta>, however late, outside comments and scripts."""
+    # Nearly every page declares it early, so the rest is seldom copied. Failing that, the
+    # standard's "prescan" of the first kilobyte also believes a <meta> inside a script.
+    unknown = None
+    for size, passed_over in ((2048, _HOLDS_TEXT), (len(data), _HOLDS_TEXT), (1024, ())):
+        text = data[:size].lower().decode("latin-1")
+        last = text.rfind("<meta", 0, max(text.rfind("charset"), 0))
+        position = 0
+        while position <= last and (tag := _COMMENT_OR_TAG.search(text, position)):
+            position = tag.end()
+            if tag[1] in passed_over:
+                end = text.find(f"</{tag[1]}", position)
+                position = end if end >= 0 else len(text)
+            elif tag[1] == "meta" and tag[3]:
+                label = _charset_of(split_attributes(tag[2]))
+                if encoding_for(label):
+                    return label
+                unknown = unknown or label
+    return unknown or None
+
+
+def _charset_of(meta: dict[str, str]) -> str:
+    if "charset" in meta:
+        return meta["charset"]
+    found = _META_CHARSET.search(meta.get("content", ""))
+    return "".join(found.groups("")) if found and meta.get("http-equiv") == "content-type" else ""

@@ -1,0 +1,162 @@
+"""Cut HTML into tokens: text, start tags, end tags, comments and doctypes.
+
+The standard describes a machine of eighty states that reads a character at a time. Here one
+regex match takes a run of text and the tag after it, which gives the same tokens and leaves
+the inner loop to C. `html.parser` is slower, and its tokens change between patch releases.
+https://html.spec.whatwg.org/multipage/parsing.html#tokenization
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from ..markup import ATTRIBUTES, ascii_lower, unescape
+from . import after_rules, head_rules, table_rules  # noqa: F401 (they fill in the modes)
+from .builder import TreeBuilder
+
+TEXT_AND_TAG = re.compile(
+    rf"([^<]*) (?: <(/?)([a-zA-Z][^\t\n\f\r />]*) ({ATTRIBUTES}) (/?>|) | )", re.VERBOSE
+)
+_MARKUP_START = re.compile(r"<(?:[a-zA-Z!?]|/[^>])")  # any other "<" is text
+_COMMENT_END = re.compile(r"-(?:-!?>|(?:-!?)?\Z)")
+_NEWLINE = re.compile(r"\n|&#0*10(?![0-9]);?|&#[xX]0*[aA](?![0-9a-fA-F]);?|&NewLine;")
+_SCRIPT_MARK = re.compile(r"<(?:!(?=--)|/?script[\t\n\f />])", re.IGNORECASE | re.ASCII)
+
+
+def normalize_newlines(text: str) -> str:
+    """The standard's "preprocessing the input stream"."""
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+class _TagNames(dict[str, str]):
+    """Each spelling's proper name, so that a page's thousand <div>s share one string."""
+
+    def __missing__(self, written: str) -> str:
+        name = self[written] = ascii_lower(written).replace("\0", "\ufffd")
+        return name
+
+
+class Tokenizer:
+    """Feeds a builder the tokens of one text."""
+
+    def __init__(self, text: str, builder: TreeBuilder) -> None:
+        self.text = normalize_newlines(text)
+        self.builder = builder
+        self.match: re.Match[str] | None = None  # where we are, for `explain`
+
+    def run(self) -> None:
+        position = 0
+        names = _TagNames()
+        while position < len(self.text) or self.builder.awaiting:
+            if self.builder.awaiting:
+                position = self._read_contents(position)
+            else:
+                position = self._read_tags(position, names)
+
+    def _read_tags(self, position: int, names: _TagNames) -> int:
+        """The "data state": read text and tags until something else comes."""
+        builder = self.builder
+        for match in TEXT_AND_TAG.finditer(self.text, position):
+            self.match = match
+            text, slash, name, attrs, end = match.groups()
+            if name is None:
+                return self._read_other(match.start())
+            if text:
+                (builder.foreign or builder.mode).text(builder, unescape(text) if "&" in text else text)
+            if not end:  # a tag cut off by the end of the input is dropped
+                break
+            name = names[name]
+            mode = builder.foreign or builder.mode
+            if slash:
+                mode.ends.get(name, mode.other_end)(builder, name)
+            else:
+                builder.self_closing = end != ">"
+                mode.starts.get(name, mode.other_start)(builder, name, attrs)
+                if builder.awaiting:
+                    return match.end()
+        return len(self.text)
+
+    def _read_other(self, position: int) -> int:
+        """Text that holds a lone "<", then a comment, doctype or CDATA section if one is next."""
+        text, builder = self.text, self.builder
+        start = _search(_MARKUP_START, text, position).start()
+        if run := "".join(map(unescape, text[position:start].split("</>"))):
+            builder.text(run)
+        opening = text[start : start + 9]
+        if not opening or re.match(r"</?[a-zA-Z]", opening):
+            return start
+        self.match = TEXT_AND_TAG.match(text, start)
+        if opening.startswith(("<!-->", "<!--->")):
+            builder.comment("")
+            return text.index(">", start) + 1
+        if opening.startswith("<!--"):
+            close = _search(_COMMENT_END, text, start + 4)
+            builder.comment(text[start + 4 : close.start()])
+            return close.end()
+        if opening == "<![CDATA[" and builder.in_foreign_element():
+            end = _find(text, "]]>", start)
+            if end > start + 9:
+                builder.text(text[start + 9 : end])
+            return end + 3
+        end = _find(text, ">", start)
+        if ascii_lower(opening) == "<!doctype":
+            builder.doctype(text[start + 9 : end + 1])
+        else:  # the "bogus comment state"
+            builder.comment(text[start + (1 if opening[1] == "?" else 2) : end])
+        return end + 1
+
+    def _read_contents(self, position: int) -> int:
+        """What follows a start tag that changes how text is read, such as <script> or <pre>."""
+        text, builder = self.text, self.builder
+        name, builder.awaiting = builder.awaiting, ""
+        if name in ("pre", "listing", "textarea") and (skip := _NEWLINE.match(text, position)):
+            position = skip.end()  # authors put one there for the look of the source
+        if name in ("pre", "listing"):
+            return position
+        if name == "plaintext":
+            if position < len(text):
+                builder.text(text[position:].replace("\0", "\ufffd"))
+            return len(text)
+        if name == "script":
+            end = _end_of_script(text, position)
+        else:
+            end = _search(_end_tag(name), text, position).start()
+        builder.raw_contents(name, text[position:end])
+        return _search(TEXT_AND_TAG, text, end).end()
+
+
+def _end_of_script(text: str, position: int) -> int:
+    """Find a script's end tag. In `<!-- <script> </script> -->` the inner one does not count."""
+    comment_end = -1  # the "script data escaped state" lasts until here
+    nested = False  # the "script data double escaped state"
+    for mark in _SCRIPT_MARK.finditer(text, position):
+        in_comment = mark.start() < comment_end
+        nested = nested and in_comment
+        if mark[0] == "<!":
+            if not in_comment:
+                comment_end = _find(text, "-->", mark.end())
+        elif mark[0][1] != "/":
+            nested = in_comment
+        elif nested:
+            nested = False
+        else:
+            return mark.start()
+    return len(text)
+
+
+@cache
+def _end_tag(name: str) -> re.Pattern[str]:
+    return re.compile(rf"</{name}[\t\n\f />]", re.IGNORECASE | re.ASCII)
+
+
+def _search(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str]:
+    """The next match, or an empty one at the end of the text."""
+    found = pattern.search(text, position) or TEXT_AND_TAG.match(text, len(text))
+    assert found  # TEXT_AND_TAG matches anywhere
+    return found
+
+
+def _find(text: str, what: str, position: int) -> int:
+    found = text.find(what, position)
+    return found if found >= 0 else len(text)

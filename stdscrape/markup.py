@@ -1,0 +1,88 @@
+"""The inside of an HTML tag: attributes and character references.
+
+Three layers need this grammar: the charset scan reads <meta> with it, the tokenizer finds
+where a tag ends, and an element splits its attributes when they are first read.
+https://html.spec.whatwg.org/multipage/parsing.html#before-attribute-name-state
+"""
+
+from __future__ import annotations
+
+import re
+from html.entities import html5
+
+SPACE = " \t\n\f\r"  # HTML's white space; `\s` and str.split() take in much more
+
+# Everything between a tag's name and its end. No part of this pattern can fail (a quote left
+# open runs to the end of the input), so it never backtracks and takes linear time.
+ATTRIBUTES = r"""(?:
+    [ ][a-z-]+="[^"]*"                       # the usual shape, tried first as it is quick
+  | [^\t\n\f\r />][^\t\n\f\r />=]*           # a name,
+    (?:[\t\n\f\r ]*=[\t\n\f\r ]*             # and perhaps a value
+       (?:"[^"]*"?|'[^']*'?|[^\t\n\f\r >]*))?
+  | [\t\n\f\r ] | /(?!>)
+)*"""
+
+_ATTRIBUTE = re.compile(
+    r"""([^\t\n\f\r />][^\t\n\f\r />=]*)"""
+    r"""(?:[\t\n\f\r ]*=[\t\n\f\r ]*(?:"([^"]*)"|'([^']*)'|([^\t\n\f\r >]*)))?"""
+)
+_REFERENCE = re.compile(r"&(?:#([0-9]+);?|#[xX]([0-9a-fA-F]+);?|([a-zA-Z][a-zA-Z0-9]{1,31};?))")
+_WORD = re.compile(r"[^\t\n\f\r ]+")
+_TO_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
+
+
+def ascii_lower(text: str) -> str:
+    """Fold case as HTML does: A to Z only."""
+    return text.lower() if text.isascii() else text.translate(_TO_LOWER)
+
+
+def split_words(text: str) -> list[str]:
+    """The tokens of a list such as `class` or `rel`."""
+    return text.split() if text.isascii() else _WORD.findall(text)
+
+
+def split_attributes(source: str) -> dict[str, str]:
+    """Read ` href="/a" hidden` as a dict. Of two attributes with one name, the first counts."""
+    attrs: dict[str, str] = {}
+    for name, double, single, bare in _ATTRIBUTE.findall(source.replace("\0", "\ufffd")):
+        if not name.islower():
+            name = ascii_lower(name)
+        if name not in attrs:
+            value = double or single or bare
+            attrs[name] = unescape(value, in_attribute=True) if "&" in value else value
+    return attrs
+
+
+def unescape(text: str, in_attribute: bool = False) -> str:
+    """Replace character references.
+
+    `html.unescape` will not do: it turns a link's `&copy=1` into `©=1`, deletes `&#1;`,
+    and raises on a very long number.
+    """
+
+    def replace(match: re.Match[str]) -> str:
+        decimal, hexadecimal, name = match.groups()
+        if name is None:
+            return _numbered(decimal, 10) if decimal else _numbered(hexadecimal, 16)
+        if name[-1] == ";" and name in html5:
+            return html5[name]
+        # A few old names, none longer than six letters, work without their semicolon.
+        for length in range(min(len(name), 6), 1, -1):
+            if name[:length] in html5:
+                following = name[length : length + 1] or text[match.end() : match.end() + 1]
+                if in_attribute and (following == "=" or length < len(name)):
+                    break
+                return html5[name[:length]] + name[length:]
+        return match.group()
+
+    return _REFERENCE.sub(replace, text)
+
+
+def _numbered(digits: str, base: int) -> str:
+    """The standard's "numeric character reference end state"."""
+    code = int(digits.lstrip("0")[:9] or "0", base)
+    if code == 0 or code > 0x10FFFF or 0xD800 <= code <= 0xDFFF:
+        return "\ufffd"
+    if 0x80 <= code <= 0x9F:  # authors meant windows-1252
+        return bytes([code]).decode("cp1252", "ignore") or chr(code)
+    return chr(code)

@@ -1,0 +1,188 @@
+"""What a reader accepts: a Response, bytes, a str of markup, a Path or an open binary file.
+
+A Response is known by its shape, so this layer imports nothing from the network, and a
+`requests` response works as well.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from typing import IO, Any, NamedTuple, Protocol, Union
+
+from .charset import Decoded, decode, media_type
+from .errors import LimitError, ParseError, ScrapeError, brief, require
+from .limits import MAX_BYTES
+from .urls import mask_url, resolve_url
+
+
+class Fetched(Protocol):
+    """The part of a Response that readers use."""
+
+    url: str
+    headers: Any
+    content: bytes
+
+
+Source = Union[Fetched, bytes, str, "os.PathLike[str]", IO[bytes]]
+
+GZIP_MAGIC = b"\x1f\x8b\x08"
+# The first bytes of files that are often saved or served where a page was expected.
+_NOT_MARKUP = {
+    rb"%PDF-\d": "a PDF",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0": "an image",
+    rb"\0\0\x01\0|\0\0\0.ftyp(?:avif|heic)": "an image",
+    rb"\0\0\0.ftyp|ID3[\2-\4]|OggS\0|RIFF....(?:WAVE|AVI )|\x1aE\xdf\xa3": "audio or video",
+    rb"PK\x03\x04": "a zip archive (or .xlsx, .docx; in Office, use Save As > Web Page)",
+    rb"\xd0\xcf\x11\xe0": "a binary Office file (in Office, use Save As > Web Page)",
+    rb"\{\\rtf1": "rich text (RTF; save it as plain text or as a web page)",
+    rb"bplist00": "a Safari web archive (save the page as Page Source)",
+    rb"\xff\xfe\0\0|\0\0\xfe\xff|<\0\0\0|\0\0\0<": "UTF-32 (save it as UTF-8)",
+    rb"\x7fELF|SQLite format 3\0|\xfd7zXZ|BZh.1AY&SY|\x28\xb5\x2f\xfd|7z\xbc\xaf": "a binary file",
+}
+_SIGNATURES = re.compile(b"|".join(b"(%b)" % start for start in _NOT_MARKUP), re.DOTALL)
+
+
+class Loaded(NamedTuple):
+    """A source as text, with what is known of where it came from."""
+
+    decoded: Decoded
+    url: str | None
+    media_type: str
+    name: str  # the file's, or what messages should call it
+
+
+def read_source(
+    source: Source,
+    url: str | None = None,
+    content_type: str | None = None,
+    encoding: str | None = None,
+    name: str = "",
+) -> Loaded:
+    """Read and decode a source. The arguments override what the source says of itself."""
+    data: Any = source
+    if isinstance(source, str):
+        if re.fullmatch(r"\s*(?i:https?://)[^\s<]+\s*", source):
+            address = brief(mask_url(source.strip()))
+            raise ParseError(f"this str is a URL, not markup; fetch it first: get({address!r})")
+    elif isinstance(source, os.PathLike):
+        name, data = os.fspath(source), read_file(source)
+    elif hasattr(source, "content") and hasattr(source, "headers"):
+        url = url or str(data.url)
+        content_type = content_type or data.headers.get("Content-Type")
+        encoding = encoding or getattr(source, "chosen_encoding", None)
+        data = data.content
+    elif hasattr(source, "read"):
+        name, data = str(getattr(source, "name", "")), source.read()
+
+    url = url and resolve_url(None, url)
+    if isinstance(data, str):
+        decoded = Decoded(data.lstrip("\ufeff"), "utf-8", "given as text")
+    elif isinstance(data, (bytes, bytearray, memoryview)):
+        data = bytes(data)
+        if data.startswith(GZIP_MAGIC):
+            data = _gunzip(data)
+        if re.match(rb"(?:From: <Saved by|MIME-Version:)", data):
+            data, content_type, saved_from = _unpack_mhtml(data)
+            url = url or saved_from
+        decoded = decode(data, content_type=content_type, encoding=encoding)
+        _refuse_binary(data, decoded.text, name or mask_url(url or "the source"))
+    else:
+        raise TypeError(
+            "a source is a Response, bytes, a str of markup, a Path or an open binary file, "
+            f"not {type(source).__name__}"
+        )
+    return Loaded(decoded, url, media_type(content_type), name)
+
+
+def read_file(path: str | os.PathLike[str]) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise ScrapeError(f"cannot read {os.fspath(path)}: {error.strerror}") from error
+
+
+def binary_kind(data: bytes) -> str | None:
+    """What the bytes are, such as "a PDF", if they are plainly not a text document."""
+    found = _SIGNATURES.match(data)
+    return list(_NOT_MARKUP.values())[(found.lastindex or 0) - 1] if found else None
+
+
+def root_name(text: str) -> str:
+    """The name of the first tag, in lower case."""
+    tags = re.finditer(r"<!--.*?(?:-->|\Z)|<([^\W\d][^\s/>]*)", text, re.DOTALL)
+    return next((tag[1].lower() for tag in tags if tag[1]), "")
+
+
+def inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Decompress gzip or deflate in small pieces, so that the caller can stop a runaway.
+
+    Unlike zlib's own, this reads every gzip member and raises ValueError if one is cut short.
+    """
+    require("zlib", "reading compressed data")
+    import zlib
+
+    stream, data, members = None, b"", 0
+    for chunk in chunks:
+        data += chunk
+        while data:
+            if stream is None:
+                if len(data) < 2:
+                    break
+                if members and data[:2] != GZIP_MAGIC[:2]:
+                    data = data[:2]  # junk after the end: browsers pass over it
+                    break
+                # Some servers send "deflate" without the zlib header that it should have.
+                has_header = data[:2] == GZIP_MAGIC[:2] or (
+                    data[0] & 0x0F == 8 and int.from_bytes(data[:2], "big") % 31 == 0
+                )
+                stream = zlib.decompressobj(32 + 15 if has_header else -15)
+            try:
+                while piece := stream.decompress(data, 1 << 18):
+                    yield piece
+                    data = stream.unconsumed_tail
+                    if stream.eof:
+                        break
+            except zlib.error:
+                raise ValueError("the compressed data is damaged") from None
+            data = stream.unused_data
+            if stream.eof:
+                stream, members = None, members + 1
+    if stream is not None or (data and not members):
+        raise ValueError("the compressed data is cut short")
+
+
+def _gunzip(data: bytes) -> bytes:
+    result = bytearray()
+    try:
+        for piece in inflate(data[start : start + 8192] for start in range(0, len(data), 8192)):
+            result += piece
+            if len(result) > MAX_BYTES:
+                raise LimitError(f"the gzip file unpacks to more than {MAX_BYTES:,} bytes")
+    except ValueError as cause:
+        raise ParseError(f"cannot read the gzip file: {cause}") from None
+    return bytes(result)
+
+
+def _unpack_mhtml(data: bytes) -> tuple[bytes, str, str | None]:
+    """The page, its type and its URL, from what browsers and Office save as a "single file"."""
+    import email
+
+    for part in email.message_from_bytes(data).walk():
+        page = part.get_payload(decode=True)
+        if part.get_content_type() == "text/html" and isinstance(page, bytes):
+            location = str(part.get("Content-Location"))
+            return page, str(part["Content-Type"]), location if location[:4] == "http" else None
+    raise ParseError("the source is a MIME archive with no web page in it")
+
+
+def _refuse_binary(data: bytes, text: str, name: str) -> None:
+    if kind := binary_kind(data):
+        raise ParseError(f"{name} is {kind}, not HTML or XML")
+    if re.match(r"\0?(?:\s\0)*<\0[a-zA-Z!?]\0", text):
+        order = "be" if text[0] == "\0" else "le"
+        raise ParseError(
+            f"{name} looks like UTF-16 with no byte order mark; name its encoding, utf-16{order}"
+        )

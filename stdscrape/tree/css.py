@@ -1,0 +1,214 @@
+"""Match CSS selectors.
+
+A selector compiles to a filter: a function from a list of elements to those of them that
+match. Working on whole lists keeps the loops in comprehensions, which is several times faster
+in Python than a call for each element, and it never backtracks: `a b c d` visits each element
+a fixed number of times for each of its four steps. A filter keeps the order that it is given.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from ..errors import selector_error
+from ..markup import ascii_lower, split_words
+from .css_parser import Complex, Simple, parse_selector
+from .nodes import Element, Node, with_attribute
+from .pseudo import PSEUDO_CLASSES, Filter, contains_filter, language_filter, nth_filter
+from .relatives import (
+    ancestors_of,
+    children_of,
+    descendants_of,
+    earlier_of,
+    later_of,
+    next_of,
+    parents_of,
+    previous_of,
+)
+
+# For each combinator: the elements that could stand on its left, and on its right.
+_LEFT_OF = {" ": ancestors_of, ">": parents_of, "+": previous_of, "~": earlier_of}
+_RIGHT_OF: dict[str, Callable[[list[Element]], list[Element]]] = {
+    " ": descendants_of,
+    ">": children_of,
+    "+": next_of,
+    "~": later_of,
+}
+_VALUE_TESTS: dict[str, Callable[[str, str], bool]] = {
+    "=": lambda value, wanted: value == wanted,
+    "~=": lambda value, wanted: wanted in split_words(value),
+    "|=": lambda value, wanted: value == wanted or value.startswith(wanted + "-"),
+    "^=": lambda value, wanted: wanted != "" and value.startswith(wanted),
+    "$=": lambda value, wanted: wanted != "" and value.endswith(wanted),
+    "*=": lambda value, wanted: wanted != "" and wanted in value,
+}
+# https://html.spec.whatwg.org/multipage/semantics-other.html#case-sensitivity-of-selectors
+_CASELESS_VALUES = frozenset(
+    """accept accept-charset align alink axis bgcolor charset checked clear codetype color compact
+    declare defer dir direction disabled enctype face frame hreflang http-equiv lang language link
+    media method multiple nohref noresize noshade nowrap readonly rel rev rules scope scrolling
+    selected shape target text type valign valuetype vlink""".split()
+)
+
+
+def select_among(elements: list[Element], selector: str, scope: Node) -> list[Element]:
+    """Those of the elements that match. `scope` is the node that `:scope` means."""
+    return compile_css(selector, scope.document.is_xml, scope.document.quirks)(elements, scope)
+
+
+@lru_cache(maxsize=512)
+def compile_css(selector: str, is_xml: bool = False, quirks: bool = False) -> Filter:
+    if not isinstance(selector, str):
+        raise TypeError(f"a selector is a str, not {type(selector).__name__}")
+    return _CSSCompiler(selector, is_xml, quirks).any_of(parse_selector(selector, is_xml))
+
+
+class _CSSCompiler:
+    def __init__(self, selector: str, is_xml: bool, quirks: bool) -> None:
+        self.selector = selector
+        self.is_xml = is_xml
+        self.quirks = quirks
+
+    def any_of(self, selectors: list[Complex], relative: bool = False) -> Filter:
+        filters = [(self.relative if relative else self.complex)(one) for one in selectors]
+
+        def union(elements: list[Element], scope: Node) -> list[Element]:
+            matched = {element for one in filters for element in one(elements, scope)}
+            return [element for element in elements if element in matched]
+
+        return filters[0] if len(filters) == 1 else union
+
+    def complex(self, steps: Complex) -> Filter:
+        *outer, last = [self.compound(step.tests) for step in steps]
+        combinators = [step.combinator for step in steps[1:]]
+
+        def match(elements: list[Element], scope: Node) -> list[Element]:
+            # Right to left, gather what could match each step, and where it was looked for.
+            found = last(elements, scope)
+            trail = []
+            for compound, combinator in zip(reversed(outer), reversed(combinators)):
+                if not found:
+                    return found
+                relatives = _LEFT_OF[combinator](found)
+                trail.append((found, combinator, relatives if combinator == " " else []))
+                found = compound(relatives, scope)
+            # Left to right, keep those that are joined to a match of the step before.
+            for candidates, combinator, relatives in reversed(trail):
+                found = _joined(found, combinator, candidates, relatives)
+            return found
+
+        return match if outer else last
+
+    def relative(self, steps: Complex) -> Filter:
+        """The argument of `:has`: the same two passes as `complex`, the other way round."""
+        compounds = [(step.combinator, self.compound(step.tests)) for step in steps]
+
+        def match(elements: list[Element], scope: Node) -> list[Element]:
+            trail = []
+            for combinator, compound in compounds:
+                trail.append((elements, combinator))
+                elements = compound(_RIGHT_OF[combinator](elements), scope)
+            for candidates, combinator in reversed(trail):
+                reached = set(_LEFT_OF[combinator](elements))
+                elements = [element for element in candidates if element in reached]
+            return elements
+
+        return match
+
+    def compound(self, tests: list[Simple]) -> Filter:
+        filters = [self.simple(test) for test in tests]
+
+        def match(elements: list[Element], scope: Node) -> list[Element]:
+            for one in filters:
+                elements = one(elements, scope)
+            return elements
+
+        return filters[0] if len(filters) == 1 else match
+
+    def simple(self, test: Simple) -> Filter:
+        if test.kind == "type":
+            return self.tag_name(test.name, test.argument)
+        if test.kind == "[":
+            return self.attribute(test.name, *test.argument)
+        if test.kind == ":":
+            return self.pseudo_class(test)
+        name, matcher = ("id", "=") if test.kind == "#" else ("class", "~=")
+        return self.attribute(name, None, matcher, test.name, "i" if self.quirks else "s")
+
+    def tag_name(self, name: str, prefix: str | None) -> Filter:
+        if prefix == "" and not self.is_xml:  # every element of a page has a namespace
+            return lambda elements, scope: []
+        if self.is_xml and prefix:
+            return lambda elements, scope: [e for e in elements if _fits(e.name, prefix, name)]
+        if name == "*":
+            return lambda elements, scope: elements
+        lower = name if self.is_xml else ascii_lower(name)
+        if lower == name:
+            return lambda elements, scope: [e for e in elements if e.name == name]
+        # SVG keeps its capitals.
+        return lambda elements, scope: [e for e in elements if e.name in (name, lower)]
+
+    def attribute(self, name: str, prefix: str | None, matcher: str, wanted: str, flag: str) -> Filter:
+        lower = name if self.is_xml else ascii_lower(name)
+        caseless = flag == "i" or (not flag and not self.is_xml and lower in _CASELESS_VALUES)
+        wanted = ascii_lower(wanted) if caseless else wanted
+        test = _VALUE_TESTS.get(matcher)
+
+        def by_name(elements: list[Element], key: str) -> list[Element]:
+            elements = with_attribute(elements, key, wanted, caseless)
+            if test is None:
+                return elements
+            if caseless:
+                return [e for e in elements if test(ascii_lower(e.attrs[key]), wanted)]
+            return [e for e in elements if test(e.attrs[key], wanted)]
+
+        def by_any_name(elements: list[Element], scope: Node) -> list[Element]:
+            keys = {name, lower}
+            if prefix:
+                keys = {key for e in elements for key in e.attrs if _fits(key, prefix, lower)}
+            matched = {element for key in keys for element in by_name(elements, key)}
+            return [element for element in elements if element in matched]
+
+        if prefix or lower != name:
+            return by_any_name
+        return lambda elements, scope: by_name(elements, name)
+
+    def pseudo_class(self, test: Simple) -> Filter:
+        name, argument = test.name, test.argument
+        if argument is None:
+            if name not in PSEUDO_CLASSES:
+                hint = f" (for a name with a colon, write \\:{name})" if self.is_xml else ""
+                raise selector_error(f":{name} is not supported{hint}", self.selector, test.position)
+            return PSEUDO_CLASSES[name]
+        if name.startswith("nth-"):
+            step, offset, among = argument
+            return nth_filter(name, step, offset, among and self.any_of(among))
+        if name in ("contains", "lang"):
+            return (contains_filter if name == "contains" else language_filter)(argument)
+        inner = self.any_of(argument, relative=name == "has")
+
+        def negation(elements: list[Element], scope: Node) -> list[Element]:
+            matched = set(inner(elements, scope))
+            return [element for element in elements if element not in matched]
+
+        return negation if name == "not" else inner
+
+
+def _joined(
+    left: list[Element], combinator: str, candidates: list[Element], ancestors: list[Element]
+) -> list[Element]:
+    """The candidates that have an element of `left` on the other side of the combinator."""
+    if combinator in "+~":
+        reached = set(_RIGHT_OF[combinator](left))
+        return [element for element in candidates if element in reached]
+    holders = set(left)
+    for ancestor in ancestors:  # outermost first, so a match passes down the chain
+        if ancestor.parent in holders:
+            holders.add(ancestor)
+    return [element for element in candidates if element.parent in holders]
+
+
+def _fits(qualified: str, prefix: str, local: str) -> bool:
+    own_prefix, _, own_local = qualified.rpartition(":")
+    return prefix in ("*", own_prefix) and local in ("*", own_local)

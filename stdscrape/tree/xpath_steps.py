@@ -1,0 +1,150 @@
+"""The steps of an XPath location path, such as `following-sibling::td[2]`.
+
+The standard takes a step from each context node and merges the results, which makes `//a//b`
+quadratic on a deep page. That is needed only if a predicate counts positions. Otherwise the
+step is taken from all the nodes at once, and a walk stops where an earlier one has been.
+https://www.w3.org/TR/1999/REC-xpath-19991116/#section-Location-Steps
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ..markup import ascii_lower
+from .axes import AXES, XNode, in_document_order, kind_of, name_of, parent_of
+from .nodes import Element
+
+Variables = dict[Any, Any]  # by name; also the values of absolute paths, once worked out
+Evaluator = Callable[[XNode, int, int, Variables], Any]  # of a node, its position and the size
+
+
+class Expression(NamedTuple):
+    """A compiled expression, and what is known of it before it runs."""
+
+    run: Evaluator
+    type: str  # "nodes", "string", "number", "boolean", or "any" for a variable
+    counts: bool = False  # it calls position() or last()
+    constant: Any = None
+    exists: Evaluator | None = None  # for a path: whether it finds anything, found out lazily
+
+    @property
+    def is_positional(self) -> bool:
+        """As a predicate, `[2]` means `[position() = 2]`."""
+        return self.counts or self.type in ("number", "any")
+
+
+class PathStep:
+    """An axis, a node test and predicates. `test` is a name, "*" or a kind such as "text()"."""
+
+    def __init__(
+        self, axis: str, test: str, predicates: list[Expression], is_xml: bool, target: str = ""
+    ) -> None:
+        self.axis = axis
+        self.test = test
+        self.predicates = predicates
+        self.is_xml = is_xml
+        self.target = target  # of processing-instruction("target")
+        self.names = {test} if is_xml else {test, ascii_lower(test)}
+        self.is_positional = any(predicate.is_positional for predicate in predicates)
+        self.elements_only = not test.endswith("()")
+        self.by_parent = False  # a descendant step that stands for `//` and a child step
+
+    def from_node(self, node: XNode, variables: Variables) -> Iterable[XNode]:
+        """The step's nodes, nearest first."""
+        if self.axis == "attribute" and len(self.names) == 1 and self.test[-1] not in "*)":
+            has_it = type(node) is Element and self.test in node.attrs
+            found: Iterable[XNode] = [(node, self.test)] if has_it else ()
+        else:
+            found = self._tested(AXES[self.axis](node, self.elements_only))
+        return filter_nodes(found, self.predicates, variables) if self.predicates else found
+
+    def from_nodes(self, nodes: list[XNode], variables: Variables) -> list[XNode]:
+        """The step from a node-set, as a node-set."""
+        axis = self.axis
+        if self.by_parent and self.is_positional:  # `//li[1]` is the first <li> of each parent
+            candidates = list(self._tested(self._reach(nodes)))
+            families: dict[XNode | None, list[XNode]] = {}
+            for node in candidates:
+                families.setdefault(parent_of(node), []).append(node)
+            kept = {n for one in families.values() for n in filter_nodes(one, self.predicates, variables)}
+            return [node for node in candidates if node in kept]
+        if len(nodes) == 1:
+            found = list(self.from_node(nodes[0], variables))
+            return found[::-1] if axis.startswith(("ancestor", "preceding")) else found
+        if self.is_positional or axis in ("attribute", "namespace", "self", "child"):
+            found = list({one: None for node in nodes for one in self.from_node(node, variables)})
+        else:
+            found = list(filter_nodes(self._tested(self._reach(nodes)), self.predicates, variables))
+        return found if axis in ("attribute", "namespace", "self") else in_document_order(found)
+
+    def _reach(self, nodes: list[XNode]) -> Iterable[XNode]:
+        """Every node on the axis of any of these, once."""
+        walk = AXES[self.axis]
+        if len(nodes) == 1 or (nodes and self.axis == "preceding"):  # the last one's are all
+            return walk(nodes[-1], self.elements_only)
+        seen: dict[XNode, None] = {}
+        for node in nodes:
+            for reached in walk(node, self.elements_only):
+                if reached in seen:  # and so is all that lies beyond it
+                    break
+                seen[reached] = None
+        return seen
+
+    def _tested(self, nodes: Iterable[XNode]) -> Iterable[XNode]:
+        test, names = self.test, self.names
+        if test == "node()":
+            return nodes
+        if test.endswith("()"):
+            nodes = (node for node in nodes if kind_of(node) == test[:-2])
+            return (node for node in nodes if name_of(node) == self.target) if self.target else nodes
+        if self.axis not in ("attribute", "namespace"):
+            if not test.endswith("*"):
+                return (node for node in nodes if type(node) is Element and node.name in names)
+            nodes = (node for node in nodes if type(node) is Element)
+        if test == "*":
+            return nodes
+        if test.endswith("*"):
+            return (node for node in nodes if name_of(node).startswith(test[:-1]))
+        return (node for node in nodes if name_of(node) in names)
+
+
+def filter_nodes(
+    nodes: Iterable[XNode], predicates: list[Expression], variables: Variables
+) -> Iterable[XNode]:
+    """Apply predicates, lazily where they allow it: `following::a[1]` stops at the first."""
+    for predicate in predicates:
+        nodes = _filter_by(nodes, predicate, variables)
+    return nodes
+
+
+def _filter_by(nodes: Iterable[XNode], predicate: Expression, variables: Variables) -> Iterable[XNode]:
+    run, place = predicate.exists or predicate.run, predicate.constant
+    if isinstance(place, float):
+        is_valid = place.is_integer() and 1 <= place < 2**31
+        return list(islice(nodes, int(place) - 1, int(place))) if is_valid else ()
+    if not predicate.is_positional:
+        return (node for node in nodes if run(node, 0, 0, variables))
+    nodes = list(nodes)
+    values = (run(node, position, len(nodes), variables) for position, node in enumerate(nodes, 1))
+    return [
+        node
+        for position, (node, value) in enumerate(zip(nodes, values), 1)
+        if (value == position if isinstance(value, float) else value)
+    ]
+
+
+def shorten(steps: list[PathStep]) -> list[PathStep]:
+    """`//a` means "any node, then its <a> children". Looking for the <a> at once is quicker."""
+    shorter: list[PathStep] = []
+    for step in steps:
+        last = shorter[-1] if shorter else None
+        if last and last.axis == "descendant-or-self" and last.test == "node()" and not last.predicates:
+            if step.axis == "child":
+                shorter.pop()
+                step.axis, step.by_parent = "descendant", True
+            elif step.axis == "attribute":
+                last.elements_only = True
+        shorter.append(step)
+    return shorter

@@ -1,0 +1,161 @@
+"""XML, through `xml.etree`: as its elements, or as our own tree so that CSS and XPath work.
+
+The text is decoded before expat sees it, because expat knows few encodings. External entities
+are never loaded: `xml.etree` sets no handler that could load one.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+from xml.etree import ElementTree
+from xml.parsers import expat
+
+from .errors import LimitError, ParseError
+from .limits import MAX_DEPTH, MAX_ENTITY_TEXT
+from .source import Source, read_source
+from .tree.leaves import Comment, Instruction
+from .tree.nodes import Document, Element, Node
+
+_ENTITY_REFERENCE = re.compile(r"&([^\s&;#<]+);")
+
+
+def parse_xml(
+    source: Source, *, content_type: str | None = None, encoding: str | None = None
+) -> ElementTree.Element:
+    """The root of any well-formed XML document, as an `xml.etree` element."""
+    return parse_strictly(read_source(source, None, content_type, encoding).decoded.text)
+
+
+def parse_strictly(text: str, target: Any = None) -> ElementTree.Element:
+    """Parse well-formed XML. `target` takes the events in place of an element tree."""
+    body = text.lstrip()  # editors and templates leave blank lines before the declaration
+    if not body:
+        raise ParseError("the source is empty, not XML")
+    parser = ElementTree.XMLParser(target=target)
+    try:
+        if "<!ENTITY" in body or "<!ATTLIST" in body:
+            _check_expansion(body)
+        for start in range(0, len(body), 1 << 20):  # expat would copy the whole text
+            parser.feed(body[start : start + (1 << 20)])
+        root: ElementTree.Element = parser.close()
+    except UnicodeEncodeError:
+        raise ParseError("malformed XML: the text holds half of a surrogate pair") from None
+    except ElementTree.ParseError as error:
+        line, column = error.position
+        skipped = text[: len(text) - len(body)].split("\n")
+        column += 1 + (len(skipped[-1]) if line == 1 else 0)
+        problem = expat.ErrorString(error.code) or "an error"
+        if "amplification" in problem:
+            raise LimitError("this XML's entities expand to many times its size") from None
+        if re.match(r"(?i)<!doctype html|<html", body):
+            problem += " (this is an HTML page: use parse)"
+        raise ParseError(
+            f"malformed XML at line {line + len(skipped) - 1}, column {column}: {problem}"
+        ) from None
+    return root
+
+
+def _check_expansion(text: str) -> None:
+    """Ten entities that each name the last ten times make a gigabyte, and only newer versions
+    of expat refuse that. So add up the sizes from the declarations, before any is used."""
+    uses = Counter(_ENTITY_REFERENCE.findall(text))
+    sizes = dict.fromkeys(["amp", "lt", "gt", "quot", "apos"], 1)
+    named_early: set[str] = set()
+    total = 0
+
+    def add(characters: int) -> None:
+        nonlocal total
+        total += characters
+        if total > MAX_ENTITY_TEXT:
+            raise LimitError(f"this XML's DOCTYPE expands to over {MAX_ENTITY_TEXT:,} characters")
+
+    def entity(name: str, is_parameter: bool, value: str | None, *rest: object) -> None:
+        inner = _ENTITY_REFERENCE.findall(value or "")
+        named_early.update(one for one in inner if one not in sizes)
+        if name in named_early and inner:
+            raise LimitError(f"the XML entity &{name}; is used before it is declared, or in itself")
+        size = len(value or "") + sum(sizes.get(one, 0) for one in inner)
+        if name in named_early:  # it may stand in every character counted so far
+            add(total * size)
+        add(sizes.setdefault(name, size) * (uses[name] or 1))
+
+    def attribute(element: str, name: str, kind: str, default: str | None, required: int) -> None:
+        add((len(default) + len(name)) * tags[element] if default else 0)
+
+    def stop(*event: object) -> None:
+        raise StopIteration
+
+    tags = Counter(re.findall(r"<([^\s<>/!?]+)", text))
+    scanner = expat.ParserCreate()
+    scanner.EntityDeclHandler, scanner.AttlistDeclHandler = entity, attribute
+    scanner.EndDoctypeDeclHandler = scanner.StartElementHandler = stop
+    with suppress(StopIteration, expat.ExpatError):  # the real parse reports what is malformed
+        scanner.Parse(text, True)
+
+
+def fill_document(document: Document, text: str) -> Document:
+    document.is_xml = True
+    parse_strictly(text, _DocumentTarget(document))
+    return document
+
+
+class _DocumentTarget:
+    """Turns `xml.etree`'s events into our nodes, with names as written: `dc:creator`."""
+
+    def __init__(self, document: Document) -> None:
+        self.current: Node = document
+        self.depth = 0
+        self.text: list[str] = []
+        self.data = self.text.append
+        self.declared: dict[str, str] = {}  # xmlns attributes, for the next element
+        self.uris: dict[str, list[str]] = {}  # each prefix's bindings, innermost last
+        self.prefixes = {"http://www.w3.org/XML/1998/namespace": ["xml"]}
+
+    def start_ns(self, prefix: str, uri: str) -> None:
+        self.declared[f"xmlns:{prefix}".rstrip(":")] = uri
+        self.uris.setdefault(prefix, []).append(uri)
+        self.prefixes.setdefault(uri, []).append(prefix)
+
+    def end_ns(self, prefix: str) -> None:
+        self.prefixes[self.uris[prefix].pop()].pop()
+
+    def start(self, tag: str, attrs: dict[str, str]) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise LimitError(f"the XML nests its elements more than {MAX_DEPTH:,} deep")
+        named = {self._as_written(key, True): value for key, value in attrs.items()}
+        element = Element(self._as_written(tag, False), {**self.declared, **named}, self.current)
+        element.namespace = "xml"
+        self.declared.clear()
+        self._add(element)
+        self.current = element
+
+    def end(self, tag: str) -> None:
+        self._add(None)
+        self.depth -= 1
+        assert self.current.parent is not None
+        self.current = self.current.parent
+
+    def comment(self, data: str) -> None:
+        self._add(Comment(data))
+
+    def pi(self, target: str, data: str) -> None:
+        self._add(Instruction(target, data))
+
+    def _add(self, node: Element | Comment | Instruction | None) -> None:
+        if self.text:
+            self.current.nodes.append("".join(self.text))
+            self.text.clear()
+        if node is not None:
+            self.current.nodes.append(node)
+
+    def _as_written(self, name: str, is_attribute: bool) -> str:
+        if not name.startswith("{"):
+            return name
+        uri, _, local = name[1:].rpartition("}")
+        if not is_attribute and self.uris.get("", [])[-1:] == [uri]:
+            return local
+        return next((f"{prefix}:{local}" for prefix in reversed(self.prefixes[uri]) if prefix), local)
