@@ -1,0 +1,170 @@
+"""Forms, with the values that a browser would send if nothing were typed.
+
+Logging in mostly fails for want of a hidden token, so this follows the browser's rules.
+https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constructing-the-form-data-set
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..html.parser import PageSource, as_node
+from ..labels import encoding_for
+from ..markup import SPACE, ascii_lower
+from ..results import PointsToNodes, pointer
+from ..tree.nodes import Document, Element
+from ..tree.state import (
+    disabled_test,
+    inherited,
+    input_type,
+    is_disabled_option,
+    options_of,
+    selected_options,
+)
+from ..urls import mask_url
+from .links import self_and_descendants, url_resolver
+
+_FLOAT = r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+
+
+@dataclass(repr=False)
+class Form(PointsToNodes):
+    """`pairs` are the names and values to send, in order. `buttons` are those of the submit
+    buttons, of which a browser sends only the one that is pressed."""
+
+    name: str | None  # its id, or else its name
+    action: str
+    method: str
+    enctype: str
+    encoding: str
+    pairs: list[tuple[str, str]]
+    buttons: list[tuple[str, str]]
+    checkboxes: list[tuple[str, str]]  # ticked or not
+    file_fields: list[str]
+    page_url: str | None
+
+    element = pointer(Element)
+
+    @property
+    def fields(self) -> dict[str, str | list[str]]:
+        """`pairs` as a dict. A name that is sent more than once has a list."""
+        grouped: dict[str, list[str]] = {}
+        for name, value in self.pairs:
+            grouped.setdefault(name, []).append(value)
+        return {name: values[0] if len(values) == 1 else values for name, values in grouped.items()}
+
+    def __repr__(self) -> str:  # names only, as values may be passwords and tokens
+        return f"<Form {self.method} {mask_url(self.action)}: {', '.join(self.fields)}>"
+
+
+def forms(source: PageSource) -> list[Form]:
+    """Every form of a page. `Session.submit` sends one."""
+    root = as_node(source)
+    controls = _controls_by_form(root.document)
+    return [_read_form(one, controls.get(one, [])) for one in self_and_descendants(root, ("form",))]
+
+
+def _controls_by_form(document: Document) -> dict[Element | None, list[Element]]:
+    """Each form's enabled controls. One with `form="id"` may stand anywhere on the page."""
+    controls = document.find_all(["input", "select", "textarea", "button"])
+    by_id: dict[str, Element] = {}
+    if any("form" in control for control in controls):
+        by_id = {one["id"]: one for one in reversed(document.find_all(id=True))}
+    form_around = inherited(lambda element: element if element.name == "form" else None)
+    is_disabled = disabled_test()
+    found: dict[Element | None, list[Element]] = {}
+    for control in controls:
+        if control.get("name") and control.namespace == "html" and not is_disabled(control):
+            if "form" in control:
+                owner = by_id.get(control["form"])
+            else:
+                owner = document.form_owners.get(control) or form_around(control)
+            found.setdefault(owner, []).append(control)
+    return found
+
+
+def _read_form(element: Element, controls: list[Element]) -> Form:
+    document = element.document
+    written = element.get("action", "").strip(SPACE)
+    action = url_resolver(document)(written) or written if written else document.url or ""
+    enctype = ascii_lower(element.get("enctype", ""))
+    if enctype not in ("multipart/form-data", "text/plain"):
+        enctype = "application/x-www-form-urlencoded"
+    accepted = map(encoding_for, re.split(r"[\s,]+", element.get("accept-charset", "")))
+    encoding = next(filter(None, accepted), document.encoding)
+    method = "POST" if ascii_lower(element.get("method", "")) == "post" else "GET"
+    label = element.get("id", element.get("name"))
+    form = Form(label, action, method, enctype, encoding, [], [], [], [], document.url)
+    form.element = element
+
+    # Checking a radio button unchecks the others of its name.
+    radios = {one["name"]: one for one in controls if _control_type(one) == "radio" and "checked" in one}
+    for control in controls:
+        name, kind = control["name"], _control_type(control)
+        if kind in ("submit", "image"):
+            form.buttons.append((name, control.get("value", "")))
+        elif kind == "hidden" and ascii_lower(name) == "_charset_":
+            form.pairs.append((name, encoding.upper() if encoding == "utf-8" else encoding))
+        elif kind != "radio" or radios.get(name) is control:
+            form.pairs += [(name, value) for value in _default_values(control, kind)]
+        if kind == "file":
+            form.file_fields.append(name)
+        elif kind == "checkbox":
+            form.checkboxes.append((name, control.get("value", "on")))
+    return form
+
+
+def _control_type(control: Element) -> str:
+    if control.name == "button":
+        return "button" if input_type(control) in ("button", "reset") else "submit"
+    return input_type(control) if control.name == "input" else f"<{control.name}>"
+
+
+def _default_values(control: Element, kind: str) -> Iterable[str]:
+    if kind in ("button", "reset"):
+        return []
+    if kind in ("checkbox", "radio"):
+        return [control.get("value", "on")] if "checked" in control else []
+    if kind == "<select>":
+        return [
+            option.get("value", re.sub(f"[{SPACE}]+", " ", option.raw_text).strip(SPACE))
+            for option in selected_options(control, options_of(control))
+            if not is_disabled_option(option)
+        ]
+    return [control.raw_text if kind == "<textarea>" else _sanitized(control, kind)]
+
+
+def _sanitized(control: Element, kind: str) -> str:
+    """Each type of <input> has a "value sanitization algorithm"."""
+    value = control.get("value", "")
+    if kind == "hidden":
+        return value
+    if kind == "file" or (kind == "number" and not re.fullmatch(_FLOAT, value)):
+        return ""
+    if kind == "color":
+        return value.lower() if re.fullmatch(r"#[0-9a-fA-F]{6}", value) else "#000000"
+    if kind == "range":
+        return _slider_value(control)
+    value = value.replace("\n", "").replace("\r", "")
+    return value.strip(SPACE) if kind in ("email", "url") else value
+
+
+def _slider_value(control: Element) -> str:
+    """A slider starts in the middle, and stays in its range and on a step."""
+
+    def number(name: str, default: float) -> float:
+        text = control.get(name, "")
+        return float(text) if re.fullmatch(_FLOAT, text) and abs(float(text)) < 1e99 else default
+
+    low = number("min", 0)
+    high = max(number("max", 100), low)
+    value = min(max(number("value", (low + high) / 2), low), high)
+    if control.get("step") != "any":
+        step = number("step", 1) if number("step", 1) > 1e-99 else 1
+        base = number("min", number("value", 0))
+        value = base + math.floor((value - base) / step + 0.5) * step
+        value -= step * (value > high)
+    return f"{value:.15g}"

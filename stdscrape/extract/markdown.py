@@ -1,0 +1,209 @@
+"""A page as Markdown: CommonMark, with GitHub's tables and strike-through.
+
+The walk gathers inline text until a block ends, then writes it behind the prefixes of the lists
+and quotes that are open. markdown_inline.py writes the text within a line.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ..html.parser import PageSource, as_node
+from ..tree.leaves import Leaf
+from ..tree.nodes import Element, Node
+from ..tree.relatives import ancestors_of
+from ..tree.state import read_integer
+from ..tree.text import BLOCKS, collapse, is_shown
+from .links import image_url, url_resolver
+from .markdown_inline import Span, escape_line_starts, escape_markdown, join_spans, link_target, table_row
+from .tables import TableReader
+
+_INLINE_MARKS = {
+    **dict.fromkeys(["b", "strong"], "**"),
+    **dict.fromkeys(["i", "em"], "*"),
+    **dict.fromkeys(["s", "del", "strike"], "~~"),
+    **dict.fromkeys(["code", "kbd", "samp", "tt"], "`"),
+}
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_LISTS = ("ul", "ol", "menu", "dir")
+_DEEPEST_INDENT = 16  # deeper lists and quotes are written at this level
+_SPACES = re.compile("[ \t\n\r\f\xa0\u202f\u2007]+")
+
+
+def markdown(source: PageSource) -> str:
+    """What a reader sees of a page or an element, as Markdown."""
+    root = as_node(source)
+    # A table that holds these lays out the page; it is not a table of data.
+    blocks = root.find_all(["table", "pre", "blockquote", *_HEADING_LEVELS])
+    return _MarkdownWriter(TableReader(root), set(ancestors_of(blocks))).write(root)
+
+
+class _MarkdownWriter:
+    def __init__(self, tables: TableReader, layouts: set[Element], in_cell: bool = False) -> None:
+        self.tables, self.layouts, self.in_cell = tables, layouts, in_cell
+        self.resolve = url_resolver(tables.root.document)
+        self.lines: list[str] = []
+        self.spans: list[Span] = []
+        self.marks: tuple[str, ...] = ()
+        self.prefixes: list[str] = []  # "> ", or "- " until an item's first line is written
+        self.numbers: list[int | None] = []  # each open list's next number; None for bullets
+        self.heading = 0
+        self.blank_at: int | None = None  # how many prefixes the next blank line has
+
+    def write(self, root: Node) -> str:
+        stack: list[tuple[Iterator[str | Element | Leaf], Callable[[], object] | None]] = [
+            (iter([root] if isinstance(root, Element) else root.nodes), self.end_block)
+        ]
+        while stack:
+            for node in stack[-1][0]:
+                if isinstance(node, str):
+                    self.add_text(node)
+                elif isinstance(node, Element) and (is_shown(node) or node is root):
+                    if not self.write_whole(node):
+                        stack.append((iter(node.nodes), self.enter(node)))
+                        break
+            else:
+                if leave := stack.pop()[1]:
+                    leave()
+        return "\n".join(self.lines)
+
+    def add_text(self, text: str) -> None:
+        text = _SPACES.sub(" ", text)
+        if not self.spans or self.spans[-1].text[-1] in " \n":
+            text = text.lstrip(" ")
+        if text:
+            self.spans.append(Span(self.marks, text))
+
+    def write_whole(self, element: Element) -> bool:
+        """Write an element whose contents are not walked. False if it is not one of those."""
+        name = element.name
+        outside_code = tuple(mark for mark in self.marks if mark != "`")
+        if name == "br":
+            self.spans.append(Span(outside_code, "\n", True))
+        elif name == "img":
+            alt = escape_markdown(collapse(element.get("alt", "")))
+            url = image_url(element, self.resolve)
+            if url and not url.startswith("data:"):
+                self.spans.append(Span(outside_code, f"![{alt}{link_target(url)}", True))
+        elif name == "hr" and not self.in_cell:
+            self.write_block(["***"])
+        elif name in ("pre", "listing", "xmp", "plaintext"):
+            if code := element.text:
+                classes = element.classes + (element.find("code") or element).classes
+                language = re.search(r"(?:^| )lang(?:uage)?-([\w+#-]+)", " ".join(classes))
+                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+                self.write_block(
+                    [fence + (language[1] if language else ""), *re.split("[\r\n]", code), fence]
+                )
+        else:
+            return name == "table" and element not in self.layouts and self.write_table(element)
+        return True
+
+    def enter(self, element: Element) -> Callable[[], object] | None:
+        """Begin an element, and return what ends it."""
+        name = element.name
+        if name == "a" or name in _INLINE_MARKS:
+            return self.enter_inline(element)
+        if name not in BLOCKS and name not in ("td", "th") and element.namespace != "xml":
+            return None
+        self.end_block(is_tight=name == "li" or (name in _LISTS and bool(self.numbers)))
+        if name in _HEADING_LEVELS:
+            self.heading = _HEADING_LEVELS[name]
+        elif name in _LISTS:
+            self.numbers.append(min(read_integer(element.get("start"), 1), 10**8) if name == "ol" else None)
+            if self.numbers[-1] not in (None, 1):  # only "1." can interrupt a paragraph
+                self.end_block()
+        has_prefix = name in ("li", "blockquote") and len(self.prefixes) < _DEEPEST_INDENT
+        if has_prefix:
+            self.prefixes.append(self.next_marker() if name == "li" else "> ")
+        return partial(self.leave, element, has_prefix)
+
+    def leave(self, element: Element, has_prefix: bool) -> None:
+        name = element.name
+        # A list that ends an item needs no blank line, but text after it in that item does.
+        ends_item = name in _LISTS and len(self.numbers) > 1 and _is_last(element)
+        self.end_block(is_tight=name == "li" or ends_item)
+        if has_prefix:
+            self.prefixes.pop()
+        if name in _LISTS:
+            self.numbers.pop()
+        elif name in _HEADING_LEVELS:
+            self.heading = 0
+
+    def enter_inline(self, element: Element) -> Callable[[], object] | None:
+        outer = self.marks
+        mark = _INLINE_MARKS.get(element.name)
+        if mark is None and "href" in element and not any(one[0] == "]" for one in outer):
+            url = self.resolve(element["href"])
+            mark = link_target(url) if url and not url.startswith(("data:", "vbscript:")) else None
+        if mark is None or mark in outer or ("`" in outer and mark[0] != "]"):
+            return None
+        # Nothing works inside code, so code is always the innermost mark.
+        self.marks = tuple(sorted((*outer, mark), key="`".__eq__))
+        return partial(setattr, self, "marks", outer)
+
+    def next_marker(self) -> str:
+        number = self.numbers[-1] if self.numbers else None
+        if number is None:
+            return "- "
+        self.numbers[-1] = number + 1
+        return f"{number}. "
+
+    def end_block(self, is_tight: bool = False) -> None:
+        if self.spans:
+            spans, self.spans = self.spans, []
+            lines = [kept for line in join_spans(spans).split("\n") if (kept := line.strip())]
+            if self.in_cell:
+                self.write_lines(lines)
+            elif lines and self.heading:
+                title = re.sub(r"#$", r"\\#", " ".join(lines))
+                self.write_lines(["#" * self.heading + " " + title])
+            else:
+                self.write_lines(escape_line_starts("\\\n".join(lines)).split("\n") if lines else [])
+        if not is_tight:
+            self.blank_at = (
+                len(self.prefixes) if self.blank_at is None else min(self.blank_at, len(self.prefixes))
+            )
+
+    def write_block(self, lines: list[str]) -> None:
+        self.end_block()
+        self.write_lines(lines)
+        self.end_block()
+
+    def write_lines(self, lines: list[str]) -> None:
+        for line in lines:
+            if self.lines and self.blank_at is not None and not self.in_cell:
+                self.lines.append("".join(map(_continued, self.prefixes[: self.blank_at])).rstrip())
+            self.blank_at = None
+            self.lines.append("".join(self.prefixes) + line)
+            self.prefixes = list(map(_continued, self.prefixes))
+
+    def write_table(self, element: Element) -> bool:
+        reader = self.tables
+        table = reader.read(element)
+        cells = [cell for row in reader.grid for cell in row.own]
+        pictures = len(element.find_all("img"))
+        if len(table.columns) < 2 or pictures > sum(len(cell.find_all("img")) for cell in cells):
+            return False  # one column is a list of blocks, and a row of pictures has no text
+        written = {cell: _MarkdownWriter(reader, self.layouts, True).write(cell) for cell in cells}
+        rows = [[written.get(cell, "") if cell else "" for cell in row.slots] for row in reader.grid]
+        start = reader.title_rows + reader.header_rows
+        heads = zip(*rows[reader.title_rows : start])
+        names = [" / ".join(dict.fromkeys(filter(None, head))) for head in heads] or [""] * len(table.columns)
+        if table.caption:
+            self.end_block()
+            self.add_text(table.caption)
+        self.write_block([table_row(row) for row in [names, ["---"] * len(names), *rows[start:]]])
+        return True
+
+
+def _is_last(element: Element) -> bool:
+    after = element.parent.nodes[element.position() + 1 : element.index + 3] if element.parent else []
+    return all(isinstance(node, str) and not node.strip() for node in after)
+
+
+def _continued(prefix: str) -> str:
+    """A quote marks every line; a list item marks its first and indents the rest."""
+    return prefix if prefix == "> " else " " * len(prefix)

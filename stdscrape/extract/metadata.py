@@ -1,0 +1,94 @@
+"""What a page says about itself, for search engines, social sites and feed readers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..charset import media_type
+from ..errors import ScrapeError
+from ..html.parser import PageSource, as_node
+from ..tree.nodes import Node
+from ..tree.text import collapse
+from .embedded import json_in_block
+from .links import linked_urls, rel_of, self_and_descendants
+from .microdata import microdata_items
+
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json", "application/rdf+xml")
+_OPENGRAPH_PREFIXES = ("og:", "article:", "book:", "profile:", "music:", "video:", "product:", "fb:")
+
+
+@dataclass
+class Metadata:
+    """`opengraph` has each property's first value; `meta` has every value of every <meta>.
+    `problems` names the JSON-LD blocks that could not be read."""
+
+    title: str | None
+    description: str | None
+    canonical: str | None
+    language: str | None
+    feeds: list[str]
+    opengraph: dict[str, str]
+    meta: dict[str, list[str]]
+    json_ld: list[Any]
+    microdata: list[dict[str, Any]]
+    problems: list[str]
+
+
+def metadata(source: PageSource) -> Metadata:
+    """A page's title, description, canonical URL, feeds, OpenGraph, JSON-LD and microdata."""
+    root = as_node(source)
+    meta: dict[str, list[str]] = {}
+    for element in self_and_descendants(root, ("meta",)):
+        written = element.get("property", "").replace("http://ogp.me/ns#", "og:")
+        names = [written, element.get("name", "").lower()]
+        for name in dict.fromkeys(name.strip() for name in names):
+            if name and "content" in element:
+                meta.setdefault(name, []).append(element["content"])
+    opengraph = {name: texts[0] for name, texts in meta.items() if name.startswith(_OPENGRAPH_PREFIXES)}
+    descriptions = meta.get("description", []) + meta.get("og:description", [])
+    canonical = [url for link, url in linked_urls(root, ("link",)) if "canonical" in rel_of(link)]
+    html = next(iter(root.document.children), None)
+    json_ld, problems = _json_ld(root)
+    return Metadata(
+        title=page_title(root) or opengraph.get("og:title"),
+        description=next(filter(None, map(collapse, descriptions)), None),
+        canonical=canonical[0] if canonical else None,
+        language=html.get("lang") if html else None,
+        feeds=advertised_feeds(root),
+        opengraph=opengraph,
+        meta=meta,
+        json_ld=json_ld,
+        microdata=microdata_items(root),
+        problems=problems,
+    )
+
+
+def page_title(root: Node) -> str | None:
+    """An icon's <title> is not the page's."""
+    titles = (one for one in self_and_descendants(root, ("title",)) if one.namespace != "svg")
+    return next((title.text for title in titles), None) or None
+
+
+def advertised_feeds(root: Node) -> list[str]:
+    urls = (
+        url
+        for link, url in linked_urls(root, ("link",))
+        if {"alternate", "feed"}.intersection(rel_of(link)) and media_type(link.get("type")) in _FEED_TYPES
+    )
+    return list(dict.fromkeys(urls))
+
+
+def _json_ld(root: Node) -> tuple[list[Any], list[str]]:
+    items: list[Any] = []
+    problems = []
+    scripts = self_and_descendants(root, ("script",))
+    blocks = [one for one in scripts if media_type(one.get("type")) == "application/ld+json"]
+    for number, block in enumerate(blocks, 1):
+        try:
+            value = json_in_block(block) if block.raw_text.strip() else None
+        except ScrapeError as error:
+            problems.append(f"JSON-LD block {number}: {error}")
+        else:
+            items += filter(None, value if isinstance(value, list) else [value])
+    return items, problems

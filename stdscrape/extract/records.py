@@ -1,0 +1,137 @@
+"""Turn a repeated part of a page, such as a list of goods, into rows.
+
+Each field is looked for inside its own row. Collecting all names and all prices and zipping
+them goes wrong at the first item with no price; here that item gets None.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Union
+
+from ..errors import SelectorError
+from ..html.parser import PageSource, as_node
+from ..tree.css import compile_css
+from ..tree.nodes import Document, Element, Node
+from ..tree.text import collapse
+from .links import url_resolver
+
+Field = Union[str, list[str], Callable[[Element], Any]]
+FieldReader = Callable[[Element, list[Element]], Any]  # of a row, and the elements inside it
+
+URL_ATTRIBUTES = frozenset("href src action formaction poster cite data data-src data-href data-url".split())
+_XPATH_START = r"\s*(?:\.?/|\.\.|\.\s*$|\.\[|\(|@|[\w-]+\(|[\w-]+::(?!text$|attr\(|before|after))"
+
+
+def records(source: PageSource, rows: str, fields: Mapping[str, Field]) -> list[dict[str, Any]]:
+    """A dict for each element that `rows` selects. Selectors are CSS or XPath.
+
+    A field is "h3" (its text), "a@href" (an attribute; URLs are made absolute), ["li"] (all
+    matches), "." or "@id" (the row's own), or a function of the row. No match gives None.
+    """
+    root = as_node(source)
+    if not isinstance(fields, Mapping):
+        raise TypeError('fields is a dict from column name to selector, like {"name": "h3"}')
+    readers = {name: _field_reader(field, root.document) for name, field in fields.items()}
+    return [
+        {name: read(row, inside) for name, read in readers.items()}
+        for row in query(root, rows)
+        for inside in [row.descendants()]
+    ]
+
+
+def query(root: Node, selector: str) -> list[Element]:
+    """The elements that a CSS selector or an XPath expression finds."""
+    found = root.xpath(selector) if is_xpath(selector) else root.select(selector)
+    if not isinstance(found, list) or not all(isinstance(one, Element) for one in found):
+        raise SelectorError(f"{selector!r} must find elements, not text, attributes or numbers")
+    return found
+
+
+def is_xpath(selector: str) -> bool:
+    """XPath shows itself by how it starts, by a slash, or by `[1]` or `[@name]`."""
+    unquoted = re.sub(r"""\\.|"[^"]*"|'[^']*'|/\*.*?\*/""", "", selector)
+    if re.match(_XPATH_START, selector) or re.search(r"\[\s*(?:[\d@.]|[\w-]+\()", unquoted):
+        return True
+    return "/" in re.sub(r"\[[^\]]*\]", "", unquoted)
+
+
+def attribute_value(element: Element, name: str, resolve: Callable[[str], str | None]) -> str | None:
+    value = element.get(name, element.get(name.lower()))
+    return resolve(value) or value if value is not None and name.lower() in URL_ATTRIBUTES else value
+
+
+def _field_reader(field: Field, document: Document) -> FieldReader:
+    if callable(field):
+        return lambda row, inside: field(row)
+    wants_all = isinstance(field, (list, tuple)) and len(field) == 1
+    selector = field[0] if wants_all else field
+    if not isinstance(selector, str):
+        raise TypeError(f'a field is "selector", ["selector"] or a function, not {field!r}')
+    selector, attribute = split_attribute(selector)
+    find = _finder(selector, document)
+    resolve = url_resolver(document)
+
+    def value(node: Any) -> Any:
+        if isinstance(node, Node):
+            if attribute and isinstance(node, Element):
+                return attribute_value(node, attribute, resolve)
+            return node.text
+        if not isinstance(node, tuple):  # XPath's string, number or boolean
+            return int(node) if isinstance(node, float) and node.is_integer() else node
+        parent, place = node[:2]  # XPath's attribute or text node
+        if isinstance(place, str):
+            return attribute_value(parent, place, resolve)
+        leaf = parent.nodes[place]
+        return collapse(getattr(leaf, "data", leaf)) or None
+
+    def read(row: Element, inside: list[Element]) -> Any:
+        values = []
+        for node in find(row, inside):
+            if (one := value(node)) is not None:
+                if not wants_all:
+                    return one
+                values.append(one)
+        return values if wants_all else None
+
+    return read
+
+
+def split_attribute(field: str) -> tuple[str, str]:
+    """ "a@href" is a selector and an attribute. In "a/@href" the @ is XPath's own."""
+    selector, sign, name = field.strip().rpartition("@")
+    if sign and re.fullmatch(r"[\w:.-]+", name) and not selector.rstrip().endswith(("/", "\\", "|")):
+        return selector.strip(), name
+    return field.strip(), ""
+
+
+def _finder(selector: str, document: Document) -> Callable[[Element, list[Element]], Iterable[Any]]:
+    if selector in ("", ".", ":scope"):
+        return lambda row, inside: [row]
+    if is_xpath(selector):
+        from ..tree.xpath import compile_xpath
+
+        expression, variables = compile_xpath(selector, document.is_xml)
+        if variables:
+            raise SelectorError(f"a field cannot use variables: {selector!r}")
+        shared: dict[Any, Any] = {}  # an absolute path is worked out once for all the rows
+        if expression.type == "nodes":
+            return lambda row, inside: expression.run(row, 1, 1, shared)
+        return lambda row, inside: [expression.run(row, 1, 1, shared)]
+    if selector[0] not in ">+~":
+        matches = compile_css(selector, document.is_xml, document.quirks)
+        return lambda row, inside: matches(inside, row)
+    # "> td" is a child of the row, and "+ dd" the element after it.
+    joined = compile_css(":scope " + selector, document.is_xml, document.quirks)
+    return lambda row, inside: joined(inside if selector[0] == ">" else _after(row, selector), row)
+
+
+def _after(row: Element, selector: str) -> list[Element]:
+    """The siblings that a selector beginning with + or ~ can reach, and all inside them."""
+    reach = selector.count("+") if "~" not in selector else -1
+    found: list[Element] = []
+    while reach and (sibling := row.next_sibling):
+        found += [sibling, *sibling.descendants()]
+        row, reach = sibling, reach - 1
+    return found

@@ -1,0 +1,84 @@
+"""Read JSON as sites really write it.
+
+Servers send raw newlines in strings and NaN. Pages go further and write JavaScript: bare keys,
+single quotes, comments, trailing commas. That is rewritten as JSON here; it is never run.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from .errors import LimitError, ParseError
+
+_STRING = r""" "[^"\\]*(?:\\.[^"\\]*)*"? | '[^'\\]*(?:\\.[^'\\]*)*'? """
+_COMMENT = r"//[^\n]* | /\*.*?(?:\*/|\Z)"
+# Text up to a sign that no literal holds. The bound on repeats keeps the regex's memory small.
+_LITERAL_TEXT = rf"""(?xs)(?: [^"'=;(/]+ | {_STRING} | {_COMMENT} ){{1,2000}}"""
+_NOT_JSON = rf"""(?xs)
+    (?P<string>{_STRING}) | {_COMMENT}
+  | (?P<word>![01] | void[ ]0 | [\w$.]+(?:(?<=\d[eE])[+-]\d+)?) (?P<colon>\s*:)?
+"""
+_JS_WORDS = {"undefined": "null", "void 0": "null", "!0": "true", "!1": "false"}
+_JS_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
+
+
+def read_json(text: str) -> Any:
+    """One JSON document. NaN and Infinity, which JSON does not have, become None."""
+    if not text.strip():
+        raise ParseError("it is empty, not JSON")
+    if text.lstrip().startswith("<"):
+        raise ParseError("it is HTML or XML, not JSON; the server may have sent a login or error page")
+    try:
+        return _DECODER.decode(text)
+    except RecursionError:
+        raise LimitError("the JSON is nested too deeply for Python to read") from None
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        is_cut = error.msg.startswith("Unterminated") or error.pos >= len(text.rstrip())
+        problem = "it is cut short" if is_cut else error.msg
+        raise ParseError(f"malformed JSON at {place}: {problem}") from None
+    except ValueError:
+        raise LimitError("the JSON holds a number with thousands of digits") from None
+
+
+def read_literal(script: str, start: int) -> tuple[Any, int]:
+    """The object, array or string at `start` in a script (None if it is code and not data),
+    and where to go on looking."""
+    end = start
+    while piece := re.compile(_LITERAL_TEXT).match(script, end):
+        end = piece.end()
+    text = script[start:end]
+    for rewrite in (str, _as_json):
+        try:
+            return _DECODER.raw_decode(rewrite(text))[0], end
+        except (ValueError, RecursionError):
+            continue
+    return None, end
+
+
+def _as_json(text: str) -> str:
+    def rewrite(token: re.Match[str]) -> str:
+        if string := token["string"]:
+            is_closed = len(string) > 1 and string[-1] == string[0]
+            return json.dumps(_unescape_js(string[1:-1])) if is_closed else "?"
+        if word := token["word"]:
+            if token["colon"]:
+                return f'"{word}":'
+            return "0" + word if word[0] == "." else _JS_WORDS.get(word, word)
+        return ""
+
+    text = re.sub(_NOT_JSON, rewrite, text)
+    # Trailing commas go last, as a comment may have stood between one and its bracket.
+    return re.sub(rf"(?xs)({_STRING})|,(?=\s*[\]}}])", lambda token: token[1] or "", text)
+
+
+def _unescape_js(text: str) -> str:
+    def replace(escape: re.Match[str]) -> str:
+        digits = escape[1] or escape[2] or escape[3]
+        return chr(int(digits, 16)) if digits else _JS_ESCAPES.get(escape[4], escape[4])
+
+    hexes = r"x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|u\{([0-9a-fA-F]{1,5})\}"
+    return re.sub(rf"(?s)\\(?:{hexes}|(.))", replace, text)
