@@ -1,0 +1,179 @@
+"""A cache on disk, as a `urllib.request` handler.
+
+A reply is filed under a digest of its URL and every header that the caller or the cookie jar put
+on the request. So `Vary` holds by construction, and one login never gets another's page.
+
+Format 1: one file for each reply, holding a line of JSON (format, status, reason, headers, stored,
+length) and then the decompressed body. No URL, credential or cookie value is written.
+https://www.rfc-editor.org/rfc/rfc9111
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import time
+import urllib.request
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ..errors import FetchError, ScrapeError
+from ..files import FilePath, replacing, writing
+from ..urls import mask_url
+from .cookies import parse_cookie
+from .headers import Headers, is_secret
+from .pacing import http_date
+from .request import DEFAULT_HEADERS, Hop
+from .response import Response
+from .transport import LOG
+
+CACHE_FORMAT = 1
+_STORED_STATUSES = (200, 203, 204, 301, 302, 303, 307, 308, 404, 410)
+_ABOUT_TRANSFER = ("content-length", "content-encoding", "transfer-encoding", "connection", "keep-alive")
+
+
+class Cache(urllib.request.BaseHandler):
+    handler_order = 200
+
+    def __init__(self, folder: FilePath, offline: bool) -> None:
+        self.folder = os.fspath(folder)
+        self.offline = offline
+        # A login may keep the cookie that it had before, so what was posted counts as well.
+        self.posted: dict[str, str] = {}
+
+    def default_open(self, hop: Hop) -> Response | None:
+        """Answer from the cache, or return None to let the request go out."""
+        stored, age = None, 0.0
+        if hop.call.method == "GET" and not hop.call.is_download:
+            hop.cache_path = self._path(hop)
+            stored, age = self._load(hop.cache_path, hop.full_url)
+        elif hop.call.method not in ("GET", "HEAD") and not self.offline:
+            self._forget(self._path(hop))  # RFC 9111, "Invalidating Stored Responses"
+            before = self.posted.get(hop.url.host, "")
+            self.posted[hop.url.host] = _digest(repr([before, hop.full_url, hop.call.body]))
+        if stored and (self.offline or age < _lifetime(stored.headers, hop)):
+            LOG.debug("* %s is in the cache", mask_url(hop.full_url))
+            return stored if self.offline else _without_cookies(stored)
+        if self.offline:
+            raise FetchError(
+                f"{mask_url(hop.full_url)}: it is not in the cache, and the session is offline; "
+                "fetch it once online, with the same headers and login (only GET is cached)"
+            )
+        if stored:
+            hop.stale = stored
+            for field, validator in (("if-none-match", "etag"), ("if-modified-since", "last-modified")):
+                if validator in stored.headers:
+                    hop.fields.setdefault(field, stored.headers[validator])
+        return None
+
+    def http_response(self, hop: Hop, response: Response) -> Response:
+        if not hop.cache_path or response.from_cache or hop.was_streamed:
+            return response
+        if response.status_code == 304 and hop.stale:
+            LOG.debug("* the copy in the cache is still good")
+            news, response = response.headers, _without_cookies(hop.stale)
+            kept = [pair for pair in response.headers.pairs if pair[0] not in news]
+            response.headers = Headers(kept + news.pairs)
+        directives = response.headers.text("cache-control") + hop.fields.get("cache-control", "")
+        location = response.headers.text("location")
+        is_private = "no-store" in directives.lower() or mask_url(location) != location
+        if is_private or "*" in response.headers.text("vary"):
+            self._forget(hop.cache_path)
+        elif response.status_code in _STORED_STATUSES:
+            self._store(hop, response)
+        return response
+
+    https_response = http_response
+
+    def _path(self, hop: Hop) -> str:
+        unkeyed = ("accept-encoding", "cache-control", "proxy-authorization", "content-type", "cookie")
+        fields = {
+            name: value
+            for name, value in hop.fields.items()
+            if name not in unkeyed and value != DEFAULT_HEADERS.get(name)
+        }
+        if "cookie" in hop.fields:
+            pairs = (pair.strip().partition("=") for pair in hop.fields["cookie"].split(";"))
+            fields["cookie"] = " ".join(sorted(f"{name}={_stand_in(text)}" for name, _, text in pairs))
+            fields["posted"] = self.posted.get(hop.url.host, "")
+        return os.path.join(self.folder, _digest(json.dumps([hop.full_url, fields], sort_keys=True)))
+
+    def _load(self, path: str, url: str) -> tuple[Response | None, float]:
+        try:
+            with open(path, "rb") as file:
+                record, content = json.loads(file.readline()), file.read()
+            if record["format"] > CACHE_FORMAT:
+                raise ScrapeError(f"{self.folder} is from a newer stdscrape; upgrade, or use another folder")
+            if len(content) != record["length"]:
+                return None, 0
+            headers = Headers(map(tuple, record["headers"]))
+            stored = Response(record["status"], record["reason"], url, headers, content, from_cache=True)
+            return stored, time.time() - record["stored"]
+        except (OSError, ValueError, LookupError, TypeError):  # missing or damaged: fetch it anew
+            return None, 0
+
+    def _store(self, hop: Hop, response: Response) -> None:
+        assert hop.cache_path
+        headers = [
+            (name, value)
+            for name, value in response.headers.pairs
+            if not is_secret(name) and name.lower() not in _ABOUT_TRANSFER
+        ]
+        record: dict[str, Any] = {
+            "format": CACHE_FORMAT,
+            "status": response.status_code,
+            "reason": response.reason,
+            "headers": headers + _cookie_stand_ins(hop, response),
+            "stored": time.time(),
+            "length": len(response.content),
+        }
+        with writing(self.folder):
+            os.makedirs(self.folder, mode=0o700, exist_ok=True)
+        with replacing(hop.cache_path, 0o600) as draft, open(draft, "wb") as file:
+            file.write(json.dumps(record).encode() + b"\n")
+            file.write(response.content)
+
+    def _forget(self, path: str) -> None:
+        with suppress(OSError):
+            os.remove(path)
+
+
+def _lifetime(headers: Headers, hop: Hop) -> float:
+    """Seconds for which a reply may be used without asking. There is no guessing from its age,
+    and one that sets a cookie is always asked for again, since the cookie is not stored."""
+    directives = f"{headers.text('cache-control')},{hop.fields.get('cache-control', '')}".lower()
+    if "no-cache" in directives or "set-cookie" in headers:
+        return 0
+    ages = [float(age) for age in re.findall(r'(?<![\w-])max-age="?([0-9]+)', directives)]
+    expires, date = http_date(headers.text("expires")), http_date(headers.text("date"))
+    lifetime = min(ages) if ages else expires - date if expires and date else 0
+    return lifetime - (float(headers["age"]) if headers.text("age").isdecimal() else 0)
+
+
+def _cookie_stand_ins(hop: Hop, response: Response) -> list[tuple[str, str]]:
+    """Later pages are filed under the cookies that this one set. To find them, an offline
+    session gets a stand-in for each: its digest, which is what the filing uses."""
+    stand_ins = []
+    for header in response.headers.get_all("set-cookie"):
+        if cookie := parse_cookie(header, hop.url):
+            text = f"{cookie.name}={_stand_in(cookie.value)}; Path={cookie.path}"
+            text += "" if cookie.host_only else f"; Domain={cookie.domain}"
+            stand_ins.append(
+                ("Set-Cookie", text + "; Secure" * cookie.secure + "; Max-Age=0" * cookie.is_expired())
+            )
+    return stand_ins
+
+
+def _without_cookies(stored: Response) -> Response:
+    return replace(stored, headers=Headers(pair for pair in stored.headers.pairs if pair[0] != "Set-Cookie"))
+
+
+def _stand_in(value: str) -> str:
+    return value if value.startswith("sha256:") else "sha256:" + _digest(value)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()

@@ -1,0 +1,84 @@
+"""HTTP headers, and which of them are secrets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from ..errors import FetchError
+from ..urls import mask_url
+
+# Any other header that a caller sets may be an API key, and is treated as one.
+PUBLIC_HEADERS = frozenset("user-agent accept accept-language accept-encoding content-type".split())
+TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)  # RFC 9110, "Tokens"
+_SECRET_REPLY_HEADER = re.compile(r"cookie|token|secret|key|session|authorization|authentication")
+
+
+class Headers(Mapping[str, str]):
+    """A reply's headers, by name in any case. Repeats are joined with commas."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]] = ()) -> None:
+        self.pairs = list(pairs)
+        self._joined = {name.lower(): value for name, value in self.pairs}
+        if len(self._joined) < len(self.pairs):
+            grouped: dict[str, list[str]] = {}
+            for name, value in self.pairs:
+                grouped.setdefault(name.lower(), []).append(value)
+            self._joined = {name: ", ".join(values) for name, values in grouped.items()}
+
+    def get_all(self, name: str) -> list[str]:
+        """Each value on its own, as Set-Cookie needs."""
+        return [value for key, value in self.pairs if key.lower() == name.lower()]
+
+    def text(self, name: str) -> str:
+        """The value, or "". `name` is in lower case."""
+        return self._joined.get(name, "")
+
+    def __getitem__(self, name: str) -> str:
+        return self._joined[name.lower()]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({name.lower(): name for name, _ in self.pairs}.values())
+
+    def __len__(self) -> int:
+        return len(self._joined)
+
+    def __repr__(self) -> str:
+        return f"Headers({ {name: masked_value(name, value) for name, value in self.items()} })"
+
+
+def is_secret(reply_header: str) -> bool:
+    return bool(_SECRET_REPLY_HEADER.search(reply_header.lower()))
+
+
+def masked_value(name: str, value: str) -> str:
+    """A reply header's value, fit for a log."""
+    return "***" if is_secret(name) else mask_url(value) if name.lower() == "location" else value
+
+
+def checked_headers(headers: Mapping[str, object] | None) -> dict[str, str | None]:
+    """A caller's headers, by name in lower case. None as a value leaves a default out."""
+    checked: dict[str, str | None] = {}
+    for name, value in (headers or {}).items():
+        if not TOKEN.fullmatch(name):
+            raise FetchError("a header's name may hold only letters, digits and signs such as '-'")
+        text = value.decode("latin-1") if isinstance(value, bytes) else str(value)
+        if re.search(r"[\r\n\0]", text):  # it would start another header, or another request
+            raise FetchError(f"the value of the header {name} holds a line break; remove it")
+        checked[name.lower()] = None if value is None else text.strip(" \t")
+    return checked
+
+
+def basic_auth(user: str | bytes, password: str | bytes) -> str:
+    from base64 import b64encode
+
+    parts = (part if isinstance(part, bytes) else part.encode() for part in (user, password))
+    return "Basic " + b64encode(b":".join(parts)).decode()
+
+
+def userinfo_auth(userinfo: str) -> str:
+    """The header value for the `user:password` of a URL."""
+    from urllib.parse import unquote_to_bytes
+
+    user, _, password = userinfo.partition(":")
+    return basic_auth(unquote_to_bytes(user), unquote_to_bytes(password))

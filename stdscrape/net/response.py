@@ -1,0 +1,113 @@
+"""A server's answer, read whole."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ..charset import Decoded, decode
+from ..errors import FetchError, HTTPError, ScrapeError, brief
+from ..urls import absolute, is_web, mask_url
+from .headers import Headers
+
+_ADVICE = {
+    206: "this is the part of the file that was asked for",
+    **dict.fromkeys([301, 308], "the page has moved for good, to the address in Location"),
+    **dict.fromkeys([302, 307], "for now, the page is at the address in Location"),
+    303: "the result is at the address in Location",
+    304: "the copy that we have is still good",
+    400: "the server did not understand the request; check its parameters and body",
+    401: "the site wants a login; pass auth= (--auth), or check the one given",
+    403: "the site refuses this client; it may need a login, or not allow scrapers (see its "
+    "terms and robots.txt), or a company proxy may be blocking it",
+    404: "there is no such page; check the address",
+    405: "this address does not take that method",
+    407: "the proxy wants a login; give or check it, as in http://user:password@proxy:port, in "
+    "HTTP_PROXY and HTTPS_PROXY or proxies= (--proxy); only Basic is supported",
+    410: "the page was removed for good",
+    429: "the site wants fewer requests; wait, then use a longer delay= (--delay)",
+    **dict.fromkeys([502, 504], "a gateway could not reach the site's server; try again later"),
+    503: "the server is busy or down; try again later",
+}
+_CLASS_MEANINGS = {
+    2: "the request worked",
+    3: "the answer is elsewhere",
+    4: "the server refuses the request as it stands",
+    5: "the fault is the server's; try again later",
+}
+
+
+@dataclass(repr=False, eq=False)
+class Response:
+    """`url` is the address after any redirects, whose replies are in `history`. `content` is
+    the body, decompressed."""
+
+    status_code: int
+    reason: str
+    url: str
+    headers: Headers
+    content: bytes = b""
+    history: list[Response] = field(default_factory=list)
+    from_cache: bool = False
+    chosen_encoding: str | None = None  # the caller's `encoding=`
+
+    @cached_property
+    def decoded(self) -> Decoded:
+        content_type = self.headers.text("content-type")
+        return decode(self.content, content_type=content_type, encoding=self.chosen_encoding)
+
+    @property
+    def text(self) -> str:
+        return self.decoded.text
+
+    @property
+    def encoding(self) -> str:
+        """What `text` was decoded with. Set it to overrule the page; readers then follow."""
+        return self.decoded.encoding
+
+    @encoding.setter
+    def encoding(self, label: str) -> None:
+        self.chosen_encoding = label
+        vars(self).pop("decoded", None)
+
+    def json(self) -> Any:
+        from ..jsontext import read_json
+
+        try:
+            return read_json(self.text)
+        except ScrapeError as error:
+            raise type(error)(f"{mask_url(self.url)}: {error}") from None
+
+    def __repr__(self) -> str:
+        return f"<Response {self.status_code} {mask_url(self.url)}>"
+
+
+def is_redirect(response: Response) -> bool:
+    return response.status_code in (301, 302, 303, 307, 308) and "location" in response.headers
+
+
+def redirect_target(response: Response) -> str:
+    """Where a redirect leads."""
+    # Header bytes were read as Latin-1. Whatever they really are, the server wants them back.
+    location = response.headers.get_all("location")[0]
+    escaped = re.sub("[\x80-\xff]", lambda byte: f"%{ord(byte[0]):02X}", location)
+    target = absolute(response.url, escaped)
+    if not target or not is_web(target):
+        raise FetchError(
+            f"{mask_url(response.url)}: it redirects to {brief(mask_url(escaped))!r}, which is "
+            "not an http or https URL, so it was not followed"
+        )
+    return target
+
+
+def status_advice(status: int) -> str:
+    return _ADVICE.get(status) or _CLASS_MEANINGS.get(status // 100, "HTTP defines no such status")
+
+
+def http_error(response: Response) -> HTTPError:
+    status = f"{response.status_code} {response.reason}".strip()
+    wait = response.headers.text("retry-after")
+    advice = status_advice(response.status_code) + (f" (Retry-After: {wait[:40]})" if wait else "")
+    return HTTPError(f"{mask_url(response.url)}: HTTP {status}: {advice}", response)

@@ -1,0 +1,300 @@
+"""`Session`, and the rules for redirects, retries and credentials.
+
+`urllib.request`'s own redirect handler sends credentials wherever a server points, and does not
+know 307 and 308 for a POST. So the loop is here, and builds each request anew.
+"""
+
+from __future__ import annotations
+
+import logging
+import os
+import time
+import urllib.request
+import weakref
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Union
+
+from ..charset import named_encoding
+from ..errors import FetchError, InvalidURL, ScrapeError, require
+from ..files import FilePath
+from ..limits import MAX_BYTES, MAX_REDIRECTS, MAX_RETRY_AFTER
+from ..urls import URL, is_web, mask_url, split_url
+from .body import Fields, encode_body, with_params
+from .cookies import Cookies
+from .headers import PUBLIC_HEADERS, TOKEN, basic_auth, checked_headers, userinfo_auth
+from .pacing import RETRIED_STATUSES, Pacer, retry_wait
+from .proxies import Proxies
+from .request import DEFAULT_HEADERS, IDEMPOTENT, Call, Dropped, Hop, trusted_origins, web_url
+from .response import Response, http_error, is_redirect, redirect_target
+from .transport import LOG, Transport
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from ..extract.forms import Form
+
+Auth = Union[tuple[str, str], str]  # a user and password, or a bearer token
+
+
+class Session:
+    """Keeps connections, cookies and settings between requests. Threads may share one.
+
+    `auth`, and `headers` other than User-Agent and Accept, go only to origins that the caller
+    names. `timeout` is the deadline of each attempt in seconds, `delay` the pause between
+    requests to a host, and `max_bytes` the largest body after decompression. `cache` is a
+    folder; with `offline`, nothing but that is read.
+    """
+
+    def __init__(
+        self,
+        *,
+        headers: Mapping[str, str | None] | None = None,
+        auth: Auth | None = None,
+        timeout: float | None = 60.0,
+        retries: int = 2,
+        delay: float = 0.0,
+        max_bytes: int | None = MAX_BYTES,
+        cache: FilePath | None = None,
+        offline: bool = False,
+        proxies: Mapping[str, str | None] | str | None = None,
+        ca_file: FilePath | None = None,
+    ) -> None:
+        if offline and cache is None:
+            raise ValueError("offline=True needs the cache= to read from")
+        if retries < 0 or not delay >= 0:
+            raise ValueError("retries and delay cannot be negative")
+        self._headers, self._secrets = _sort_headers(headers, auth)
+        self.timeout, self.retries, self.max_bytes = timeout, retries, max_bytes
+        self.offline = offline
+        self.cookies = Cookies()
+        self._named: set[str] = set()  # every origin that the caller has asked for
+        authorities = None if ca_file is None else os.fspath(ca_file)
+        self._transport = Transport(Proxies(proxies), authorities, Pacer(delay))
+        self._opener = urllib.request.OpenerDirector()
+        for handler in (self.cookies, self._transport, urllib.request.UnknownHandler()):
+            self._opener.add_handler(handler)
+        if cache is not None:
+            from .cache import Cache
+
+            self._opener.add_handler(Cache(cache, offline))
+        weakref.finalize(self, self._transport.pool.close)
+
+    def __enter__(self) -> Session:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the idle connections. The session can still be used."""
+        self._transport.pool.close()
+
+    @property
+    def user_agent(self) -> str:
+        return self._headers.get("user-agent") or DEFAULT_HEADERS["user-agent"]
+
+    def get(self, url: str, **options: Any) -> Response:
+        """`request` with the method GET."""
+        return self.request("GET", url, **options)
+
+    def post(self, url: str, **options: Any) -> Response:
+        """`request` with the method POST."""
+        return self.request("POST", url, **options)
+
+    def request(
+        self,
+        method: str,
+        url: str,
+        *,
+        params: Fields | str | None = None,
+        headers: Mapping[str, str | None] | None = None,
+        data: Any = None,
+        json: Any = None,
+        files: Any = None,
+        auth: Auth | None = None,
+        timeout: float | None = None,
+        retries: int | None = None,
+        max_bytes: int | None = None,
+        encoding: str | None = None,
+        follow_redirects: bool = True,
+        check: bool = True,
+    ) -> Response:
+        """Send a request. A 4xx or 5xx reply raises `HTTPError`, unless `check` is false."""
+        encoding = encoding and named_encoding(encoding)
+        call = self.prepare(method, with_params(url, params), headers, auth)
+        call.body, kind = encode_body(data, json, files)
+        if kind and "content-type" not in self._headers:
+            call.headers.setdefault("content-type", kind)
+        call.timeout = call.timeout if timeout is None else timeout
+        call.retries = call.retries if retries is None else retries
+        call.max_bytes = call.max_bytes if max_bytes is None else max_bytes
+        call.follow_redirects = follow_redirects
+        response = self.send(call, check)
+        response.chosen_encoding = encoding
+        return response
+
+    def submit(self, form: Form, values: Mapping[str, Any] | None = None, *, check: bool = True) -> Response:
+        """Send a form as a browser would, with `values` in place of its defaults."""
+        from .submit import fill_call
+
+        if not is_web(form.action):
+            raise InvalidURL(
+                f"the form goes to {mask_url(form.action)!r}, which is not an http or https URL; "
+                "for a saved page, give its address: forms(parse(source, url=...))"
+            )
+        # The page chose the action, so it gets credentials only if it is the page's own origin.
+        own = trusted_origins(form.page_url) if is_web(form.page_url or "") and form.page_url else ()
+        call = self.prepare_found(form.action, frozenset(self._named.intersection(own)))
+        call.method = form.method
+        fill_call(call, form, values or {})
+        return self.send(call, check)
+
+    def download(
+        self,
+        url: str,
+        path: FilePath,
+        *,
+        params: Fields | str | None = None,
+        headers: Mapping[str, str | None] | None = None,
+        progress: Callable[[int, int | None], object] | bool = False,
+    ) -> Path:
+        """Save a file of any size, resuming an earlier try. `timeout` is then for silence.
+
+        `progress` is True for a bar on a terminal, or a function of the bytes done and the total.
+        """
+        from .download import Download
+
+        call = self.prepare("GET", with_params(url, params), headers)
+        return Download(call, path, progress).run(self.send)
+
+    # Below here is what the crawler and the command line build on.
+
+    def prepare(
+        self, method: str, url: str, headers: Mapping[str, str | None] | None = None, auth: Auth | None = None
+    ) -> Call:
+        """A call to a URL that the caller named, which may therefore get credentials."""
+        if not TOKEN.fullmatch(method):
+            raise FetchError(f"{method!r} is not an HTTP method")
+        url = web_url(url)
+        call = self.prepare_found(url, trusted_origins(url))
+        self._named |= call.trusted
+        call.method = method.upper()
+        if headers or auth:
+            call.headers, call.secrets = _sort_headers(headers, auth)
+        if "@" in url and (userinfo := split_url(url).userinfo):
+            call.secrets.setdefault("authorization", userinfo_auth(userinfo))
+        return call
+
+    def prepare_found(self, url: str, trusted: frozenset[str]) -> Call:
+        """A GET of a URL that a page or a server chose."""
+        return Call("GET", url, trusted, self.timeout, self.max_bytes, self.retries)
+
+    def send(self, call: Call, check: bool = True) -> Response:
+        if call.timeout is not None and not (isinstance(call.timeout, (int, float)) and call.timeout > 0):
+            raise ValueError(f"timeout is a number of seconds above 0, not {call.timeout!r}")
+        history: list[Response] = []
+        response = self._attempt(call)
+        while call.follow_redirects and is_redirect(response):
+            history.append(response)
+            if len(history) > MAX_REDIRECTS:
+                raise FetchError(
+                    f"{mask_url(history[0].url)}: more than {MAX_REDIRECTS} redirects, probably "
+                    "a loop; the site may want a login"
+                )
+            call = _redirected(call, response)
+            LOG.debug("* following the redirect to %s", mask_url(call.url))
+            response = self._attempt(call)
+        response.history = history
+        if check and response.status_code >= 400:
+            raise http_error(response)
+        return response
+
+    def _attempt(self, call: Call) -> Response:
+        """One URL, tried again if the failure may pass and sending twice does no harm."""
+        url = split_url(call.url)
+        attempt = 0
+        while True:
+            may_retry = attempt < call.retries and call.method in IDEMPOTENT
+            if call.before_hop:
+                call.before_hop(url.address)
+            try:
+                response: Response = self._opener.open(Hop(call, url, self._fields(call, url)))
+            except Dropped:
+                if not may_retry:
+                    raise
+                cause, wait = "a dropped connection", retry_wait(attempt, None)
+            else:
+                if LOG.isEnabledFor(logging.INFO):
+                    LOG.info("%s %s: %d", call.method, mask_url(response.url), response.status_code)
+                if not may_retry or response.status_code not in RETRIED_STATUSES:
+                    return response
+                cause, wait = f"status {response.status_code}", retry_wait(attempt, response)
+                if wait > MAX_RETRY_AFTER:  # asking sooner than we were told to would be rude
+                    return response
+            LOG.info("* trying again in %g s, after %s", wait, cause)
+            time.sleep(wait)
+            attempt += 1
+
+    def _fields(self, call: Call, url: URL) -> dict[str, str]:
+        """The headers for one hop. This is the one place that decides who gets a secret."""
+        fields = {
+            **DEFAULT_HEADERS,
+            "accept-encoding": _accepted_encodings(),
+            **self._headers,
+            **call.headers,
+        }
+        if call.referrer and call.referrer.origin == url.origin:  # sites check where a form was
+            fields["referer"] = call.referrer.address
+        if call.referrer and call.body is not None:
+            fields["origin"] = call.referrer.origin
+        if url.origin in call.trusted:
+            fields.update(self._secrets, **call.secrets)
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+def get(url: str, **options: Any) -> Response:
+    """Fetch one URL. Takes the options of `Session` and of `Session.request`."""
+    return _one_request("GET", url, options)
+
+
+def post(url: str, **options: Any) -> Response:
+    """Send `data` (a form), `json` or `files`. Takes the same options as `get`."""
+    return _one_request("POST", url, options)
+
+
+def _one_request(method: str, url: str, options: dict[str, Any]) -> Response:
+    names = ("delay", "cache", "offline", "proxies", "ca_file", "timeout", "max_bytes")
+    with Session(**{name: options.pop(name) for name in names if name in options}) as session:
+        return session.request(method, url, **options)
+
+
+def _sort_headers(
+    headers: Mapping[str, str | None] | None, auth: Auth | None
+) -> tuple[dict[str, str | None], dict[str, str | None]]:
+    """The headers that any host may see, and the secrets."""
+    if auth is not None:
+        value = f"Bearer {auth}" if isinstance(auth, str) else basic_auth(*auth)
+        headers = {**(headers or {}), "Authorization": value}
+    secrets = checked_headers(headers)
+    return {name: secrets.pop(name) for name in list(secrets) if name in PUBLIC_HEADERS}, secrets
+
+
+def _redirected(call: Call, response: Response) -> Call:
+    """The Fetch standard's rule: only 307 and 308 send a POST's body again."""
+    call = replace(call, url=redirect_target(response))
+    status = response.status_code
+    if (status == 303 and call.method != "HEAD") or (status < 303 and call.method == "POST"):
+        call.method, call.body = "GET", None
+        call.headers = call.headers if call.is_download else {**call.headers, "content-type": None}
+    return call
+
+
+@lru_cache(maxsize=1)
+def _accepted_encodings() -> str:
+    try:
+        require("zlib", "gzip")
+    except ScrapeError:
+        return "identity"
+    return "gzip, deflate"

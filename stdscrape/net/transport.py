@@ -1,0 +1,215 @@
+"""The `urllib.request` handler that talks to servers.
+
+It finds a connection (an idle one, or a new one through any proxy), makes one exchange on it, and
+turns whatever goes wrong into an error that says what to do.
+"""
+
+from __future__ import annotations
+
+import logging
+import socket
+import urllib.request
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..errors import FetchError, HTTPError, LimitError, ScrapeError
+from ..source import inflate
+from ..urls import mask_url
+from .headers import PUBLIC_HEADERS, masked_value
+from .pacing import Pacer
+from .pool import Pool
+from .proxies import Proxies, Proxy
+from .request import IDEMPOTENT, Dropped, Hop
+from .response import Response, http_error, is_redirect, status_advice
+from .tls import tls_context, tls_problem
+from .wire import BadReply, Connection, content_length
+
+LOG = logging.getLogger("stdscrape")
+_SHOWN_HEADERS = PUBLIC_HEADERS.union(
+    "host content-length origin range if-range if-none-match if-modified-since".split()
+)
+_LONGEST_REDIRECT_BODY = 1 << 16
+
+
+class Transport(urllib.request.BaseHandler):
+    def __init__(self, proxies: Proxies, ca_file: str | None, pacer: Pacer) -> None:
+        self.proxies = proxies
+        self.ca_file = ca_file
+        self.pacer = pacer
+        self.pool = Pool()
+
+    def http_open(self, hop: Hop) -> Response:
+        proxy = None
+        try:
+            proxy = self.proxies.choose(hop.url)
+            # A caller's Proxy-Authorization is for the proxy alone, never for the site.
+            if (own := hop.fields.pop("proxy-authorization", None)) and proxy:
+                proxy = proxy._replace(authorization=own)
+            with self.pacer.turn(hop.url.authority):
+                return self._exchange(hop, proxy)
+        except HTTPError:
+            raise
+        except ScrapeError as error:
+            kind = LimitError if isinstance(error, LimitError) else FetchError
+            raise kind(f"{mask_url(hop.full_url)}: {error}") from error.__cause__
+        except (OSError, EOFError, BadReply) as error:
+            kind = Dropped if _is_drop(error) else FetchError
+            raise kind(f"{mask_url(hop.full_url)}: {_describe_failure(error, hop, proxy)}") from error
+
+    https_open = http_open
+
+    def _exchange(self, hop: Hop, proxy: Proxy | None) -> Response:
+        key = hop.url.scheme, hop.url.host, hop.url.port, proxy
+        can_repeat = hop.call.method in IDEMPOTENT
+        # A server may close an idle connection just as we use it. What cannot be sent again
+        # takes only one that was in use a moment ago.
+        idle = self.pool.take(key, 60.0 if can_repeat else 1.0)
+        while True:
+            connection = idle or Connection()
+            connection.begin(hop.call.timeout)
+            try:
+                if idle:
+                    LOG.debug("* reusing the connection to %s", hop.url.authority)
+                else:
+                    self._connect(connection, hop, proxy)
+                response = _ask(connection, hop, proxy)
+            except BaseException as error:
+                connection.close()
+                if not (idle and can_repeat and not connection.was_answered and _is_drop(error)):
+                    raise
+                LOG.debug("* the server had closed that connection")
+                idle = None
+                continue
+            if connection.is_reusable():
+                self.pool.put(key, connection)
+            else:
+                connection.close()
+            return response
+
+    def _connect(self, connection: Connection, hop: Hop, proxy: Proxy | None) -> None:
+        url = hop.url
+        context = tls_context(self.ca_file) if url.scheme == "https" else None
+        target = f"{url.host}:{url.port}"
+        LOG.debug("* connecting to %s", f"the proxy {proxy}" if proxy else target)
+        connection.connect((proxy or url).host, (proxy or url).port)
+        if context is None:
+            return
+        if proxy:  # the proxy only passes bytes on, so TLS is still with the site itself
+            _send(connection, f"CONNECT {target}", {"host": target, **_proxy_fields(proxy)})
+            reply = _receive(connection, hop)
+            if reply.status_code == 407:
+                raise http_error(reply)
+            if reply.status_code // 100 != 2:
+                raise FetchError(
+                    f"the proxy {proxy} answered {reply.status_code} {reply.reason} when asked "
+                    "to connect; it may block this site, or not reach it"
+                )
+        connection.socket.settimeout(connection.time_left())
+        name = url.host.strip("[]").rstrip(".").encode()
+        connection.socket = secured = context.wrap_socket(connection.socket, server_hostname=name)
+        LOG.debug("* %s, with a certificate that is trusted for %s", secured.version(), url.host)
+
+
+def _ask(connection: Connection, hop: Hop, proxy: Proxy | None) -> Response:
+    url, call = hop.url, hop.call
+    target, fields = url.path + url.query, {"host": url.authority, **hop.fields}
+    if proxy and url.scheme == "http":
+        target, fields = url.address, {**fields, **_proxy_fields(proxy)}
+    fields.pop("content-length", None)
+    if call.body is not None or call.method in ("POST", "PUT", "PATCH"):
+        fields["content-length"] = str(len(call.body or b""))
+    _send(connection, f"{call.method} {target}", fields, call.body)
+    response = _receive(connection, hop)
+    if call.method == "HEAD" or response.status_code in (204, 304):
+        connection.is_drained = True
+    elif call.follow_redirects and is_redirect(response):
+        # Nobody wants this body. Reading a short one only saves the connection.
+        length = content_length(response.headers)
+        if length is not None and length < _LONGEST_REDIRECT_BODY:
+            with suppress(EOFError):
+                list(connection.read_body(response.headers))
+    else:
+        _read_content(connection, hop, response)
+    return response
+
+
+def _send(connection: Connection, asked: str, fields: dict[str, str], body: bytes | None = None) -> None:
+    if LOG.isEnabledFor(logging.DEBUG):
+        method, _, target = asked.partition(" ")
+        LOG.debug("> %s %s HTTP/1.1", method, mask_url(target))
+        for name, value in fields.items():
+            LOG.debug("> %s: %s", name.title(), value if name in _SHOWN_HEADERS else "***")
+    lines = [f"{name.title()}: {value}" for name, value in fields.items()]
+    connection.send([f"{asked} HTTP/1.1", *lines], body)
+
+
+def _receive(connection: Connection, hop: Hop) -> Response:
+    status, reason, headers = connection.read_head()
+    if LOG.isEnabledFor(logging.DEBUG):
+        LOG.debug("< %d %s", status, reason)
+        for name, value in headers.pairs:
+            LOG.debug("< %s: %s", name, masked_value(name, value))
+        LOG.debug("* %d means: %s", status, status_advice(status))
+    return Response(status, reason, hop.full_url, headers)
+
+
+def _read_content(connection: Connection, hop: Hop, response: Response) -> None:
+    call, headers = hop.call, response.headers
+    pieces = connection.read_body(headers)
+    for coding in reversed(headers.text("content-encoding").lower().replace(",", " ").split()[:5]):
+        if coding in ("br", "zstd", "compress"):
+            raise FetchError(f"the reply is compressed with {coding}; leave that out of Accept-Encoding")
+        if coding in ("gzip", "x-gzip", "deflate") and call.decompress:
+            pieces = _inflated(pieces)
+    if call.stream and response.status_code // 100 == 2:
+        connection.waits_for_silence = call.is_download
+        hop.was_streamed = call.stream(response, pieces)
+        if hop.was_streamed:
+            return
+    limit = call.max_bytes
+    announced = 0 if headers.text("transfer-encoding") else content_length(headers) or 0
+    content, size = [], 0
+    for piece in pieces:
+        size += len(piece)
+        content.append(piece)
+        if limit is not None and (size if call.truncates else max(size, announced)) > limit:
+            if call.truncates:
+                break
+            raise LimitError(f"the reply is over {limit:,} bytes; raise max_bytes, or use download")
+    response.content = b"".join(content)
+
+
+def _inflated(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    try:
+        yield from inflate(pieces)
+    except ValueError as cause:
+        raise BadReply(cause) from None
+
+
+def _proxy_fields(proxy: Proxy) -> dict[str, str]:
+    return {"proxy-authorization": proxy.authorization} if proxy.authorization else {}
+
+
+def _is_drop(error: BaseException) -> bool:
+    if isinstance(error, (EOFError, ConnectionError)):
+        return not isinstance(error, ConnectionRefusedError)
+    return isinstance(error, OSError) and "EOF" in str(error)  # how TLS reports it
+
+
+def _describe_failure(error: Exception, hop: Hop, proxy: Proxy | None) -> str:
+    place = f"the proxy {proxy}" if proxy else hop.url.authority
+    if _is_drop(error):
+        again = "" if hop.call.method in IDEMPOTENT else ", if it is safe to send this twice"
+        return f"the connection dropped, and the reply was cut short or never came; try again{again}"
+    if isinstance(error, (socket.timeout, TimeoutError)):
+        return f"timed out after {hop.call.timeout} s, waiting for {place}; try again, or raise the timeout"
+    if isinstance(error, socket.gaierror):
+        return (
+            f"unknown host: cannot look up {place}; check the spelling and the network, and "
+            "set HTTPS_PROXY and HTTP_PROXY if the network needs a proxy"
+        )
+    if isinstance(error, ConnectionRefusedError):
+        return f"connection refused by {place}; check the host and port, and that it is running"
+    if isinstance(error, OSError):
+        return tls_problem(error) or f"cannot reach {place} ({error.strerror}); check the network"
+    return f"{error}; check the scheme and port, or try again"
