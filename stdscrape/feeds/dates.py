@@ -1,0 +1,183 @@
+"""Dates as feeds really write them.
+
+RSS asks for RFC 822 and Atom for ISO 8601, but publishers mix the two, translate them and
+invent zones. So there is no list of formats: the time is taken out, and what is left is read as
+words and numbers. A date that could mean two things is None; a wrong date is worse than none.
+"""
+
+from __future__ import annotations
+
+import re
+from datetime import datetime, timedelta, timezone
+
+# Each month in English, German, French, Spanish, Italian, Portuguese, Dutch, the Nordic
+# languages, Polish, Czech, Hungarian, Romanian, Turkish, Russian and Greek. A word may be cut
+# short, if what is left names one month.
+_MONTHS = """
+january januar jänner janvier enero gennaio janeiro januari tammikuuta stycznia ledna január
+  ianuarie ocak января январь ιανουαρίου
+february februar février fevrier febrero febbraio fevereiro februari helmikuuta lutego února
+  február februarie şubat февраля февраль φεβρουαρίου
+march märz maerz mrz mär mars marzo março maart mrt marts maaliskuuta marca března március martie
+  марта μαρτίου μάρ
+april avril abril aprile huhtikuuta kwietnia dubna április aprilie nisan апреля апрель απριλίου
+may mai mayo maggio maio mei maj toukokuuta maja května május mayıs мая май μαΐου μάι μαϊ
+june juni juin junio giugno junho kesäkuuta czerwca června június iunie haziran июня июнь ιουνίου
+  ιούν
+july juli juillet julio luglio julho heinäkuuta lipca července július iulie temmuz июля июль
+  ιουλίου ιούλ
+august août aout agosto augustus augusti elokuuta sierpnia srpna augusztus ağustos августа
+  αυγούστου αύγ
+september septembre septiembre settembre setembro syyskuuta września září szeptember septembrie
+  eylül сентября сентябрь σεπτεμβρίου
+october oktober octobre octubre ottobre outubro lokakuuta października října október octombrie
+  ekim октября октябрь οκτωβρίου
+november novembre noviembre novembro marraskuuta listopada listopadu noiembrie kasım ноября ноябрь
+  νοεμβρίου νοέ
+december dezember décembre decembre diciembre dicembre dezembro desember joulukuuta grudnia
+  prosince decembrie aralık декабря декабрь δεκεμβρίου
+"""
+# Hours east of UTC. Names with two common meanings, such as IST and AST, are left out.
+_ZONE_NAMES = {
+    0: "z ut utc gmt wet etc/gmt etc/utc",
+    1: "cet met mez bst west wat",
+    2: "cest mest mesz eet sast cat",
+    3: "eest msk eat trt",
+    5: "pkt",
+    7: "ict wib",
+    8: "hkt sgt awst pht myt",
+    9: "jst kst",
+    9.5: "acst",
+    10: "aest",
+    10.5: "acdt",
+    11: "aedt",
+    12: "nzst",
+    13: "nzdt",
+    -2.5: "ndt",
+    -3: "adt brt art",
+    -3.5: "nst",
+    -4: "edt",
+    -5: "est cdt",
+    -6: "cst mdt",  # RFC 822 gives CST to America
+    -7: "mst pdt",
+    -8: "pst akdt",
+    -9: "akst",
+    -10: "hst",
+}
+_ZONES = {name: hours for hours, names in _ZONE_NAMES.items() for name in names.split()}
+_US_ZONES = {"et": -5, "ct": -6, "mt": -7, "pt": -8}  # an hour less in summer
+_FILLERS = frozenset(
+    """t at on of st nd rd th er de del a à as às um om kl klo alle ore las uhr h г года в feira
+    년 월 일 年 月 日 mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday
+    sunday""".split()
+)
+_TIME = re.compile(
+    r"(?<![\d:+])(?<!\d\d-\d\d-)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?![\d:])(?: ?([ap])\.?m\b\.?)?"
+)
+_OFFSET = re.compile(r"(?:gmt|utc?)? ?([+-])(\d\d?)(?::?([0-5]\d))?(?![\d:])(?: ?\(.*\)| [a-z]{3,4}$)?")
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t(\d\d)(\d\d)(\d\d)?|\b)")
+_DATE_TOKEN = re.compile(r"[0-9]+|[^\W\d_]+(?:/[a-z]+)?")
+
+
+def _month_numbers() -> dict[str, int]:
+    names = [line.split() for line in _MONTHS.replace("\n  ", " ").strip().split("\n")]
+    months: dict[str, int] = {}
+    for number, words in enumerate(names, 1):
+        for start in {word[:length] for word in words for length in range(3, len(word) + 1)}:
+            months[start] = 0 if start in months else number
+    return {**months, "mar": 3}
+
+
+_MONTH_NUMBERS = _month_numbers()
+
+
+def parse_date(text: str | None) -> datetime | None:
+    """The moment in UTC. No zone means UTC, and no time means midnight."""
+    if not text or len(text) > 100:
+        return None
+    try:
+        return _read_date(" ".join(text.lower().replace("\u2212", "-").split()))
+    except (ValueError, OverflowError):
+        return None
+
+
+def _read_date(text: str) -> datetime:
+    if compact := _COMPACT.match(text):
+        clock = " " + ":".join(filter(None, compact.groups()[3:]))
+        text = "-".join(compact.groups()[:3]) + clock + text[compact.end() :]
+    time = _TIME.search(text)
+    if time:
+        before, after = text[: time.start()], text[time.end() :]
+    else:
+        before, after = next(re.finditer(r"(.*?)([+-]\d\d:\d\d| [+-]\d{4}|)$", text)).groups()
+    if re.fullmatch(r" ?(?:at|[a-gi-y])", after):  # not a filler here, but a zone that is ambiguous
+        raise ValueError("an unknown zone")
+    hours: float | None = None
+    if offset := _OFFSET.search(after):
+        if int(offset[2]) > 14:
+            raise ValueError("no zone is so far from UTC")
+        hours = int(offset[1] + "1") * (int(offset[2]) + int(offset[3] or 0) / 60)
+        after = after[: offset.start()] + " " + after[offset.end() :]
+
+    numbers, month, zone = _sort_tokens(before + " " + after)
+    moment = datetime(*_calendar_day(numbers, month, before), tzinfo=timezone.utc)
+    if hours is None:
+        hours = _US_ZONES[zone] + _is_us_summer(moment) if zone in _US_ZONES else _ZONES.get(zone, 0)
+    return moment + (_time_of_day(time) if time else timedelta()) - timedelta(hours=hours)
+
+
+def _sort_tokens(text: str) -> tuple[list[str], int, str]:
+    """The numbers, the month if it is named, and the zone if it is."""
+    numbers, month, zone = [], 0, ""
+    for index, token in enumerate(_DATE_TOKEN.findall(text)):
+        if token[0].isdigit():
+            numbers.append(token)
+        elif index and not zone and (token in _ZONES or token in _US_ZONES):
+            zone = token
+        elif token in _FILLERS:
+            continue
+        elif _MONTH_NUMBERS.get(token) and (not month or len(numbers) < 2):
+            month = _MONTH_NUMBERS[token]  # the later of two: "mar" is also Tuesday in Spanish
+        elif index:  # the first word may be a weekday in any language
+            raise ValueError("an unknown word")
+    return numbers, month, zone
+
+
+def _calendar_day(numbers: list[str], month: int, text: str) -> tuple[int, int, int]:
+    if month and len(numbers) == 2:
+        day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
+    elif month and len(numbers) == 1 and len(numbers[0]) == 4:
+        day, year = "1", numbers[0]
+    elif 1 <= len(numbers) <= 3 and len(numbers[0]) == 4:
+        if len(numbers) < 3 and not re.fullmatch(r"\d{4}(?:-\d\d)?", text):
+            raise ValueError("a part is missing")
+        year, written_month, day = [*numbers, "1", "1"][:3]
+        month = int(written_month)
+    elif len(numbers) == 3 and len(numbers[2]) == 4:
+        first, second = int(numbers[0]), int(numbers[1])
+        day_first = first > 12 or first == second or re.search(r"\d\. ?\d\d?\. ?\d", text)
+        if not day_first and second <= 12:
+            raise ValueError("03/04 is March in America and April elsewhere")
+        day, month, year = (numbers[0], second, numbers[2]) if day_first else (numbers[1], first, numbers[2])
+    else:
+        raise ValueError("not a date")
+    if len(year) not in (2, 4):
+        raise ValueError("not a year")
+    century = 0 if len(year) == 4 else 2000 if int(year) < 50 else 1900  # RFC 5322, obs-year
+    return century + int(year), month, int(day)
+
+
+def _time_of_day(time: re.Match[str]) -> timedelta:
+    hour, minute, second = int(time[1]), int(time[2]), int(time[3] or 0)
+    if time[5] and hour <= 12:
+        hour = hour % 12 + 12 * (time[5] == "p")
+    if (hour, minute, second) > (24, 0, 0) or minute > 59 or second > 60:  # 60 is a leap second
+        raise ValueError("not a time")
+    return timedelta(0, hour * 3600 + minute * 60 + min(second, 59), int((time[4] or "").ljust(6, "0")[:6]))
+
+
+def _is_us_summer(day: datetime) -> bool:
+    """From the second Sunday in March to the first in November; shorter before 2007."""
+    sunday = day - timedelta(days=(day.weekday() + 1) % 7)
+    start, end = ((3, 8), (11, 1)) if day.year >= 2007 else ((4, 1), (10, 25))
+    return start <= (sunday.month, sunday.day) < end

@@ -1,0 +1,84 @@
+"""Sitemaps: lists of a site's URLs, or of further sitemaps.
+
+One file may hold 50,000 entries, so they are taken from the parser's events and no tree is built.
+https://www.sitemaps.org/protocol.html
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+
+from ..errors import ParseError
+from ..source import Source, read_source, root_name
+from ..xml import parse_strictly
+from .content import feed_url
+from .dates import parse_date
+from .feed import describe, read_feed
+from .repair import CUT_SHORT, find_root, repair_xml
+
+
+@dataclass
+class SitemapEntry:
+    """`is_sitemap` is true of an index's entries, whose URLs are those of further sitemaps."""
+
+    url: str
+    lastmod: datetime | None = None
+    is_sitemap: bool = False
+
+
+def parse_sitemap(
+    source: Source, *, url: str | None = None, encoding: str | None = None
+) -> list[SitemapEntry]:
+    """Read one sitemap: a URL set, an index, a text file of URLs or a feed; gzipped or not."""
+    loaded = read_source(source, url, None, encoding)
+    text = loaded.decoded.text
+    start = find_root(text, r"(?:\w+:)?(?:urlset|sitemapindex)")
+    if start is not None:
+        try:
+            return _EntryCollector(loaded.url).read(text)
+        except ParseError:
+            mended, repairs = repair_xml(text, start)  # mostly a bare & in a URL
+            if CUT_SHORT in repairs or not mended:
+                raise
+            return _EntryCollector(loaded.url).read(mended)
+    if root_name(text) in ("rss", "feed", "rdf:rdf"):
+        entries = read_feed(loaded).entries
+        return [SitemapEntry(one.link, one.updated or one.published) for one in entries if one.link]
+    urls = re.findall(r"(?im)^[ \t]*(https?://[^\n<]*[^\s<])", text.replace("\r", "\n"))
+    if not urls or text.lstrip().startswith("<"):
+        raise ParseError(f"not a sitemap: {describe(text)}")
+    return [SitemapEntry(one) for one in urls]
+
+
+class _EntryCollector:
+    """A target for `xml.etree`'s parser. An <image:loc> lies deeper than a page's own <loc>."""
+
+    def __init__(self, base: str | None) -> None:
+        self.base = base
+        self.entries: list[SitemapEntry] = []
+        self.depth = 0
+        self.fields: dict[str, str] = {}
+        self.text: list[str] = []
+        self.data = self.text.append
+        self.dates = cache(parse_date)  # many entries share one
+
+    def read(self, text: str) -> list[SitemapEntry]:
+        parse_strictly(text, self)
+        return self.entries
+
+    def start(self, tag: str, attrs: dict[str, str]) -> None:
+        self.depth += 1
+        self.text.clear()
+
+    def end(self, tag: str) -> None:
+        self.depth -= 1
+        if self.depth == 2:
+            self.fields.setdefault(tag.rpartition("}")[2], "".join(self.text))
+        elif self.depth == 1:
+            if url := feed_url(self.base, self.fields.get("loc")):
+                lastmod = self.dates(self.fields.get("lastmod"))
+                self.entries.append(SitemapEntry(url, lastmod, tag.endswith("sitemap")))
+            self.fields.clear()
