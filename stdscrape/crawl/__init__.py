@@ -1,0 +1,1 @@
+"""Fetching many pages, politely: robots.txt, pagination, sitemaps and the crawler."""

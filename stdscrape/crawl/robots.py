@@ -1,0 +1,224 @@
+"""robots.txt, by RFC 9309.
+
+`urllib.robotparser` has no wildcards and takes the first match on most Pythons, and ranks
+matches wrongly on the newest. This keeps its interface and replaces its reading and matching.
+https://www.rfc-editor.org/rfc/rfc9309
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import quote
+from urllib.robotparser import RequestRate, RobotFileParser
+
+from ..charset import decode
+from ..errors import ScrapeError
+from ..limits import MAX_ROBOTS_BYTES
+from ..urls import absolute, is_web, normalize_escapes, split_url
+
+if TYPE_CHECKING:
+    from ..net.request import Call
+    from ..net.session import Session
+
+_FIELD_LINE = re.compile(r"(?m)^[ \t]*(?:([a-zA-Z][\w -]{0,20}?)[ \t]*:|([a-zA-Z-]+)[ \t])?([^#\n]*).*")
+_FIELDS = {
+    **dict.fromkeys(["user-agent", "useragent", "user agent"], "user-agent"),
+    **dict.fromkeys(["disallow", "dissallow", "dissalow", "disalow", "diasllow"], "disallow"),
+    **dict.fromkeys(["sitemap", "site-map"], "sitemap"),
+    **{name: name for name in ("allow", "crawl-delay", "request-rate")},
+}
+_PRODUCT_TOKEN = re.compile(r"[\w.-]*\w|\*(?!\S)", re.ASCII)
+_PATH_OF_URL = re.compile(r"(?:(?:[a-zA-Z]+:)?//[^/?#]*)?([^#]*)")
+_NEEDS_NORMALIZING = re.compile(r"[^\w/.?=&*~-]", re.ASCII)
+
+
+class Rule(NamedTuple):
+    """An Allow or Disallow line."""
+
+    allows: bool
+    pattern: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {'Allow' if self.allows else 'Disallow'}: {self.pattern}"
+
+
+class Verdict(NamedTuple):
+    """`rule` is the one that decided, if any did; `reason` says so in words."""
+
+    allowed: bool
+    rule: Rule | None
+    reason: str
+
+
+class Robots(RobotFileParser):
+    """The rules of one robots.txt. `agent` is a crawler's name or its whole User-Agent."""
+
+    def __init__(self, content: str | bytes = "") -> None:
+        super().__init__()
+        self.problem: str | None = None  # why the file could not be fetched; all is then forbidden
+        self._read(content)
+
+    @classmethod
+    def fetch(cls, url: str, *, session: Session | None = None) -> Robots:
+        """Fetch the robots.txt of the site that `url` is on."""
+        from ..net.session import Session
+
+        with nullcontext(session) if session else Session() as client:
+            return cls.from_call(client, client.prepare("GET", url))
+
+    @classmethod
+    def from_call(cls, session: Session, call: Call) -> Robots:
+        """RFC 9309, "Access Results": no file allows all, but no answer forbids all."""
+        call.url = split_url(call.url).origin + "/robots.txt"
+        call.max_bytes, call.truncates = MAX_ROBOTS_BYTES, True
+        robots = cls()
+        try:
+            response = session.send(call, check=False)
+        except ScrapeError as error:
+            robots.problem = str(error)
+        else:
+            if response.status_code in (407, 429) or response.status_code >= 500:
+                robots.problem = f"{call.url}: HTTP {response.status_code} {response.reason}"
+            elif response.status_code < 300:
+                robots._read(response.content)
+        robots.set_url(call.url)
+        return robots
+
+    def read(self) -> None:
+        vars(self).update(vars(self.fetch(self.url)))  # type: ignore[attr-defined]
+
+    def parse(self, lines: Iterable[str]) -> None:
+        self._read("\n".join(line.rstrip("\r\n") for line in lines))
+
+    def can_fetch(self, useragent: str, url: str) -> bool:
+        path = _normal_path(url)
+        rule = next(self._matching(useragent, path), None)
+        return not self.problem and (rule is None or rule.allows)
+
+    def verdict(self, agent: str, url: str) -> Verdict:
+        """Whether a URL may be fetched, and why."""
+        if self.problem:
+            return Verdict(False, None, f"robots.txt could not be read, which forbids all ({self.problem})")
+        rule = next(self._matching(agent, _normal_path(url)), None)
+        return Verdict(rule.allows, rule, str(rule)) if rule else Verdict(True, None, "no rule matches")
+
+    def matching_rules(self, agent: str, url: str) -> list[Rule]:
+        """Every rule that matches, the winner first."""
+        return list(self._matching(agent, _normal_path(url)))
+
+    def group_name(self, agent: str) -> str | None:
+        """The User-agent whose rules apply: the crawler's own, or else "*"."""
+        # In "Mozilla/5.0 (compatible; FooBot/1.0)" the crawler's name comes later.
+        names = re.findall(r"(?:^|compatible; *)\s*([\w.-]+)", agent.lower())
+        return next((name for name in [*names[::-1], "*"] if name in self._groups), None)
+
+    def crawl_delay(self, useragent: str) -> float | None:  # type: ignore[override]
+        return self._delays.get(self.group_name(useragent) or "")
+
+    def request_rate(self, useragent: str) -> RequestRate | None:
+        return self._rates.get(self.group_name(useragent) or "")
+
+    def site_maps(self) -> list[str] | None:
+        urls = (one if is_web(one) else absolute(self.url or None, one) for one in self._sitemaps)  # type: ignore[attr-defined]
+        return list(dict.fromkeys(filter(None, urls))) or None
+
+    def __str__(self) -> str:
+        return self._text
+
+    def _read(self, content: str | bytes) -> None:
+        self.modified()
+        self._text = _robots_text(content)
+        self._groups: dict[str, list[list[tuple[bool, str, int]]]] = {}  # by agent; they merge
+        self._delays: dict[str, float] = {}
+        self._rates: dict[str, RequestRate] = {}
+        self._sitemaps: list[str] = []
+        self._compiled: dict[str, list[tuple[str, list[str], Rule]]] = {}
+        agents: dict[str, None] = {}
+        rules: list[tuple[bool, str, int]] = []
+        for number, (key, bare_key, value) in enumerate(_FIELD_LINE.findall(self._text), 1):
+            field = _FIELDS.get((key or bare_key).lower())
+            if field is None:
+                continue
+            value = value.strip(" \t")
+            if field in ("disallow", "allow"):
+                rules.append((field == "allow", value, number))
+            elif field == "user-agent":
+                if rules:  # only a rule ends the list of agents; a blank line does not
+                    agents, rules = {}, []
+                if (token := _PRODUCT_TOKEN.match(value.lower())) and token[0] not in agents:
+                    agents[token[0]] = None
+                    self._groups.setdefault(token[0], []).append(rules)
+            elif field == "sitemap":
+                self._sitemaps.append(value)
+            else:
+                self._read_pace(field, value, agents)
+
+    def _read_pace(self, field: str, value: str, agents: Iterable[str]) -> None:
+        """Neither field is in the RFC, but sites use them: "0.5", or "3/1m"."""
+        if field == "crawl-delay" and (delay := re.match(r"[0-9]*[.,]?[0-9]+", value)):
+            self._delays.update(dict.fromkeys(agents, float(delay[0].replace(",", "."))))
+        elif rate := re.match(r"([1-9][0-9]{0,8}) */ *([0-9]{1,9}) *([mhd]?)", value):
+            seconds = int(rate[2]) * {"": 1, "m": 60, "h": 3600, "d": 86400}[rate[3]]
+            self._rates.update(dict.fromkeys(agents, RequestRate(int(rate[1]), seconds)))
+
+    def _matching(self, agent: str, path: str) -> Iterator[Rule]:
+        if agent not in self._compiled:  # a file has many groups, and a crawler needs one
+            groups = self._groups.get(self.group_name(agent) or "", [])
+            self._compiled[agent] = _compile_rules(one for group in groups for one in group)
+        if path != "/robots.txt\n":
+            for start, pieces, rule in self._compiled[agent]:
+                if path.startswith(start) and (not pieces or _holds_in_order(path, len(start), pieces)):
+                    yield rule
+
+
+def _robots_text(content: str | bytes) -> str:
+    is_cut = len(content) > MAX_ROBOTS_BYTES
+    content = content[:MAX_ROBOTS_BYTES]
+    if isinstance(content, bytes):
+        if content[:2] in (b"\xff\xfe", b"\xfe\xff"):
+            content = decode(content).text
+        else:  # RFC 9309 says UTF-8. Other bytes are kept, to match a URL that has the same.
+            content = re.sub(rb"^\xef(?:\xbb\xbf?)?", b"", content).decode("utf-8", "surrogateescape")
+    text = content.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.rpartition("\n")[0] if is_cut else text  # half a rule would say something else
+
+
+def _compile_rules(rules: Iterable[tuple[bool, str, int]]) -> list[tuple[str, list[str], Rule]]:
+    """Each rule as the text before its first * and the pieces after. The longest comes first,
+    and Allow wins a tie."""
+    ranked = []
+    for allows, pattern, line in rules:
+        if pattern:
+            # A path is given a newline at its end, for the "$" to match.
+            normal = _normalized(pattern[:-1]) + "\n" if pattern[-1] == "$" else _normalized(pattern)
+            start, *pieces = normal.split("*")
+            ranked.append((-len(normal), not allows, line, start, pieces, Rule(allows, pattern, line)))
+    return [entry[3:] for entry in sorted(ranked)]
+
+
+def _holds_in_order(path: str, position: int, pieces: list[str]) -> bool:
+    """Taking each piece at its first place is always right, so this never backtracks as a
+    regex would on a rule full of stars."""
+    for piece in pieces:
+        position = path.find(piece, position)
+        if position < 0:
+            return False
+        position += len(piece)
+    return True
+
+
+def _normal_path(url: str) -> str:
+    path = next(_PATH_OF_URL.finditer(url))[1]
+    return _normalized(path if path[:1] == "/" else "/" + path).replace("*", "%2A") + "\n"
+
+
+def _normalized(text: str) -> str:
+    """One spelling for rules and paths alike. `%2F` stays apart from `/`."""
+    if not _NEEDS_NORMALIZING.search(text):
+        return text
+    raw = re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text).encode("utf-8", "surrogateescape")
+    return normalize_escapes(quote(raw, safe="%/?:@!&'()*+,;=[]"))

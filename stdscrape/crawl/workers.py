@@ -1,0 +1,54 @@
+"""Threads that fetch. They share nothing with the crawl but two queues."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple
+
+
+class Finished(NamedTuple):
+    label: Any
+    result: Any  # what the task returned, or the exception that it raised
+    at: float
+
+
+class Workers:
+    """Not `concurrent.futures`, whose threads must end before Python can: Ctrl-C would then wait
+    for the slowest server."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self.busy = 0
+        self._threads = 0
+        self._tasks: SimpleQueue[tuple[Any, Callable[[], Any]] | None] = SimpleQueue()
+        self._results: SimpleQueue[Finished] = SimpleQueue()
+
+    def start(self, label: Any, task: Callable[[], Any]) -> None:
+        self.busy += 1
+        if self._threads < self.busy:
+            self._threads += 1
+            threading.Thread(target=self._work, name="stdscrape-fetch", daemon=True).start()
+        self._tasks.put((label, task))
+
+    def next_finished(self, timeout: float) -> Finished | None:
+        try:
+            finished = self._results.get(timeout=timeout)
+        except Empty:
+            return None
+        self.busy -= 1
+        return finished
+
+    def close(self) -> None:
+        for _ in range(self._threads):
+            self._tasks.put(None)
+
+    def _work(self) -> None:
+        for label, task in iter(self._tasks.get, None):
+            try:
+                result = task()
+            except Exception as error:
+                result = error
+            self._results.put(Finished(label, result, time.monotonic()))

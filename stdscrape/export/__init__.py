@@ -1,0 +1,1 @@
+"""Write records to files: text formats, Excel workbooks and SQLite."""

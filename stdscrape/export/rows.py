@@ -1,0 +1,115 @@
+"""Gather records of any shape into plain rows under one list of columns.
+
+A header must be written first, but a column may first appear in the last record. So a stream of
+records is parked in a temporary file as it comes, and memory stays small.
+"""
+
+from __future__ import annotations
+
+import marshal
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import IO, Any, NamedTuple
+
+from ..errors import LimitError
+from ..files import writing
+
+Record = dict[str, Any]  # values are those of JSON
+_AS_THEY_ARE = frozenset([str, int, bool, type(None)])
+_BATCH = 500
+
+
+class Rows(NamedTuple):
+    columns: list[str]
+    records: Iterable[Record]  # can be read once
+    total: int
+
+
+@contextmanager
+def gathered(records: Iterable[Any], columns: list[str] | None, folder: str | None = None) -> Iterator[Rows]:
+    """Read all the records. `folder` is where to park them, if there are many."""
+    names: dict[str, Any] = dict.fromkeys(columns or ())
+    batch: list[Record] = []
+    parked: IO[bytes] | None = None
+    total = 0
+    with ExitStack() as cleanup:
+        for total, record in enumerate(plain_records(records, columns), 1):
+            names.update(record)
+            batch.append(record)
+            if total % _BATCH == 0:
+                with writing(folder or "a temporary file"):
+                    if parked is None:
+                        import tempfile
+
+                        parked = cleanup.enter_context(tempfile.TemporaryFile(dir=folder))
+                    data = marshal.dumps(batch)
+                    parked.write(len(data).to_bytes(8, "big") + data)
+                    parked.flush()
+                batch = []
+        yield Rows(list(names), _unparked(parked, batch), total)
+
+
+def _unparked(parked: IO[bytes] | None, last: list[Record]) -> Iterator[Record]:
+    if parked:
+        parked.seek(0)
+        while size := parked.read(8):
+            yield from marshal.loads(parked.read(int.from_bytes(size, "big")))
+    yield from last
+
+
+def plain_records(records: Iterable[Any], columns: list[str] | None = None) -> Iterator[Record]:
+    """Dicts from dicts, dataclasses or named tuples; and from lists, if `columns` names them."""
+    for record in records:
+        if type(record) is not dict:
+            record = _as_dict(record, columns)
+        if columns is not None:
+            record = {name: record.get(name) for name in columns}
+        if _AS_THEY_ARE.issuperset(map(type, record.values())) and {str}.issuperset(map(type, record)):
+            yield record.copy()  # a generator may reuse one dict
+        else:
+            try:
+                yield plain_value(record)
+            except RecursionError:
+                raise LimitError("a record is nested too deeply to write, or holds itself") from None
+
+
+def _as_dict(record: Any, columns: list[str] | None) -> dict[Any, Any]:
+    if isinstance(record, Mapping):
+        return dict(record)
+    if names := getattr(record, "__dataclass_fields__", None) or getattr(record, "_fields", None):
+        return {name: getattr(record, name) for name in names}
+    if isinstance(record, (list, tuple)) and columns and len(record) <= len(columns):
+        return dict(zip(columns, record))
+    raise TypeError(
+        f"a record is a dict or a dataclass, not {type(record).__name__}; "
+        "for lists, name each value in columns="
+    )
+
+
+def plain_value(value: Any) -> Any:
+    """As JSON would have it: a date in ISO 8601, NaN as None, and anything odd as its text."""
+    if type(value) in _AS_THEY_ARE:
+        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, Mapping) or hasattr(value, "__dataclass_fields__"):
+        return {str(key): plain_value(one) for key, one in _as_dict(value, None).items()}
+    if isinstance(value, (list, tuple, set, frozenset)):
+        return [plain_value(one) for one in value]
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "backslashreplace")
+    return value.isoformat() if hasattr(value, "isoformat") else "".join([str(value)])
+
+
+def cell_text(value: Any) -> str:
+    """A plain value as the text of one cell. Lists and dicts are written as JSON."""
+    if isinstance(value, str):
+        return value
+    if type(value) in (int, float):
+        return str(value)
+    if value is None:
+        return ""
+    import json
+
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,173 @@
+"""Huge, deep and mangled input. Each case runs in a process with a cap on memory and processor
+time, so work that grows too fast fails; tests/bench/scaling.py measures the growth."""
+
+import random
+import subprocess
+import sys
+
+import pytest
+from generators import css_selector, mangle, tag_soup, xpath_value
+
+import stdscrape as ss
+
+CAPPED = """
+import gzip, resource
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+import stdscrape as ss
+try:
+    assert {}
+except ss.LimitError:
+    print("refused")
+"""
+
+
+def capped(expression):
+    if sys.platform != "linux":
+        pytest.skip("the caps need Linux")
+    done = subprocess.run([sys.executable, "-c", CAPPED.format(expression)], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-1000:]
+    return done.stdout.strip()
+
+
+@pytest.mark.parametrize(
+    "tag", ["<div>", "<b id={}>", "<ul><li>", "<table><td>", "<blockquote><i>", "<svg>", "<template>"]
+)
+def test_deep_pages_are_read_whole(tag):
+    page = ss.parse("".join(tag.format(n) for n in range(5000)) + "<a href=x>end</a>")
+    assert page.html.count("end") == 1
+    if tag != "<template>":
+        assert (
+            page.text
+            == page.raw_text
+            == page.select_one("* * a").text
+            == page.xpath("string(//*//a)")
+            == "end"
+        )
+        assert "[end](x)" in ss.markdown(page)
+        assert len(ss.links(page)) == 1
+        assert [table.rows for table in ss.tables(page)] == [[["end"]]] * 5000 * (tag == "<table><td>")
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "ss.parse('<p><button>' + '<div>' * 40_000 + '</span></p></li>' * 40_000)",
+        "ss.parse('<b>' * 9000 + '<div>' * 9000 + '</b>' * 9000)",
+        "ss.parse('<table>' + 'x<br>' * 100_000 + '</table>' + 'y</z>' * 100_000)",
+        "ss.parse('<a ' * 300_000) and ss.parse('<!--' * 300_000) and ss.parse('<script>' + '<!--<script>' * 100_000)",
+        "len(ss.parse('<p' + ''.join(f' a{n}=1' for n in range(100_000)) + '>').find('p').attrs) == 100_000",
+        "[(p := ss.parse('<ul>' + '<li>x' * 100_000))] and [len(p.select(q)) for q in ('li:nth-child(2n)', 'li ~ li', 'li:has(~ b)')] == [50_000, 99_999, 0]",
+        "len(ss.parse('<li>' * 100_000).xpath('//li/following-sibling::li | //li/preceding::li[1]')) == 100_000",
+        "len(ss.records('<li><b>x</b>' * 50_000, 'li', {'b': 'li:nth-child(odd) b'})) == 50_000",
+        "[(p := ss.parse('<div>x' * 40_000))] and not p.select('p div div div, div:has(p), div:contains(y)') and p.xpath('//div//div/ancestor::div')",
+        "not ss.parse('<p>').select('a ' * 20_000 + ',b' * 20_000) and ss.parse('').xpath('1+' * 20_000 + '1')",
+        "ss.Robots('User-agent: *\\nDisallow: /' + '*a' * 5000 + 'b').can_fetch('x', '/' + 'a' * 9000)",
+        "ss.embedded_json('<script>' + 'a={\"x;' * 100_000 + 'b=' + '[' * 100_000) == {}",
+        "ss.parse_feed('<rss><channel><item>' + '<a>' * 40_000 + '</b>&' * 40_000 + '</item>').entries",
+    ],
+    ids=range(13),
+)
+def test_large_input_is_read(expression):
+    assert capped(expression) == ""
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "ss.parse('<div>' * 10**6)",
+        "ss.parse('<a>' * 10**6, xml=True)",
+        "ss.parse('<p>' + ''.join(f'<b id={n}>' for n in range(3000)) + '<p>x' * 3000)",
+        "ss.tables('<table><tr>' + '<td colspan=1000 rowspan=0>x' * 100 + '<tr><td>' * 10_000)",
+        "ss.tables('<table><tr><td colspan=1000>' + 'x' * 10**6)",
+        "ss.metadata('<div itemscope itemprop=a>' * 5000)",
+        "ss.parse('').select(':not(' * 5000)",
+        "ss.parse('').xpath('(' * 5000)",
+        "ss.parse_feed('{\"a\":' * 10**6)",
+        "ss.parse_sitemap(gzip.compress(bytes(10**7)) * 200)",
+        "ss.parse_feed('<!DOCTYPE rss [<!ENTITY e0 \"ha\">' + ''.join('<!ENTITY e%d \"%s\">' % (n + 1, '&e%d;' % n * 10) for n in range(9)) + ']><rss>&e9;</rss>')",
+        "ss.parse_xml('<!DOCTYPE a [<!ENTITY e \"' + 'x' * 50_000 + '\">]><a>' + '&e;' * 50_000 + '</a>')",
+        "ss.parse_xml('<!DOCTYPE a [<!ATTLIST b c CDATA \"' + 'x' * 50_000 + '\">]><a>' + '<b/>' * 50_000 + '</a>')",
+    ],
+    ids=range(13),
+)
+def test_input_past_a_limit_is_refused(expression):
+    assert capped(expression) == "refused"
+
+
+FEED = """<?xml version="1.0"?><rss xmlns:a="b"><channel><title>t &amp;</title><item><link>/x</link><a:b c="d"/>
+<description><![CDATA[<p>]]></description><pubDate>Mon, 9 Mar 2026 7:05:01 -0700</pubDate></item></channel></rss>"""
+SIGNS = [
+    *"<>&;\"'/\\()[]{}:=@#$*|,.+-%?! \n\0é\ud800٣²",
+    "9" * 30,
+    "</",
+    "<!",
+    "]]>",
+    "&#",
+    "xmlns:",
+    "<item>",
+]
+PAGE = ss.parse("<a j=1>t<b><c k>3</c><!--c--></b></a>")
+
+
+def read_page(markup):
+    page = ss.parse(markup, url="http://example.org/")
+    readers = (ss.tables, ss.links, ss.images, ss.forms, ss.metadata, ss.embedded_json, ss.markdown)
+    return page.text, page.html, page.dump(), [read(page) for read in readers]
+
+
+FUZZED = {
+    "html": (tag_soup, read_page),
+    "css": (css_selector, PAGE.select),
+    "xpath": (xpath_value, PAGE.xpath),
+    "url": (
+        lambda rng: "https://u:p@[::1]:80/a/../%41?b#c",
+        lambda text: ss.resolve_url("http://a/", text, encoding="gbk"),
+    ),
+    "host": (lambda rng: "http://0x7f.bü.1", lambda text: ss.resolve_url(text, "x")),
+    "feed": (lambda rng: FEED, lambda text: [one.summary for one in ss.parse_feed(text).entries]),
+    "xml": (lambda rng: FEED, lambda text: ss.parse(text, xml=True).html),
+    "json feed": (
+        lambda rng: '{"version":"jsonfeed.org/1","items":[{"id":1,"url":"a","tags":["b"]}]}',
+        ss.parse_feed,
+    ),
+    "sitemap": (
+        lambda rng: "<urlset><url><loc>a</loc><lastmod>2026-01-02T03:04Z</lastmod></url></urlset>",
+        ss.parse_sitemap,
+    ),
+    "date": (
+        lambda rng: rng.choice(
+            ["Mon, 9 Mar 2026 7:05:01 pm -0700", "2026-03-09T07:05:01.5+01:00", "9.3.2026"]
+        ),
+        lambda text: ss.parse_feed(f"<channel><item><pubDate><![CDATA[{text}]]></pubDate></item></channel>"),
+    ),
+    "script": (
+        lambda rng: r"a = {b: ['c\u00e9', 1.5e3], /* d */}",
+        lambda text: ss.embedded_json("<script>" + text),
+    ),
+    "robots": (
+        lambda rng: "User-agent: *\nAllow: /a*%41$\nCrawl-delay: 1.5\nRequest-rate: 1/5\nSitemap: /s",
+        lambda text: [
+            (one := ss.Robots(text)).verdict(text[:9], text[20:]),
+            one.site_maps(),
+            one.crawl_delay("a"),
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FUZZED)
+def test_nothing_but_a_scrape_error_escapes(name, rounds=600):
+    make, read = FUZZED[name]
+    rng = random.Random(name)
+    accepted = 0
+    for _ in range(rounds):
+        text = mangle(rng, make(rng), SIGNS)
+        try:
+            read(text)
+            accepted += 1
+        except ss.ScrapeError:
+            pass
+        except Exception as error:
+            pytest.fail(f"{text!a}: {error!r}")
+    assert accepted > rounds / 50
