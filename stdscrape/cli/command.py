@@ -1,0 +1,133 @@
+"""How a command is declared, and the options that commands share."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+from typing import Any, NamedTuple, NoReturn
+
+from ..errors import ScrapeError
+
+Args = argparse.Namespace
+Option = tuple[list[str], dict[str, Any]]
+
+
+class UsageError(ScrapeError):
+    """The command was typed wrongly."""
+
+
+class Command(NamedTuple):
+    run: Callable[[Args], int]
+    usage: str
+    options: list[Option]
+
+    @property
+    def summary(self) -> str:
+        return (self.run.__doc__ or "").partition("\n")[0]
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(usage: str, *options: Option) -> Callable[[Callable[[Args], int]], object]:
+    """Declare a command. The function's docstring is its help, and ends with an example."""
+
+    def register(run: Callable[[Args], int]) -> object:
+        COMMANDS[usage.split()[0]] = Command(run, usage, list(options))
+        return run
+
+    return register
+
+
+def option(flags: str, help: str, **settings: Any) -> Option:
+    """`flags` is like "-o --output FILE". With no word in capitals, it takes no value."""
+    names = [word for word in flags.split() if word.startswith("-")]
+    value = [word for word in flags.split() if not word.startswith("-")]
+    return names, {"help": help, **({"metavar": value[0]} if value else {"action": "store_true"}), **settings}
+
+
+def whole(text: str) -> int:
+    if (number := int(text)) < 0:
+        raise argparse.ArgumentTypeError("it cannot be negative")
+    return number
+
+
+def duration(text: str) -> float:
+    if not 0 <= (number := float(text)) < 1e9:
+        raise argparse.ArgumentTypeError("it is a number of seconds")
+    return number
+
+
+OUTPUT = [
+    option("-o --output FILE", "write to a file; its extension chooses the format"),
+    option("-f --format NAME", "table, csv, tsv, json, jsonl or markdown; with -o, xlsx or sqlite too"),
+    option("--table NAME", "the SQLite table or the sheet to write (default: records)", default="records"),
+    option("--no-escape-formulas", "in CSV and TSV, leave cells such as =1+1 as they are"),
+]
+NETWORK = [
+    option("--param NAME=VALUE", "add to the URL's query", action="append", default=[]),
+    option("-H --header 'NAME:VALUE'", "send a header", action="append", default=[]),
+    option("--auth USER:PASSWORD", "log in with Basic auth; with no colon, a bearer token"),
+    option("--timeout SECONDS", "the deadline of each attempt (default: 60)", type=duration, default=60.0),
+    option("--retries N", "tries after the first (default: 2)", type=whole, default=2),
+    option(
+        "--delay SECONDS",
+        "pause between requests to a host (default: 1 if links are followed)",
+        type=duration,
+    ),
+    option("--max-bytes N", "the largest reply to read (default: 100 MB)", type=whole),
+    option("--cache FOLDER", "keep replies here, and reuse them"),
+    option("--offline", "read only the cache"),
+    option("--proxy URL", "use this proxy, not the environment's"),
+    option("--ca-file FILE", "trust these certificate authorities, not the system's"),
+    option("-v --verbose", "log each request"),
+]
+INPUT = [
+    option("--encoding NAME", "decode with this, whatever the page says"),
+    option("--url URL", "the address that a saved page came from, for its links"),
+    option("-d --data NAME=VALUE", "POST a form field, or a JSON body", action="append", default=[]),
+]
+MANY = [option("-j --jobs N", "read several sources in N processes", type=whole, default=1)]
+IGNORE_ROBOTS = option("--ignore-robots", "do not ask robots.txt")
+MAX_PAGES = option("--max-pages N", "stop after N pages", type=whole)
+PAGING = [
+    option(
+        "--next SELECTOR", "go on to the page that this link leads to (alone: rel=next)", nargs="?", const=""
+    ),
+    option("--page-param NAME", "go on by raising this number in the query"),
+    MAX_PAGES,
+    IGNORE_ROBOTS,
+]
+READING = [*OUTPUT, *INPUT, *MANY, *NETWORK]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see {self.prog} --help")
+
+
+def parse_arguments(name: str, words: list[str]) -> Args:
+    """Only the chosen command's parser is built. Its positional words are in `words`."""
+    chosen = COMMANDS[name]
+    description, _, example = (chosen.run.__doc__ or "").partition("example:")
+    parser = _Parser(
+        prog=f"stdscrape {name}",
+        usage=f"stdscrape {chosen.usage} [options]",
+        description="\n".join(map(str.strip, description.splitlines())),
+        epilog="example:" + "\n  ".join(map(str.strip, example.rstrip().splitlines())),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    parser.set_defaults(next=None, page_param=None, jobs=1, data=[], output=None)
+    fetching = parser.add_argument_group("fetching")
+    for one in chosen.options:
+        (fetching if one in NETWORK else parser).add_argument(*one[0], **one[1])
+    # Options may stand between the words. After "--", all are words.
+    split = words.index("--") if "--" in words else len(words)
+    args = parser.parse_intermixed_args(words[:split])
+    args.words += words[split + 1 :]
+    needed = [word for word in chosen.usage.split()[1:] if word[0].isupper()]
+    if len(args.words) < len(needed) or (len(args.words) > len(needed) and "..." not in chosen.usage):
+        parser.error(f"usage: stdscrape {chosen.usage}")
+    return args

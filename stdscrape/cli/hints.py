@@ -1,0 +1,97 @@
+"""When a command finds nothing, name the likely cause, but only where the page gives evidence."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from ..errors import ScrapeError, brief
+from ..extract.embedded import embedded_json
+from ..extract.links import url_resolver
+from ..html.parser import parse_fragment
+from ..tree.leaves import Comment
+from ..tree.nodes import Document
+
+Search = Callable[[Document, str], object]  # runs a query on a document
+
+
+def with_cause(problem: str, document: Document, search: Search, query: str, is_selector: bool = True) -> str:
+    """The problem, followed by up to two causes, the likeliest first."""
+    slips = _selector_slips(document, search, query) if is_selector else iter(())
+    causes = list(islice(slips, 1)) or list(islice(_other_places(document, search, query, is_selector), 2))
+    return "; ".join([problem, *causes])
+
+
+def _finds(search: Search, document: Document, query: str) -> bool:
+    try:
+        return bool(search(document, query))
+    except ScrapeError:
+        return False
+
+
+def _selector_slips(document: Document, search: Search, selector: str) -> Iterator[str]:
+    """Each is offered only if the corrected selector does find something."""
+    from difflib import get_close_matches
+
+    with_tbody = re.sub(r"(?<!tbody)(?<!thead)(?<!tfoot)(?<![\s/])(\s*>\s*|/)tr\b", r"\1tbody\1tr", selector)
+    if with_tbody != selector and _finds(search, document, with_tbody):
+        yield f"browsers put a <tbody> between a table and its rows: try {with_tbody!r}"
+    elements = document.descendants()
+    known = {
+        "class": {name for element in elements for name in element.classes},
+        "id": {element["id"] for element in elements if "id" in element},
+    }
+    for found in islice(re.finditer(r"""([.#]|@(?:class|id)\s*[=,]\s*["'])([\w-]+)""", selector), 20):
+        kind, name = "id" if "id" in found[1] or found[1] == "#" else "class", found[2]
+        if name not in known[kind]:
+            near = [one for one in sorted(known[kind]) if one.lower().startswith(name.lower())]
+            for other in get_close_matches(name, known[kind], 3, 0.7) + near[:3]:
+                mended = selector[: found.start(2)] + other + selector[found.end(2) :]
+                if _finds(search, document, mended):
+                    yield f"there is no {kind} {name!r}, but there is {other!r}: try {mended!r}"
+
+
+def _other_places(document: Document, search: Search, query: str, is_selector: bool) -> Iterator[str]:
+    nodes = (node for holder in [document, *document.descendants()] for node in holder.nodes)
+    comments = [node.data for node in nodes if isinstance(node, Comment)]
+    if _finds(search, parse_fragment("\n".join(comments)), query):
+        yield "it is inside an HTML comment, where a script may uncover it"
+    if any(
+        _finds(search, one.content, query) for one in document.find_all("template") if hasattr(one, "content")
+    ):
+        yield "it is inside a <template>, which a script fills in"
+    scripts = document.find_all("script")
+    source = "\n".join(script.raw_text for script in scripts)
+    is_bare = len(document.text) < 200
+    data = embedded_json(document)
+    if (not is_selector and query in source) or _finds(
+        search, parse_fragment(source.replace('\\"', '"')), query
+    ):
+        yield "it is inside a script" + ("; `stdscrape meta --scripts` prints the JSON there" if data else "")
+    elif names := [name for name, value in data.items() if is_bare or _has_rows(value)]:
+        yield f"the data may be in a script, as {brief(', '.join(names))}: `stdscrape meta --scripts` prints it"
+    resolve = url_resolver(document)
+    frames = [
+        one for one in document.find_all(["iframe", "frame"], src=True) if one.get("width") not in ("0", "1")
+    ]
+    if frames and (url := resolve(frames[0]["src"])):
+        yield f"it may be in the page's {frames[0].name}: try {brief(url, 200)}"
+    asks_for_it = any("javascript" in one.text.lower() for one in document.find_all("noscript"))
+    has_mount = any(not one.children for one in document.find_all(id=["root", "app", "__next", "__nuxt"]))
+    if scripts and (has_mount or (is_bare and asks_for_it) or not document.text):
+        yield (
+            "the page is built by JavaScript, which stdscrape does not run; a browser's Network "
+            "panel shows where its data comes from"
+        )
+
+
+def _has_rows(value: object) -> bool:
+    """Whether JSON holds a list of objects, as a page's data does and its settings seldom do."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list) and sum(isinstance(one, dict) for one in value) > 1:
+            return True
+        pending += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return False

@@ -1,0 +1,79 @@
+"""Run one command, and turn its errors into one line and an exit code.
+
+Exit 0 is a result, 1 is no result or a failure, 2 is wrong usage, and 130 is Ctrl-C.
+"""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from ..errors import ScrapeError, SelectorError
+from ..urls import mask_url
+from ..version import __version__
+from . import (  # noqa: F401 (each registers its commands)
+    bundle_command,
+    crawl_commands,
+    explain_command,
+    feed_commands,
+    get_command,
+    page_commands,
+    query_commands,
+    tables_command,
+)
+from .command import COMMANDS, UsageError, parse_arguments
+from .terminal import note
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # whatever the locale or code page
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return status
+    except ScrapeError as error:
+        note(str(error))
+        return 2 if isinstance(error, (UsageError, SelectorError)) else 1
+    except KeyboardInterrupt:
+        note("stopped")
+        return 130
+    except OSError as error:
+        # Python flushes stdout again as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == 22):
+            return 0  # the reader, such as `head`, has all that it wants
+        note(f"cannot write the output: {error.strerror or error}")
+        return 1
+
+
+def _dispatch(words: list[str]) -> int:
+    name = words[0] if words else ""
+    if name in COMMANDS:
+        return COMMANDS[name].run(parse_arguments(name, words[1:]))
+    if name in ("-V", "--version"):
+        print(f"stdscrape {__version__}")
+    elif name in ("-h", "--help", "help"):
+        print(_overview())
+    elif not name:
+        print(_overview(), file=sys.stderr)
+        return 2
+    else:
+        raise UsageError(f"there is no command {mask_url(name)!r}; choose from {', '.join(sorted(COMMANDS))}")
+    return 0
+
+
+def _overview() -> str:
+    lines = [f"  {name:9} {command.summary}" for name, command in sorted(COMMANDS.items())]
+    return "\n".join(
+        [
+            "usage: stdscrape COMMAND SOURCE... [options]\n",
+            "A SOURCE is a URL, a file, or - for standard input.\n",
+            *lines,
+            "\nexample:\n  stdscrape tables https://example.org/films -o films.csv\n",
+            "`stdscrape COMMAND --help` lists a command's options.",
+        ]
+    )

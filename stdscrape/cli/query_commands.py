@@ -1,0 +1,143 @@
+"""The commands that take a selector, or find one: select, records and where."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ..errors import brief
+from .command import PAGING, READING, Args, UsageError, command, option
+from .inputs import Input, Nothing, Sources, nothing_found
+from .terminal import note
+
+_FIELD_WORD = re.compile(r"([^=\[\]/:(@]+)=(.*)", re.DOTALL)
+
+
+@command(
+    "select SOURCE... SELECTOR",
+    option("-x --xpath", "the selector is XPath, not CSS"),
+    option("-a --attr NAME", "print this attribute, not the text"),
+    option("--html", "print the markup, not the text"),
+    *READING,
+)
+def run_select(args: Args) -> int:
+    """Print what a CSS selector or an XPath expression finds.
+
+    example:
+        stdscrape select https://example.org/ 'nav a' --attr href
+        stdscrape select page.html --xpath '//table//tr/td[2]'
+    """
+    if args.attr and args.html:
+        raise UsageError("give --attr or --html, not both")
+    return Sources(args, args.words[:-1]).emit(_selected_rows)
+
+
+def _selected_rows(page: Input, args: Args) -> list[Any]:
+    from ..extract.links import url_resolver
+    from ..extract.records import attribute_value
+    from ..tree.nodes import Element, Node
+
+    document, selector = page.document(args), args.words[-1]
+    found = document.xpath(selector) if args.xpath else document.select(selector)
+    if not isinstance(found, list):
+        return [{"value": int(found) if isinstance(found, float) and found.is_integer() else found}]
+    if not found:
+        raise nothing_found(f"nothing matches {brief(selector)!r}", document, selector, args.xpath)
+    if not args.attr:
+        name = "html" if args.html else "text"
+        return [{name: getattr(one, name) if isinstance(one, Node) else one} for one in found]
+    resolve = url_resolver(document)
+    values = [attribute_value(one, args.attr, resolve) for one in found if isinstance(one, Element)]
+    if all(value is None for value in values):
+        raise Nothing(f"{len(found)} match, but none has the attribute {args.attr}")
+    return [{args.attr: value} for value in values if value is not None]
+
+
+@command("records SOURCE... ROWS [NAME=FIELD...]", *PAGING, *READING)
+def run_records(args: Args) -> int:
+    """Print a record for each element that ROWS selects.
+
+    A FIELD is looked for inside each row, in CSS or XPath: h3 is its text, a@href an attribute,
+    and [li] all the matches.
+
+    example:
+        stdscrape records https://example.org/shop li.item name=h3 link=a@href --next a.next -o items.xlsx
+    """
+    words = list(args.words)
+    written: list[str] = []
+    while len(words) > 2 and _FIELD_WORD.fullmatch(words[-1]):
+        written.insert(0, words.pop())
+    if _FIELD_WORD.fullmatch(words[-1]):
+        raise UsageError("the selector for the rows is missing; it goes before the fields")
+    args.rows, args.fields = words[-1], parse_fields(written) or {"text": "."}
+    return Sources(args, words[:-1]).emit(_record_rows)
+
+
+def parse_fields(words: list[str]) -> dict[str, Any]:
+    """`name=h3` and `tags=[li]`. CSS's own `[itemprop=name]` has a sign that no tag name has."""
+    fields: dict[str, Any] = {}
+    for word in words:
+        name, equals, selector = word.partition("=")
+        if not equals or not name or name in fields:
+            raise UsageError(f"a field is NAME=SELECTOR, each with its own name, not {word!r}")
+        inner = selector[1:-1]
+        is_list = selector[:1] + selector[-1:] == "[]" and not re.match(r"[^\[]*[=\]]|data-[\w-]+$", inner)
+        fields[name] = [inner] if is_list else selector
+    return fields
+
+
+def _record_rows(page: Input, args: Args) -> list[Any]:
+    from ..extract.records import is_xpath, records, split_attribute
+
+    document = page.document(args)
+    found = records(document, args.rows, args.fields)
+    if not found:
+        raise nothing_found(f"nothing matches {brief(args.rows)!r}", document, args.rows, is_xpath(args.rows))
+    for name, field in args.fields.items():
+        if all(row[name] in (None, []) for row in found):
+            selector = split_attribute(field if isinstance(field, str) else field[0])[0] or "*"
+            problem = f"{page.name}: the field {name} matches nothing in any row"
+            note(
+                str(nothing_found(problem, document, selector, is_xpath(selector)))
+                if selector[0] not in ">+~"
+                else problem
+            )
+    return found
+
+
+@command("where SOURCE... TEXT", *READING)
+def run_where(args: Args) -> int:
+    """Find selectors for some text that you can see on a page.
+
+    `selector` finds that one element. `similar` finds it and its like in the same list, and
+    `matches` says how many that is.
+
+    example:
+        stdscrape where https://example.org/shop "Blue teapot"
+    """
+    if not args.words[-1].strip():
+        raise UsageError("the text to look for is empty")
+    return Sources(args, args.words[:-1]).emit(_where_rows)
+
+
+def _where_rows(page: Input, args: Args) -> list[Any]:
+    from ..tree.paths import elements_showing, similar_selector
+    from .hints import with_cause
+
+    document, text = page.document(args), args.words[-1]
+    found = elements_showing(document, text)
+    if not found:
+        raise Nothing(
+            with_cause(f"no element shows {brief(text)!r}", document, elements_showing, text, False)
+        )
+    if len(found) > 10:
+        note(f"{len(found)} elements show that text; these are the first 10")
+    return [
+        {
+            "selector": element.css_path,
+            "similar": (similar := similar_selector(element)),
+            "matches": len(document.select(similar)),
+            "text": brief(" ".join(element.text.split()), 40),
+        }
+        for element in found[:10]
+    ]

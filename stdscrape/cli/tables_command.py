@@ -1,0 +1,102 @@
+"""The `tables` command: choose one of a page's tables, or help a person to."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+from ..errors import brief
+from .command import PAGING, READING, Args, command, option, whole
+from .inputs import Input, Nothing, Sources, nothing_found
+from .output import counted, emit
+from .terminal import aligned, note, show, terminal_width
+
+if TYPE_CHECKING:
+    from ..extract.tables import Table
+
+
+@command(
+    "tables SOURCE...",
+    option("-i --index N", "which table, counting from 0", type=int),
+    option("-m --match TEXT", "only tables that hold this text"),
+    option("--header-rows N", "how many rows are the header", type=whole),
+    option("--hidden-cells", "keep the rows and cells that are not shown"),
+    *PAGING,
+    *READING,
+)
+def run_tables(args: Args) -> int:
+    """Print a table's rows.
+
+    Of several tables, a terminal gets a preview of each, and a pipe or a file gets the largest.
+
+    example:
+        stdscrape tables https://example.org/films --match Director -o films.xlsx
+    """
+    sources = Sources(args, args.words)
+    is_browsing = sys.stdout.isatty() and not (args.format or args.output or sources.is_paged)
+    args.last_columns = None
+    if not is_browsing or len(args.words) > 1 or args.index is not None:
+        return sources.emit(_table_rows)
+    found = [table for page in sources.pages(args.words[0]) for table in _find_tables(page, args)]
+    if len(found) == 1:
+        return emit(args, _rows_of(found[0]))
+    for index, table in enumerate(found):
+        show(f"[{index}] {_describe_table(table)}\n")
+        head = [
+            [brief(" ".join(text.split()), 28) for text in row[:8]]
+            for row in [table.columns, *table.rows[:3]]
+        ]
+        show("".join(aligned(head, terminal_width()) if table.columns else ()) + "\n")
+    note("choose one with --index N or --match TEXT")
+    return 0
+
+
+def _find_tables(page: Input, args: Args) -> list[Table]:
+    from ..extract.tables import tables
+
+    document = page.document(args)
+    found = tables(document, match=args.match, header=args.header_rows, hidden_cells=args.hidden_cells)
+    if not found and args.match and (count := len(document.find_all("table"))):
+        raise Nothing(f"no table holds {args.match!r}; the page has {counted(count, 'table')}")
+    if not found:
+        raise nothing_found("no table on this page", document, "table")
+    return found
+
+
+def _table_rows(page: Input, args: Args) -> list[Any]:
+    found = _find_tables(page, args)
+    if args.index is not None:
+        if not -len(found) <= args.index < len(found):
+            raise Nothing(f"there is no table {args.index}; --index goes from 0 to {len(found) - 1}")
+        return _rows_of(found[args.index])
+    # On a list's short last page, the table that is wanted may no longer be the largest.
+    alike = [n for n, table in enumerate(found) if table.columns == args.last_columns]
+    if args.last_columns and not alike and len(found) > 1:
+        raise Nothing("no table here has the columns of the first page's")
+    index = alike[largest([found[n] for n in alike])] if alike else largest(found)
+    if len(found) > 1 and not alike:
+        note(
+            f"{page.name} has {len(found)} tables; this is the largest, --index {index}: "
+            + _describe_table(found[index])
+        )
+    if args.next is not None or args.page_param:
+        args.last_columns = found[index].columns
+    return _rows_of(found[index])
+
+
+def largest(found: list[Table]) -> int:
+    """The index of the table with the most cells."""
+    return max(range(len(found)), key=lambda n: len(found[n].rows) * len(found[n].columns))
+
+
+def _rows_of(table: Table) -> list[Any]:
+    if not table.rows:
+        raise Nothing(
+            "the table has no rows" + "; --header-rows 0 reads its header as one" * bool(table.columns)
+        )
+    return table.records()
+
+
+def _describe_table(table: Table) -> str:
+    size = f"{counted(len(table.rows), 'row')}, {counted(len(table.columns), 'column')}"
+    return f"{brief(' '.join(table.caption.split()), 60)} ({size})" if table.caption else size
