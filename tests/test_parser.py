@@ -27,6 +27,8 @@ BODIES = {
     "<pre>\n\na</pre><textarea>\n<b>&lt;</textarea>": "<pre>\na</pre><textarea>&lt;b&gt;&lt;</textarea>",
     "x<script><!--<script></script>--></script>y": "x<script><!--<script></script>--></script>y",
     "x<!--> <!-- a --!> <?b> </ c>": "x<!----> <!-- a --> <!--?b--> <!-- c-->",
+    "x<template><table><form>": "x<template><table><form></form></table></template>",
+    "<pre></>\na": "<pre>a</pre>",
     "a < b <3 </> c": "a &lt; b &lt;3  c",
     "<i A=1 a=2 b='>' c=\"d\"e/>": '<i a="1" b="&gt;" c="d" e=""></i>',
     "<a href=?a&copy=1&amp;b&not>&copy=&#x80;&#0;": '<a href="?a&amp;copy=1&amp;b¬">©=€\ufffd</a>',
@@ -124,6 +126,7 @@ def test_any_soup_gives_a_sound_tree():
         markup = tag_soup(rng)
         page = ss.parse(markup)
         elements = page.descendants()
+        assert elements == [page.children[0], *page.children[0].descendants()], markup
         assert len(set(elements)) == len(elements), markup
         for holder in [page, *elements]:
             assert all(child.parent is holder for child in holder.children), markup

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..errors import brief
 from ..html.builder import TreeBuilder
 from ..html.modes import Attrs, Mode
+from ..html.stack import SCOPE
 from ..html.tokenizer import Tokenizer
 from ..tree.nodes import Document, Element
 
@@ -162,6 +163,11 @@ class WatchedBuilder(TreeBuilder):
         element = super().pop()
         self._closed(element)
         return element
+
+    def close(self, name: str, scope: frozenset[str] = SCOPE) -> bool:
+        if self.stack[-1].name != name:
+            return super().close(name, scope)
+        return bool(self.pop())
 
     def foster(self, node: str | Element) -> None:
         super().foster(node)

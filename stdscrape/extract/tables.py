@@ -17,7 +17,7 @@ from ..html.parser import PageSource, as_node
 from ..limits import MAX_REPEATED_TEXT
 from ..results import PointsToNodes, pointer
 from ..tree.nodes import Element, Node
-from ..tree.text import collapse, visible_text
+from ..tree.text import collapse, is_shown, visible_text
 from .grid import GridMaker, GridRow, Slots
 from .links import self_and_descendants
 
@@ -156,15 +156,19 @@ class TableReader:
         return row.own[-1].name == "th" or any(cell.name == "th" for cell in row.own[1:])
 
     def _is_bold(self, row: GridRow) -> bool:
-        def skip_bold(element: Element) -> str | None:
-            return "" if self._sets_bold(element) else self._override(element)
-
         if not any(cell.name == "td" and self.texts[cell] for cell in row.own):
             return False
         tr = row.own[0].parent
-        return (isinstance(tr, Element) and self._sets_bold(tr)) or all(
-            self._sets_bold(cell) or not visible_text(cell, skip_bold) for cell in row.own
-        )
+        if isinstance(tr, Element) and self._sets_bold(tr):
+            return True
+        pending = row.own[::-1]
+        while pending:  # look for any text that is not inside something bold
+            element = pending.pop()
+            if not self._sets_bold(element) and is_shown(element) and self._override(element) != "":
+                if element.name == "table" or any(type(node) is str and node.strip() for node in element.nodes):
+                    return False
+                pending += element.children[::-1]
+        return True
 
     def _sets_bold(self, element: Element) -> bool:
         return (

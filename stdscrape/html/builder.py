@@ -67,7 +67,7 @@ class TreeBuilder(OpenElements):
         self.foreign: Mode | None = None  # has the first say while SVG or MathML is open
         self.template_modes: list[Mode] = []
         self.formatting = ActiveFormatting()
-        self.outer_formatting: list[ActiveFormatting] = []  # the entries before each marker
+        self.outer_formatting: list[ActiveFormatting | None] = []  # the entries before each marker
         self.head: Element | None = None
         self.form: Element | None = None
         self.context: Element | None = None  # the element that a fragment is parsed inside
@@ -75,6 +75,8 @@ class TreeBuilder(OpenElements):
         self.fostering = False
         self.self_closing = False  # whether the current start tag ends in "/>"
         self.awaiting = ""  # an element whose contents the tokenizer must read in its own way
+        self.elements: list[Element] = []  # in document order, unless a repair has moved one
+        self.is_in_order = True
         # Work left for `finish`:
         self.templates: list[Element] = []
         self.foreign_roots: dict[Element, Element] = {}  # each one's outermost <svg> or <math>
@@ -130,6 +132,8 @@ class TreeBuilder(OpenElements):
             _set_aside(template)
         if "selectedcontent" in self.depths:
             fill_selectedcontent(self)
+        elif self.is_in_order and not self.templates and not self.context:
+            self.document.elements = self.elements  # which saves the first query a walk
         return self.document
 
     # Inserting nodes
@@ -137,11 +141,13 @@ class TreeBuilder(OpenElements):
     def insert(self, name: str, attrs: Attrs = "") -> Element:
         """Add an element where the next node belongs, and open it."""
         stack = self.stack
-        element = Element(name, attrs, stack[-1])
+        parent = stack[-1]
+        element = Element(name, attrs, parent)
         if self.fostering:
-            self.attach(element, stack[-1])
+            self.attach(element, parent)
         else:
-            stack[-1].nodes.append(element)
+            parent.nodes.append(element)
+            self.elements.append(element)
         element.index = depth = len(stack)
         if depth > MAX_DEPTH:
             raise LimitError(f"the page nests its elements more than {MAX_DEPTH:,} deep")
@@ -173,6 +179,7 @@ class TreeBuilder(OpenElements):
         else:
             element.parent = parent
             parent.nodes.append(element)
+            self.elements.append(element)
 
     def foster(self, node: str | Element) -> None:
         """ "Foster parenting": content that stands in a table but in no cell goes before it."""
@@ -186,8 +193,10 @@ class TreeBuilder(OpenElements):
             self.split_text.add(parent)
         else:
             node.parent = parent
+            self.is_in_order = False
 
     def detach(self, element: Element) -> None:
+        self.is_in_order = False
         parent = element.parent
         if parent is not None and parent is not self.document:
             del parent.nodes[_index_from_end(parent, element)]
@@ -197,6 +206,7 @@ class TreeBuilder(OpenElements):
     def open_html(self, attrs: Attrs) -> None:
         root = Element("html", attrs, self.document)
         self.document.nodes.append(root)
+        self.elements.append(root)
         self.splice(0, 0, [root])
 
     def join_form(self, control: Element) -> None:
@@ -206,11 +216,16 @@ class TreeBuilder(OpenElements):
 
     def push_marker(self) -> None:
         """Formatting that was cut off outside a cell or an object is not reopened inside it."""
-        self.outer_formatting.append(self.formatting)
-        self.formatting = ActiveFormatting()
+        if self.formatting:
+            self.outer_formatting.append(self.formatting)
+            self.formatting = ActiveFormatting()
+        else:  # as with most cells: the empty list can serve again
+            self.outer_formatting.append(None)
 
     def pop_marker(self) -> None:
-        self.formatting = self.outer_formatting.pop()
+        outer = self.outer_formatting.pop()
+        if outer or self.formatting:
+            self.formatting = outer or ActiveFormatting()
 
     def adjusted_current(self) -> Element:
         return self.context if self.context and len(self.stack) == 1 else self.stack[-1]

@@ -116,7 +116,9 @@ def input_in_table(builder: TreeBuilder, name: str, attrs: Attrs) -> None:
 @IN_TABLE.on("form")
 def form_in_table(builder: TreeBuilder, name: str, attrs: Attrs) -> None:
     """The form stays empty, but still owns the controls that follow."""
-    if builder.form is None and not builder.depths["template"]:
+    if builder.depths["template"]:
+        builder.insert_void(name, attrs)
+    elif builder.form is None:
         builder.form = builder.insert(name, attrs)
         builder.pop()
 

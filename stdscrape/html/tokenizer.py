@@ -9,6 +9,7 @@ https://html.spec.whatwg.org/multipage/parsing.html#tokenization
 from __future__ import annotations
 
 import re
+import sys
 from functools import cache
 
 from ..markup import ATTRIBUTES, ascii_lower, unescape
@@ -16,7 +17,7 @@ from . import after_rules, head_rules, table_rules  # noqa: F401 (they fill in t
 from .builder import TreeBuilder
 
 TEXT_AND_TAG = re.compile(
-    rf"([^<]*) (?: <(/?)([a-zA-Z][^\t\n\f\r />]*) ({ATTRIBUTES}) (/?>|) | )", re.VERBOSE
+    rf"([^<]*) (?: <(/?[a-zA-Z][^\t\n\f\r />]*) (?: > | ({ATTRIBUTES}) (/?>|) ) | )", re.VERBOSE
 )
 _MARKUP_START = re.compile(r"<(?:[a-zA-Z!?]|/[^>])")  # any other "<" is text
 _COMMENT_END = re.compile(r"-(?:-!?>|(?:-!?)?\Z)")
@@ -29,12 +30,14 @@ def normalize_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-class _TagNames(dict[str, str]):
-    """Each spelling's proper name, so that a page's thousand <div>s share one string."""
+class _TagNames(dict[str, tuple[str, bool]]):
+    """For "/DIV" and the like: its name, and whether it is an end tag. Worked out once, so that
+    a page's thousand <div>s also share one string."""
 
-    def __missing__(self, written: str) -> str:
-        name = self[written] = ascii_lower(written).replace("\0", "\ufffd")
-        return name
+    def __missing__(self, written: str) -> tuple[str, bool]:
+        name = sys.intern(ascii_lower(written).lstrip("/").replace("\0", "\ufffd"))
+        tag = self[written] = name, written[0] == "/"
+        return tag
 
 
 class Tokenizer:
@@ -59,20 +62,20 @@ class Tokenizer:
         builder = self.builder
         for match in TEXT_AND_TAG.finditer(self.text, position):
             self.match = match
-            text, slash, name, attrs, end = match.groups()
-            if name is None:
+            text, written, attrs, end = match.groups()
+            if written is None:
                 return self._read_other(match.start())
             if text:
                 (builder.foreign or builder.mode).text(builder, unescape(text) if "&" in text else text)
-            if not end:  # a tag cut off by the end of the input is dropped
+            if end == "":  # a tag cut off by the end of the input is dropped
                 break
-            name = names[name]
+            name, is_end = names[written]
             mode = builder.foreign or builder.mode
-            if slash:
+            if is_end:
                 mode.ends.get(name, mode.other_end)(builder, name)
             else:
-                builder.self_closing = end != ">"
-                mode.starts.get(name, mode.other_start)(builder, name, attrs)
+                builder.self_closing = end == "/>"
+                mode.starts.get(name, mode.other_start)(builder, name, attrs or "")
                 if builder.awaiting:
                     return match.end()
         return len(self.text)
@@ -110,6 +113,8 @@ class Tokenizer:
         """What follows a start tag that changes how text is read, such as <script> or <pre>."""
         text, builder = self.text, self.builder
         name, builder.awaiting = builder.awaiting, ""
+        while name in ("pre", "listing") and text.startswith("</>", position):  # not even a token
+            position += 3
         if name in ("pre", "listing", "textarea") and (skip := _NEWLINE.match(text, position)):
             position = skip.end()  # authors put one there for the look of the source
         if name in ("pre", "listing"):

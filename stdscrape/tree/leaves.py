@@ -7,6 +7,7 @@ class Leaf:
     """A node that holds only `data`, and that no reader of the page sees."""
 
     __slots__ = ("data",)
+    name = "#leaf"  # so that a walk can pass over it by name, as over a <script>
 
     def __init__(self, data: str) -> None:
         self.data = data

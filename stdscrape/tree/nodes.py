@@ -135,7 +135,7 @@ class Node:
 class Document(Node):
     """A parsed page, an XML document or a fragment."""
 
-    __slots__ = ("_elements", "encoding", "form_owners", "is_xml", "order", "quirks", "url")
+    __slots__ = ("elements", "encoding", "form_owners", "is_xml", "order", "quirks", "url")
 
     def __init__(self, url: str | None = None, encoding: str = "utf-8") -> None:
         self.name = "#document"
@@ -148,13 +148,13 @@ class Document(Node):
         self.quirks = False  # the doctype asks for the behaviour of old browsers
         self.form_owners: dict[Element, Element] = {}  # see TreeBuilder.join_form
         self.order: dict[Any, int] = {}  # each node's place, once XPath has needed it
-        self._elements: list[Element] | None = None
+        self.elements: list[Element] | None = None  # all of them in order, once known
 
     def descendants(self) -> list[Element]:
         # Most pages get several queries, and walking the tree is most of a query's cost.
-        if self._elements is None:
-            self._elements = super().descendants()
-        return self._elements[:]
+        if self.elements is None:
+            self.elements = super().descendants()
+        return self.elements[:]
 
     def base_href(self) -> str | None:
         """The `href` of the first <base> that has one."""
@@ -261,7 +261,7 @@ class Element(Node):
         if self.parent is not None:
             # No sibling shifts, so removing many in a row takes linear time.
             self.parent.nodes[self.position()] = ""
-            self.parent._remembered = self.document._elements = None
+            self.parent._remembered = self.document.elements = None
             self.parent = None
 
     def position(self) -> int:

@@ -1,7 +1,8 @@
 """The text that a reader sees, in the spirit of the DOM's `innerText`.
 
 Joining text nodes glues `<li>12<li>34` into 1234, and putting spaces between them splits
-`<b>S</b>oup`. So inline text is gathered into runs, and only a block, a cell or a <br> ends one.
+`<b>S</b>oup`. So the text is joined with a mark at each block, cell and <br>; its white space is
+collapsed in one go; and each run of marks then becomes one separator.
 Style sheets are not read: an element is hidden only by its name or its own attributes.
 """
 
@@ -9,7 +10,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Optional
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Optional
 
 from .leaves import Leaf
 
@@ -30,7 +32,11 @@ NOT_SHOWN = frozenset(
 )
 _NOT_SHOWN_IN_SVG = frozenset("desc metadata defs annotation annotation-xml".split())
 _DISPLAY = re.compile(r"(?:^|;)\s*display\s*:\s*([\w-]+)\s*(!\s*important)?", re.IGNORECASE)
-_SEPARATORS = {**dict.fromkeys(BLOCKS, "\n"), "td": "\t", "th": "\t"}
+_MAY_NOT_SHOW = NOT_SHOWN | _NOT_SHOWN_IN_SVG | {Leaf.name}
+# A mark is a NUL, which no tree holds, and a letter: the edge of a block or a cell, or a line
+# break, space or tab that must be kept.
+_MARK_OF = {**dict.fromkeys(BLOCKS, "\0b"), "td": "\0c", "th": "\0c", "br": "\0r"}
+_MARKS = re.compile("(\0.(?:\0.)* ?)")
 
 # Gives the text to use for an element, "" to leave it out, or None to read it as usual.
 Override = Callable[["Element"], Optional[str]]
@@ -59,91 +65,84 @@ def is_hidden(element: Element) -> bool:
 
 
 def is_shown(element: Element) -> bool:
-    if element.namespace != "html":
-        if element.namespace == "xml":
-            return True
-        if element.name in _NOT_SHOWN_IN_SVG:
-            return False
+    if element.name == Leaf.name:
+        return False
+    if element.namespace == "xml":
+        return True
+    if element.namespace != "html" and element.name in _NOT_SHOWN_IN_SVG:
+        return False
     return element.name not in NOT_SHOWN and not (element.raw_attrs and is_hidden(element))
 
 
 def visible_text(root: Node, override: Override | None = None) -> str:
-    is_xml = root.document.is_xml
-    preformatted = root.name in PREFORMATTED and not is_xml
+    """`override` is asked about each <sup> and <table>."""
     nodes = getattr(root, "content", root).nodes if root.name == "template" else root.nodes
-    if len(nodes) == 1 and type(nodes[0]) is str and not preformatted:
+    if len(nodes) == 1 and type(nodes[0]) is str and root.name not in PREFORMATTED:
         return collapse(nodes[0])
+    is_xml = root.document.is_xml
+    marked = collapse("".join(_xml_pieces(root) if is_xml else _html_pieces(root.name, nodes, override)))
+    if "\0" not in marked:
+        return marked
+    parts = _MARKS.split(marked.replace(" \0", "\0"))
+    indent = "" if parts[0] else _white_space("\0b" + parts[1]).lstrip("\n")
+    parts[1::2] = map(_white_space, parts[1::2])
+    if not parts[-1]:
+        del parts[-2:]
+    return "".join(parts if parts[0] else [indent, *parts[2:]] if parts[2:] else ())
 
-    text = _Lines()
-    run = text.run
-    # For each open element: what is left of it, what follows it, and how its text is treated.
-    stack: list[tuple[Iterator[str | Element | Leaf], str, bool, bool]] = [
-        (iter(nodes), "\n", preformatted, is_xml and _holds_fields(root))
-    ]
+
+def _html_pieces(name: str, nodes: list[Any], override: Override | None) -> list[str]:
+    pieces = []
+    add = pieces.append
+    in_pre = name in PREFORMATTED
+    stack = [(iter(nodes), "", in_pre)]  # what is left of each open element, and its closing mark
     while stack:
-        remaining, after, preformatted, holds_fields = stack[-1]
+        remaining, closing, in_pre = stack[-1]
         for node in remaining:
-            if isinstance(node, str):
-                run.append(node)
-            elif isinstance(node, Leaf) or not is_shown(node):
+            if type(node) is str:
+                add(_protected(node) if in_pre else node)
                 continue
-            elif node.name == "br":
-                text.break_line(preformatted)
-            else:
-                gap = ("\n" if holds_fields else "") if is_xml else _SEPARATORS.get(node.name, "")
-                if gap:
-                    text.end_run(gap, preformatted)
-                if override and (known := override(node)) is not None:
-                    if known:
-                        run.append(known)
-                        text.end_run(gap, True)
-                elif node.nodes:
-                    keeps = preformatted or (node.name in PREFORMATTED and not is_xml)
-                    stack.append((iter(node.nodes), gap, keeps, is_xml and _holds_fields(node)))
-                    break
+            name = node.name
+            if (name in _MAY_NOT_SHOW and not is_shown(node)) or (node.raw_attrs and is_hidden(node)):
+                continue
+            mark = _MARK_OF.get(name, "")
+            if mark:
+                add(mark)
+            inner = node.nodes
+            if override and name in ("sup", "table") and (known := override(node)) is not None:
+                add(_protected(known) + mark)
+            elif len(inner) == 1 and type(inner[0]) is str and not in_pre and name not in PREFORMATTED:
+                add(inner[0] + mark)
+            elif inner:
+                stack.append((iter(inner), mark, in_pre or name in PREFORMATTED))
+                break
         else:
             stack.pop()
-            if after:
-                text.end_run(after, preformatted)
-    return "".join(text.pieces)
+            add(closing)
+    return pieces
 
 
-def _holds_fields(node: Node) -> bool:
+def _xml_pieces(root: Node) -> Iterator[str]:
     """XML has no blocks, so children get a line each unless they stand in running text."""
-    return not any(type(child) is str and child.strip() for child in node.nodes)
+    pending: list[Any] = [root]
+    while pending:
+        node = pending.pop()
+        if type(node) is str:
+            yield node
+        elif not isinstance(node, Leaf):
+            mark = "" if any(type(child) is str and child.strip() for child in node.nodes) else "\0b"
+            pending += [one for child in reversed(node.nodes) for one in (child, mark)]
 
 
-class _Lines:
-    """Joins runs of text. Separators are held back until text follows, so none is doubled."""
+def _protected(text: str) -> str:
+    """White space as marks, so that it is not collapsed."""
+    return text.replace("\n", "\0r").replace(" ", "\0s").replace("\xa0", "\0s").replace("\t", "\0t")
 
-    __slots__ = ("breaks", "gap", "pieces", "run")
 
-    def __init__(self) -> None:
-        self.pieces: list[str] = []
-        self.run: list[str] = []
-        self.gap = ""  # the widest boundary since the last text
-        self.breaks = 0  # the <br> tags since then
-
-    def end_run(self, gap: str, preformatted: bool) -> None:
-        if self.run:
-            text = "".join(self.run)
-            self.run.clear()
-            if preformatted:
-                text = text.replace("\xa0", " ").rstrip().lstrip("\n")
-            else:
-                text = collapse(text)
-            if text:
-                if self.pieces:
-                    self.pieces.append(self.gap or "\n" * self.breaks)
-                self.pieces.append(text)
-                self.gap, self.breaks = gap, 0
-                return
-        if gap and self.gap != "\n":
-            self.gap = gap
-
-    def break_line(self, preformatted: bool) -> None:
-        if preformatted:
-            self.run.append("\n")
-        else:
-            self.end_run("", False)
-            self.breaks += 1
+@lru_cache(maxsize=1024)
+def _white_space(marks: str) -> str:
+    """What a run of marks stands for. The edge of a block or cell swallows all but an indent."""
+    letters = marks.replace("\0", "").replace(" ", "")
+    edge = "\n" if "b" in letters else "\t" if "c" in letters else ""
+    kept = re.split("[bcr]", letters)[-1] if edge else letters
+    return edge + kept.replace("r", "\n").replace("s", " ").replace("t", "\t")
