@@ -117,8 +117,11 @@ def _meta_label(data: bytes) -> str | None:
     # standard's "prescan" of the first kilobyte also believes a <meta> inside a script.
     unknown = None
     for size, passed_over in ((2048, _HOLDS_TEXT), (len(data), _HOLDS_TEXT), (1024, ())):
-        text = data[:size].lower().decode("latin-1")
-        last = text.rfind("<meta", 0, max(text.rfind("charset"), 0))
+        lower = data[:size].lower()
+        last = lower.rfind(b"<meta", 0, lower.rfind(b"charset") + 1)
+        if last < 0 and size >= len(data):
+            break
+        text = lower.decode("latin-1") if last >= 0 else ""
         position = 0
         while position <= last and (tag := _COMMENT_OR_TAG.search(text, position)):
             position = tag.end()

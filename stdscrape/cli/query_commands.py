@@ -122,11 +122,12 @@ def run_where(args: Args) -> int:
 
 def _where_rows(page: Input, args: Args) -> list[Any]:
     from ..tree.paths import elements_showing, similar_selector
-    from .hints import with_cause
 
     document, text = page.document(args), args.words[-1]
     found = elements_showing(document, text)
     if not found:
+        from .hints import with_cause
+
         raise Nothing(
             with_cause(f"no element shows {brief(text)!r}", document, elements_showing, text, False)
         )

@@ -8,22 +8,22 @@ https://www.rfc-editor.org/rfc/rfc9309
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import nullcontext
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import quote
 from urllib.robotparser import RequestRate, RobotFileParser
 
 from ..charset import decode
 from ..errors import ScrapeError
 from ..limits import MAX_ROBOTS_BYTES
-from ..urls import absolute, is_web, normalize_escapes, split_url
+from ..urls import absolute, is_web, split_url
+from .matching import RuleLine, RuleSet
 
 if TYPE_CHECKING:
     from ..net.request import Call
     from ..net.session import Session
 
-_FIELD_LINE = re.compile(r"(?m)^[ \t]*(?:([a-zA-Z][\w -]{0,20}?)[ \t]*:|([a-zA-Z-]+)[ \t])?([^#\n]*).*")
 _FIELDS = {
     **dict.fromkeys(["user-agent", "useragent", "user agent"], "user-agent"),
     **dict.fromkeys(["disallow", "dissallow", "dissalow", "disalow", "diasllow"], "disallow"),
@@ -31,8 +31,6 @@ _FIELDS = {
     **{name: name for name in ("allow", "crawl-delay", "request-rate")},
 }
 _PRODUCT_TOKEN = re.compile(r"[\w.-]*\w|\*(?!\S)", re.ASCII)
-_PATH_OF_URL = re.compile(r"(?:(?:[a-zA-Z]+:)?//[^/?#]*)?([^#]*)")
-_NEEDS_NORMALIZING = re.compile(r"[^\w/.?=&*~-]", re.ASCII)
 
 
 class Rule(NamedTuple):
@@ -95,20 +93,23 @@ class Robots(RobotFileParser):
         self._read("\n".join(line.rstrip("\r\n") for line in lines))
 
     def can_fetch(self, useragent: str, url: str) -> bool:
-        path = _normal_path(url)
-        rule = next(self._matching(useragent, path), None)
-        return not self.problem and (rule is None or rule.allows)
+        lines = self._matching(useragent, url)
+        return not self.problem and (not lines or lines[0][0])
 
     def verdict(self, agent: str, url: str) -> Verdict:
         """Whether a URL may be fetched, and why."""
         if self.problem:
             return Verdict(False, None, f"robots.txt could not be read, which forbids all ({self.problem})")
-        rule = next(self._matching(agent, _normal_path(url)), None)
-        return Verdict(rule.allows, rule, str(rule)) if rule else Verdict(True, None, "no rule matches")
+        rules = self.matching_rules(agent, url)
+        return (
+            Verdict(rules[0].allows, rules[0], str(rules[0]))
+            if rules
+            else Verdict(True, None, "no rule matches")
+        )
 
     def matching_rules(self, agent: str, url: str) -> list[Rule]:
         """Every rule that matches, the winner first."""
-        return list(self._matching(agent, _normal_path(url)))
+        return [Rule(*line) for line in self._matching(agent, url)]
 
     def group_name(self, agent: str) -> str | None:
         """The User-agent whose rules apply: the crawler's own, or else "*"."""
@@ -132,19 +133,21 @@ class Robots(RobotFileParser):
     def _read(self, content: str | bytes) -> None:
         self.modified()
         self._text = _robots_text(content)
-        self._groups: dict[str, list[list[tuple[bool, str, int]]]] = {}  # by agent; they merge
+        self._groups: dict[str, list[list[RuleLine]]] = {}  # by agent; an agent's groups merge
         self._delays: dict[str, float] = {}
         self._rates: dict[str, RequestRate] = {}
         self._sitemaps: list[str] = []
-        self._compiled: dict[str, list[tuple[str, list[str], Rule]]] = {}
+        self._rule_sets: dict[str, RuleSet] = {}
         agents: dict[str, None] = {}
-        rules: list[tuple[bool, str, int]] = []
-        for number, (key, bare_key, value) in enumerate(_FIELD_LINE.findall(self._text), 1):
-            field = _FIELDS.get((key or bare_key).lower())
-            if field is None:
-                continue
+        rules: list[RuleLine] = []
+        for number, line in enumerate(self._text.split("\n"), 1):
+            key, _, value = (line.partition("#")[0] if "#" in line else line).partition(":")
+            if not key or (field := _field_named(key)) is None:
+                if value or len(words := key.split()) != 2:
+                    continue
+                field, value = _field_named(words[0]), words[1]  # the colon was forgotten
             value = value.strip(" \t")
-            if field in ("disallow", "allow"):
+            if field == "disallow" or field == "allow":
                 rules.append((field == "allow", value, number))
             elif field == "user-agent":
                 if rules:  # only a rule ends the list of agents; a blank line does not
@@ -154,7 +157,7 @@ class Robots(RobotFileParser):
                     self._groups.setdefault(token[0], []).append(rules)
             elif field == "sitemap":
                 self._sitemaps.append(value)
-            else:
+            elif field:
                 self._read_pace(field, value, agents)
 
     def _read_pace(self, field: str, value: str, agents: Iterable[str]) -> None:
@@ -165,14 +168,16 @@ class Robots(RobotFileParser):
             seconds = int(rate[2]) * {"": 1, "m": 60, "h": 3600, "d": 86400}[rate[3]]
             self._rates.update(dict.fromkeys(agents, RequestRate(int(rate[1]), seconds)))
 
-    def _matching(self, agent: str, path: str) -> Iterator[Rule]:
-        if agent not in self._compiled:  # a file has many groups, and a crawler needs one
+    def _matching(self, agent: str, url: str) -> list[RuleLine]:
+        if agent not in self._rule_sets:  # a file has many groups, and a crawler needs only its own
             groups = self._groups.get(self.group_name(agent) or "", [])
-            self._compiled[agent] = _compile_rules(one for group in groups for one in group)
-        if path != "/robots.txt\n":
-            for start, pieces, rule in self._compiled[agent]:
-                if path.startswith(start) and (not pieces or _holds_in_order(path, len(start), pieces)):
-                    yield rule
+            self._rule_sets[agent] = RuleSet(line for group in groups for line in group)
+        return self._rule_sets[agent].matching(url)
+
+
+@lru_cache(maxsize=256)
+def _field_named(key: str) -> str | None:
+    return _FIELDS.get(key.strip().lower())
 
 
 def _robots_text(content: str | bytes) -> str:
@@ -185,40 +190,3 @@ def _robots_text(content: str | bytes) -> str:
             content = re.sub(rb"^\xef(?:\xbb\xbf?)?", b"", content).decode("utf-8", "surrogateescape")
     text = content.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return text.rpartition("\n")[0] if is_cut else text  # half a rule would say something else
-
-
-def _compile_rules(rules: Iterable[tuple[bool, str, int]]) -> list[tuple[str, list[str], Rule]]:
-    """Each rule as the text before its first * and the pieces after. The longest comes first,
-    and Allow wins a tie."""
-    ranked = []
-    for allows, pattern, line in rules:
-        if pattern:
-            # A path is given a newline at its end, for the "$" to match.
-            normal = _normalized(pattern[:-1]) + "\n" if pattern[-1] == "$" else _normalized(pattern)
-            start, *pieces = normal.split("*")
-            ranked.append((-len(normal), not allows, line, start, pieces, Rule(allows, pattern, line)))
-    return [entry[3:] for entry in sorted(ranked)]
-
-
-def _holds_in_order(path: str, position: int, pieces: list[str]) -> bool:
-    """Taking each piece at its first place is always right, so this never backtracks as a
-    regex would on a rule full of stars."""
-    for piece in pieces:
-        position = path.find(piece, position)
-        if position < 0:
-            return False
-        position += len(piece)
-    return True
-
-
-def _normal_path(url: str) -> str:
-    path = next(_PATH_OF_URL.finditer(url))[1]
-    return _normalized(path if path[:1] == "/" else "/" + path).replace("*", "%2A") + "\n"
-
-
-def _normalized(text: str) -> str:
-    """One spelling for rules and paths alike. `%2F` stays apart from `/`."""
-    if not _NEEDS_NORMALIZING.search(text):
-        return text
-    raw = re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text).encode("utf-8", "surrogateescape")
-    return normalize_escapes(quote(raw, safe="%/?:@!&'()*+,;=[]"))

@@ -37,7 +37,7 @@ def gathered(records: Iterable[Any], columns: list[str] | None, folder: str | No
         for total, record in enumerate(plain_records(records, columns), 1):
             names.update(record)
             batch.append(record)
-            if total % _BATCH == 0:
+            if total % _BATCH == 0 and not isinstance(records, list):  # a list is in memory anyway
                 with writing(folder or "a temporary file"):
                     if parked is None:
                         import tempfile

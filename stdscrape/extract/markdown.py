@@ -29,7 +29,7 @@ _INLINE_MARKS = {
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = ("ul", "ol", "menu", "dir")
 _DEEPEST_INDENT = 16  # deeper lists and quotes are written at this level
-_SPACES = re.compile("[ \t\n\r\f\xa0\u202f\u2007]+")
+_WRITTEN_WHOLE = frozenset("br img hr pre listing xmp plaintext table".split())
 
 
 def markdown(source: PageSource) -> str:
@@ -61,7 +61,7 @@ class _MarkdownWriter:
                 if isinstance(node, str):
                     self.add_text(node)
                 elif isinstance(node, Element) and (is_shown(node) or node is root):
-                    if not self.write_whole(node):
+                    if node.name not in _WRITTEN_WHOLE or not self.write_whole(node):
                         stack.append((iter(node.nodes), self.enter(node)))
                         break
             else:
@@ -70,11 +70,11 @@ class _MarkdownWriter:
         return "\n".join(self.lines)
 
     def add_text(self, text: str) -> None:
-        text = _SPACES.sub(" ", text)
-        if not self.spans or self.spans[-1].text[-1] in " \n":
-            text = text.lstrip(" ")
-        if text:
-            self.spans.append(Span(self.marks, text))
+        words = collapse(text)
+        has_gap = text[:1].isspace() and self.spans and self.spans[-1].text[-1] not in " \n"
+        if words or has_gap:
+            spaced = " " * bool(has_gap) + words + " " * (bool(words) and text[-1].isspace())
+            self.spans.append(Span(self.marks, spaced))
 
     def write_whole(self, element: Element) -> bool:
         """Write an element whose contents are not walked. False if it is not one of those."""
@@ -141,7 +141,7 @@ class _MarkdownWriter:
         if mark is None or mark in outer or ("`" in outer and mark[0] != "]"):
             return None
         # Nothing works inside code, so code is always the innermost mark.
-        self.marks = tuple(sorted((*outer, mark), key="`".__eq__))
+        self.marks = (*outer[:-1], mark, "`") if "`" in outer else (*outer, mark)
         return partial(setattr, self, "marks", outer)
 
     def next_marker(self) -> str:
@@ -177,17 +177,25 @@ class _MarkdownWriter:
             if self.lines and self.blank_at is not None and not self.in_cell:
                 self.lines.append("".join(map(_continued, self.prefixes[: self.blank_at])).rstrip())
             self.blank_at = None
-            self.lines.append("".join(self.prefixes) + line)
-            self.prefixes = list(map(_continued, self.prefixes))
+            if self.prefixes:
+                line = "".join(self.prefixes) + line
+                self.prefixes = list(map(_continued, self.prefixes))
+            self.lines.append(line)
 
     def write_table(self, element: Element) -> bool:
         reader = self.tables
         table = reader.read(element)
         cells = [cell for row in reader.grid for cell in row.own]
-        pictures = len(element.find_all("img"))
-        if len(table.columns) < 2 or pictures > sum(len(cell.find_all("img")) for cell in cells):
+        kept = set(cells)
+        pictures = (one for one in element.descendants() if one.name == "img")
+        if len(table.columns) < 2 or any(kept.isdisjoint(one.ancestors()) for one in pictures):
             return False  # one column is a list of blocks, and a row of pictures has no text
-        written = {cell: _MarkdownWriter(reader, self.layouts, True).write(cell) for cell in cells}
+        written = {
+            cell: _MarkdownWriter(reader, self.layouts, True).write(cell)
+            if cell.children
+            else escape_markdown(reader.texts[cell])
+            for cell in cells
+        }
         rows = [[written.get(cell, "") if cell else "" for cell in row.slots] for row in reader.grid]
         start = reader.title_rows + reader.header_rows
         heads = zip(*rows[reader.title_rows : start])

@@ -12,8 +12,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 # An underscore inside a word is plain, and so is an & that cannot begin a reference.
-_INLINE_SIGN = re.compile(r"[\\`*\[\]<~]|_(?:(?<![^\W_]_)|(?![^\W_]))|&(?=#?\w*(?:;|\Z))")
+_INLINE_SIGN = re.compile(
+    r"[\\`*\[\]<~_&](?:(?<![_&])|(?<=_)(?:(?<![^\W_]_)|(?![^\W_]))|(?<=&)(?=#?\w*(?:;|\Z)))"
+)
 _BLOCK_SIGN = re.compile(r"(?m)^(?:[0-9]+(?=[.)](?:\s|\\?$))|(?=[#>+=|:-]))")
+_UNFIT_IN_TARGET = re.compile(r"[\0- ()<>\\|`\x7f&](?:(?<!&)|(?=#?\w+;))")
 _EMPHASIS_TAGS = {"**": "strong", "*": "em", "~~": "del"}
 
 
@@ -27,18 +30,23 @@ class Span(NamedTuple):
 
 
 def escape_markdown(text: str) -> str:
-    return _INLINE_SIGN.sub(r"\\\g<0>", text)
+    return _INLINE_SIGN.sub(lambda sign: "\\" + sign[0], text)
 
 
 def escape_line_starts(text: str) -> str:
     """`1.` or `#` at the start of a line would begin a list or a heading."""
-    return _BLOCK_SIGN.sub(r"\g<0>\\", text)
+    return (
+        _BLOCK_SIGN.sub(lambda sign: sign[0] + "\\", text) if "\n" in text or not text[0].isalpha() else text
+    )
 
 
 def link_target(url: str) -> str:
     """The `](url)` that ends a link or an image."""
-    url = re.sub(r"[\0- ()<>\\|`\x7f]", lambda sign: f"%{ord(sign[0]):02X}", url)
-    return "](" + re.sub(r"&(?=#?\w+;)", r"\\&", url) + ")"
+    return f"]({_UNFIT_IN_TARGET.sub(_escape_in_target, url)})"
+
+
+def _escape_in_target(sign: re.Match[str]) -> str:
+    return "\\&" if sign[0] == "&" else f"%{ord(sign[0]):02X}"
 
 
 def table_row(cells: list[str]) -> str:
@@ -48,6 +56,8 @@ def table_row(cells: list[str]) -> str:
 
 def join_spans(spans: list[Span], level: int = 0) -> str:
     """Neighbours with the same mark share one pair of signs. Marks nest five deep at most."""
+    if len(spans) == 1 and len(spans[0].marks) == level:
+        return spans[0].text if spans[0].is_markdown else escape_markdown(spans[0].text)
     groups = []
     for marks, run in groupby(spans, lambda span: span.marks[level : level + 1]):
         if marks == ("`",):

@@ -165,7 +165,9 @@ class TableReader:
         while pending:  # look for any text that is not inside something bold
             element = pending.pop()
             if not self._sets_bold(element) and is_shown(element) and self._override(element) != "":
-                if element.name == "table" or any(type(node) is str and node.strip() for node in element.nodes):
+                if element.name == "table" or any(
+                    type(node) is str and node.strip() for node in element.nodes
+                ):
                     return False
                 pending += element.children[::-1]
         return True

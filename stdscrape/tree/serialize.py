@@ -31,9 +31,9 @@ def serialize(root: Node) -> str:
     while stack:
         remaining, end_tag, raw = stack[-1]
         for node in remaining:
-            if isinstance(node, str):
+            if type(node) is str:
                 pieces.append(node if raw else _escape_markup(node, no_break))
-            elif isinstance(node, Leaf):
+            elif node.name == Leaf.name:
                 pieces.append(_leaf_markup(node))
             else:
                 name, is_html = node.name, node.namespace == "html"
@@ -42,9 +42,13 @@ def serialize(root: Node) -> str:
                     for key, value in node.attrs.items():
                         value = _escape_markup(value, no_break).replace('"', "&quot;")
                         tag += f' {key}="{value}"'
-                pieces.append(tag + ">")
-                if not (is_html and name in VOID):
-                    inner = node.content.nodes if is_html and name == "template" else node.nodes
+                inner = node.content.nodes if is_html and name == "template" else node.nodes
+                if is_html and name in VOID:
+                    pieces.append(tag + ">")
+                elif len(inner) == 1 and type(inner[0]) is str and name not in _WRITTEN_RAW:
+                    pieces.append(f"{tag}>{_escape_markup(inner[0], no_break)}</{name}>")
+                else:
+                    pieces.append(tag + ">")
                     stack.append((iter(inner), f"</{name}>", is_html and name in _WRITTEN_RAW))
                     break
         else:
@@ -78,14 +82,15 @@ def dump_tree(root: Node) -> str:
     return "\n".join(lines)
 
 
-def _top(root: Any) -> list[str | Element | Leaf]:
+def _top(root: Any) -> list[Any]:
     """An element is written with its own tags; a document has none."""
     return root.nodes if root is root.document else [root]
 
 
 def _escape_markup(text: str, no_break: str) -> str:
-    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return text.replace("\xa0", no_break)
+    if "&" in text or "<" in text or ">" in text or "\xa0" in text:  # looking is quicker than replacing
+        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\xa0", no_break)
+    return text
 
 
 def _leaf_markup(leaf: Leaf) -> str:

@@ -84,6 +84,13 @@ class PathStep:
         walk = AXES[self.axis]
         if len(nodes) == 1 or (nodes and self.axis == "preceding"):  # the last one's are all
             return walk(nodes[-1], self.elements_only)
+        if nodes and self.axis == "following":  # and here, those of the one that ends first
+            first = nodes[0]
+            for node in nodes[1:]:
+                if first not in AXES["ancestor"](node, True):
+                    break
+                first = node
+            return walk(first, self.elements_only)
         seen: dict[XNode, None] = {}
         for node in nodes:
             for reached in walk(node, self.elements_only):

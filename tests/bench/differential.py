@@ -35,10 +35,21 @@ def xpaths(rng):
             return value
         # lxml leaves the document out of a result.
         nodes = (one for one in value if not isinstance(one, ss.Document))
-        return [one if isinstance(one, str) else one.text if getattr(one, "tag", 0) is etree.Comment else one.xpath("count(preceding::* | ancestor::*)") for one in nodes]
+        return [
+            one
+            if isinstance(one, str)
+            else one.text
+            if getattr(one, "tag", 0) is etree.Comment
+            else one.xpath("count(preceding::* | ancestor::*)")
+            for one in nodes
+        ]
 
     markup, path = xml_tree(rng), rng.choice([xpath_nodes, xpath_value])(rng)
-    return (markup, path), plain(ss.parse(markup, xml=True).children[0].xpath(path)), plain(etree.fromstring(markup).xpath(path))
+    return (
+        (markup, path),
+        plain(ss.parse(markup, xml=True).children[0].xpath(path)),
+        plain(etree.fromstring(markup).xpath(path)),
+    )
 
 
 if __name__ == "__main__":

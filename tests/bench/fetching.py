@@ -46,7 +46,9 @@ PRINT_PEAK = "\nprint(open('/proc/self/status').read().partition('VmHWM:')[2].sp
 def python(*words):
     environment = {**os.environ, "PYTHONPATH": str(ROOT)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    return subprocess.run([sys.executable, *map(str, words)], env=environment, check=True, capture_output=True).stdout
+    return subprocess.run(
+        [sys.executable, *map(str, words)], env=environment, check=True, capture_output=True
+    ).stdout
 
 
 def peak_of(code, *words):
@@ -65,9 +67,13 @@ def nginx():
                 f'<li class="item"><a href="/{(number * 60 + n) % 2000}">Item {n}</a><p>{"Some words to read. " * 12}</p></li>\n'
                 for n in range(60)
             )
-            (folder / str(number)).write_text(f'<!DOCTYPE html><meta charset="utf-8"><link rel="next" href="/{number + 1}"><h1>Page {number}</h1><ul>{items}</ul>')
+            (folder / str(number)).write_text(
+                f'<!DOCTYPE html><meta charset="utf-8"><link rel="next" href="/{number + 1}"><h1>Page {number}</h1><ul>{items}</ul>'
+            )
         program = shutil.which("nginx") or sys.exit("these jobs need nginx on the PATH")
-        with subprocess.Popen([program, "-p", name, "-c", "nginx.conf", "-e", "stderr"], stderr=subprocess.DEVNULL) as server:
+        with subprocess.Popen(
+            [program, "-p", name, "-c", "nginx.conf", "-e", "stderr"], stderr=subprocess.DEVNULL
+        ) as server:
             time.sleep(0.5)
             try:
                 yield f"http://127.0.0.1:{port}", folder
@@ -82,17 +88,34 @@ def http_job():
         urls = [f"{url}/{number}" for number in range(2000)]
         peers = {"requests": theirs.get, "urllib3": lambda one: pool.request("GET", one)}
         race("`Session.get`, CPU for 2,000 pages of 18 KB", urls, ours.get, peers, clock=time.process_time)
-        race("`get`, CPU for 500 connections", urls[:500], ss.get, {"requests": requests.get}, clock=time.process_time)
-        race("`post`, CPU for 500 connections", urls[:500], lambda one: ss.post(one, data={"a": 1}, check=False), {"requests": lambda one: requests.post(one, data={"a": 1})}, clock=time.process_time)
+        race(
+            "`get`, CPU for 500 connections",
+            urls[:500],
+            ss.get,
+            {"requests": requests.get},
+            clock=time.process_time,
+        )
+        race(
+            "`post`, CPU for 500 connections",
+            urls[:500],
+            lambda one: ss.post(one, data={"a": 1}, check=False),
+            {"requests": lambda one: requests.post(one, data={"a": 1})},
+            clock=time.process_time,
+        )
 
         before = len(os.listdir("/proc/self/fd"))
         with ss.Session() as session, ThreadPoolExecutor(16) as threads:
             assert sum(len(page.content) > 0 for page in threads.map(session.get, urls * 5)) == 10_000
-        row("10,000 requests over 16 threads", f"{len(os.listdir('/proc/self/fd')) - before} sockets left open", "")
+        row(
+            "10,000 requests over 16 threads",
+            f"{len(os.listdir('/proc/self/fd')) - before} sockets left open",
+            "",
+        )
 
         def stream(one):
             with theirs.get(one, stream=True) as reply, open(folder / "copy", "wb") as file:
                 file.writelines(reply.iter_content(1 << 16))
+            (folder / "copy").unlink()
 
         def follow_next(one):
             from bs4 import BeautifulSoup
@@ -102,9 +125,29 @@ def http_job():
 
         with open(folder / "big", "wb") as file:
             file.truncate(10**9)
-        race("`download`, CPU for 1 GB", [url + "/big"], lambda one: ours.download(one, folder / "copy"), {"requests": stream}, 2, time.process_time)
-        row("`download`, 1 GB, peak memory", peak_of("import sys, stdscrape as ss; ss.Session().download(*sys.argv[1:])", url + "/big", folder / "copy"), "")
-        race("`paginate`, 200 pages", urls[:1], lambda one: list(ss.paginate(one, max_pages=200, delay=0)), {"requests+bs4": follow_next})
+        race(
+            "`download`, CPU for 1 GB",
+            [url + "/big"],
+            lambda one: ours.download(one, folder / "copy").unlink(),
+            {"requests": stream},
+            2,
+            time.process_time,
+        )
+        row(
+            "`download`, 1 GB, peak memory",
+            peak_of(
+                "import sys, stdscrape as ss; ss.Session().download(*sys.argv[1:])",
+                url + "/big",
+                folder / "copy",
+            ),
+            "",
+        )
+        race(
+            "`paginate`, 200 pages",
+            urls[:1],
+            lambda one: list(ss.paginate(one, max_pages=200, delay=0)),
+            {"requests+bs4": follow_next},
+        )
 
 
 @job
@@ -117,12 +160,27 @@ def crawl_job():
             state.unlink()
 
         peers = {"Scrapy": lambda one: python("-c", SCRAPY, one), "ours with `state=`": with_state}
-        race("`Crawler`, 2,000 pages of 18 KB, whole process", [url + "/0"], lambda one: python("-c", OUR_CRAWL, one, "", 2000), peers, 3)
+        race(
+            "`Crawler`, 2,000 pages of 18 KB, whole process",
+            [url + "/0"],
+            lambda one: python("-c", OUR_CRAWL, one, "", 2000),
+            peers,
+            3,
+        )
         (folder / "many").mkdir()
         (folder / "leaf").write_text("<h1>A page</h1>")
-        for name, targets in [("0", range(1, 101)), *((str(n), range(n * 1000, n * 1000 + 1000)) for n in range(1, 101))]:
-            (folder / "many" / name).write_text("<h1>List</h1>" + "".join(f'<a href="{n}">x</a>' for n in targets))
-        row("`Crawler`, 100,000 pages with `state=`, peak memory", peak_of(OUR_CRAWL, url + "/many/0", state, 100_000), "")
+        for name, targets in [
+            ("0", range(1, 101)),
+            *((str(n), range(n * 1000, n * 1000 + 1000)) for n in range(1, 101)),
+        ]:
+            (folder / "many" / name).write_text(
+                "<h1>List</h1>" + "".join(f'<a href="{n}">x</a>' for n in targets)
+            )
+        row(
+            "`Crawler`, 100,000 pages with `state=`, peak memory",
+            peak_of(OUR_CRAWL, url + "/many/0", state, 100_000),
+            "",
+        )
 
 
 @job
@@ -143,7 +201,9 @@ def commands_job():
     with nginx() as (url, folder):
         (folder / "small.html").write_text(shop(20))
         (folder / "robots.txt").write_text("User-agent: *\nDisallow: /1")
-        (folder / "sitemap.xml").write_text("<urlset>" + f"<url><loc>{url}/1</loc></url>" * 1000 + "</urlset>")
+        (folder / "sitemap.xml").write_text(
+            "<urlset>" + f"<url><loc>{url}/1</loc></url>" * 1000 + "</urlset>"
+        )
         others = {
             f"feed {next(CORPUS.glob('conformance/real-feeds/*/rss_2.0_bbc.xml'))}": "import sys, feedparser; print(feedparser.parse(sys.argv[1]).entries)",
             f"get {url}/0": "import sys, requests; print(requests.get(sys.argv[1]).text)",
@@ -152,11 +212,20 @@ def commands_job():
         }
 
         def compare(label, words, script):
-            race(label, [words], lambda one: python("-m", "stdscrape", *one), {"script": lambda one: python("-c", script, one[1])}, 12)
+            race(
+                label,
+                [words],
+                lambda one: python("-m", "stdscrape", *one),
+                {"script": lambda one: python("-c", script, one[1])},
+                12,
+            )
 
         for line, script in scripts.items():
             name, *rest = line.split()
-            for size, path in (("3 KB", folder / "small.html"), ("450 KB", CORPUS / "conformance/tables/wikipedia_states.html")):
+            for size, path in (
+                ("3 KB", folder / "small.html"),
+                ("450 KB", CORPUS / "conformance/tables/wikipedia_states.html"),
+            ):
                 compare(f"`stdscrape {name}`, {size}", [name, path, *rest], script)
         for line, script in others.items():
             compare(f"`stdscrape {line.split()[0]}`", line.split(), script)

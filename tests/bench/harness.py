@@ -37,7 +37,12 @@ def race(label, inputs, ours, peers, rounds=5, clock=time.perf_counter):
                     run(one)
                 took = clock() - start
                 best[name], spent[name] = min(best[name], took), spent[name] + took
-    ratios = ", ".join(f"{name} {best[name] / best['ours']:.2g}x" if best[name] < 99 * best["ours"] else f"{name} {best[name] / best['ours']:.0f}x" for name in peers)
+    ratios = ", ".join(
+        f"{name} {best[name] / best['ours']:.2g}x"
+        if best[name] < 99 * best["ours"]
+        else f"{name} {best[name] / best['ours']:.0f}x"
+        for name in peers
+    )
     row(label, f"{best['ours'] * 1000:,.0f} ms", ratios)
 
 
@@ -66,7 +71,9 @@ def browser_queries(kind):
 
 
 def big_table(rows=10_000):
-    body = "".join("<tr>" + "".join(f"<td>r{row}c{n}</td>" for n in range(10)) + "</tr>\n" for row in range(rows))
+    body = "".join(
+        "<tr>" + "".join(f"<td>r{row}c{n}</td>" for n in range(10)) + "</tr>\n" for row in range(rows)
+    )
     return "<table><tr>" + "".join(f"<th>h{n}</th>" for n in range(10)) + f"</tr>{body}</table>"
 
 

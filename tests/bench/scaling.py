@@ -44,19 +44,34 @@ PAGES = {
     "scripts": lambda n: "<script>" + "a={b:f()};c={d:1};" * n,
 }
 QUERIES = {
-    **dict.fromkeys(["li:nth-child(2n of .a)", "li:nth-last-of-type(3)", "li ~ li", "li:has(~ b)", "li + li"], lambda n: "<li class=a>" * 20 * n),
-    **dict.fromkeys(["div div div div", "div:has(b)", "div:not(p div)", "div:contains(y)", "div:lang(en)"], lambda n: "<div>x" * n),
-    **dict.fromkeys(["//div//div", "//div/ancestor::div", "//div/following::*", "//div[div]"], lambda n: "<div>x" * n),
-    **dict.fromkeys(["//li/following-sibling::li[1]", "//li/preceding-sibling::li", "//li[last()]"], lambda n: "<li>" * 20 * n),
+    **dict.fromkeys(
+        ["li:nth-child(2n of .a)", "li:nth-last-of-type(3)", "li ~ li", "li:has(~ b)", "li + li"],
+        lambda n: "<li class=a>" * 20 * n,
+    ),
+    **dict.fromkeys(
+        ["div div div div", "div:has(b)", "div:not(p div)", "div:contains(y)", "div:lang(en)"],
+        lambda n: "<div>x" * n,
+    ),
+    **dict.fromkeys(
+        ["//div//div", "//div/ancestor::div", "//div/following::*", "//div[div]"], lambda n: "<div>x" * n
+    ),
+    **dict.fromkeys(
+        ["//li/following-sibling::li[1]", "//li/preceding-sibling::li", "//li[last()]"],
+        lambda n: "<li>" * 20 * n,
+    ),
 }
 OTHERS = {
     "a long selector": lambda n: ss.parse("<p>").select("p " * n + f",#x{time.perf_counter_ns()}"),
     "a long URL": lambda n: ss.resolve_url("http://a/", "é/../" * 10 * n),
     "a feed": lambda n: ss.parse_feed("<channel>" + "<item><title>a</title></item>" * n + "</channel>"),
-    "a broken feed": lambda n: ss.parse_feed("<channel>" + "<item><title>a & <b></title></x>" * n + "</channel>"),
+    "a broken feed": lambda n: ss.parse_feed(
+        "<channel>" + "<item><title>a & <b></title></x>" * n + "</channel>"
+    ),
     "a sitemap": lambda n: ss.parse_sitemap("<urlset>" + "<url><loc>http://a/</loc></url>" * n + "</urlset>"),
     "XML": lambda n: ss.parse("<a>" * n + "</a>" * n, xml=True).text,
-    "robots rules full of *": lambda n: ss.Robots("User-agent: *\nDisallow: /" + "*a" * n + "b").can_fetch("x", "/" + "a" * 2 * n),
+    "robots rules full of *": lambda n: ss.Robots("User-agent: *\nDisallow: /" + "*a" * n + "b").can_fetch(
+        "x", "/" + "a" * 2 * n
+    ),
     "TreeParser": lambda n: (parser := ss.TreeParser(), parser.feed("<p>x" * n + "<a " * n), parser.close()),
     "css_path": lambda n: ss.parse("<div>" * (n // 10)).find_all("div")[-1].css_path,
     "remove": lambda n: [one.remove() for one in ss.parse("<li>" * 10 * n).select("li")],
@@ -96,4 +111,6 @@ def scaling_job():
         ranked = sorted(growth, key=lambda name: -growth[name][index])
         worst = ", ".join(f"{name} {growth[name][index]:.0f}x" for name in ranked[:4])
         median = growth[ranked[len(ranked) // 2]][index]
-        row(f"Ten times the input, {len(growth)} shapes: {measure}", f"median {median:.0f}x", f"most: {worst}")
+        row(
+            f"Ten times the input, {len(growth)} shapes: {measure}", f"median {median:.0f}x", f"most: {worst}"
+        )
