@@ -18,7 +18,7 @@ from .errors import ParseError, brief
 from .labels import ENCODINGS, encoding_for
 from .markup import ATTRIBUTES, split_attributes
 
-_MARKS = {b"\xef\xbb\xbf": "utf-8", b"\xff\xfe": "utf-16le", b"\xfe\xff": "utf-16be"}
+_BYTE_ORDER_MARKS = {b"\xef\xbb\xbf": "utf-8", b"\xff\xfe": "utf-16le", b"\xfe\xff": "utf-16be"}
 _HEADER_CHARSET = re.compile(r"""(?i)[;,\s]charset\s*=\s*["']?([^\s;,"']*)""")
 _META_CHARSET = re.compile(r"""(?i)charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))""")
 _XML_DECLARATION = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]*)["']""")
@@ -69,7 +69,7 @@ def charset_clues(
 ) -> Iterator[tuple[str, str | None]]:
     """Each place to look, strongest first, with the label found there."""
     yield "the caller's choice", encoding and named_encoding(encoding)
-    yield "the byte order mark", _MARKS.get(data[:3]) or _MARKS.get(data[:2])
+    yield "the byte order mark", _BYTE_ORDER_MARKS.get(data[:3]) or _BYTE_ORDER_MARKS.get(data[:2])
     header = _HEADER_CHARSET.search(content_type or "")
     yield "the Content-Type header", header[1] if header else None
     # A feed may quote a whole web page, whose <meta> says nothing about the feed.

@@ -22,7 +22,7 @@ Handler = Callable[[Page], Any]
 _Handler = TypeVar("_Handler", bound=Handler)
 
 
-@dataclass
+@dataclass(repr=False)
 class Route:
     """A rule from URL pattern to handler. Calling it, as a decorator does, sets the handler."""
 
@@ -32,6 +32,9 @@ class Route:
     def __call__(self, handler: _Handler) -> _Handler:
         self.handler = handler
         return handler
+
+    def __repr__(self) -> str:
+        return f"<Rule {self.pattern.pattern}>"
 
 
 class Crawler:

@@ -92,7 +92,7 @@ def visible_text(root: Node, override: Override | None = None) -> str:
 
 
 def _html_pieces(name: str, nodes: list[Any], override: Override | None) -> list[str]:
-    pieces = []
+    pieces: list[str] = []
     add = pieces.append
     in_pre = name in PREFORMATTED
     stack = [(iter(nodes), "", in_pre)]  # what is left of each open element, and its closing mark

@@ -102,6 +102,8 @@ def parse_job():
 def select_job():
     eight, every = browser_queries("css")[:8], browser_queries("css")
 
+    paths = browser_queries("xpath")
+
     def with_parser(parse, texts_of):
         def run(text):
             page = parse(text)
@@ -132,7 +134,6 @@ def select_job():
             {"soupsieve": lambda t: list(map(t[1].select, every))},
             3,
         )
-        paths = browser_queries("xpath")
         race(
             f"`xpath`, 14 expressions, {size}",
             trees,

@@ -1,0 +1,65 @@
+"""Run every example in the README, the manual and the lessons, against the practice site.
+
+A `pycon` block is a doctest, a `python` block is run, and a `console` block's commands are run on a
+terminal. The Dask recipe is a `py` block, as it needs Dask.
+"""
+
+import doctest
+import re
+import shlex
+
+import pytest
+from conftest import ROOT
+
+import stdscrape as ss
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+BLOCK = re.compile(r"(?ms)^```(pycon|python|console)\n(.*?)^```")
+
+
+def each_page(pages):
+    return pytest.mark.parametrize("path", pages, ids=[path.relative_to(ROOT).as_posix() for path in pages])
+
+
+def as_seen(text):
+    """Without the progress line, and whatever the width of the port made of the rules."""
+    return re.sub("-{3,}", "---", re.sub(r"(?m)^.*\r|\x1b\[K", "", text))
+
+
+# The lessons' naive code leaves urllib's error replies open, which newer Pythons warn of.
+@pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore:.*fork:DeprecationWarning")
+@each_page([path for path in PAGES if BLOCK.search(path.read_text("utf-8"))])
+def test_examples(path, site, terminal):
+    names = {"__name__": "__main__"}
+    for kind, code in BLOCK.findall(path.read_text("utf-8").replace("http://127.0.0.1:8000", site.url)):
+        if kind == "python":
+            exec(code, names)
+        elif kind == "pycon":
+            test = doctest.DocTestParser().get_doctest(code, names, f"block {hash(code)}", None, 0)
+            assert doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed == 0
+            names = test.globs
+        else:
+            for example in code.replace("127.0.0.1:8000", site.url[7:]).split("$ python -m stdscrape ")[1:]:
+                line, _, expected = example.partition("\n")
+                shown = as_seen(terminal(*shlex.split(line)))
+                assert doctest.OutputChecker().check_output(as_seen(expected), shown, FLAGS), shown
+
+
+@each_page(PAGES)
+def test_links_lead_somewhere(path):
+    prose = re.sub(r"(?s)```.*?```|`.*?`", "", path.read_text("utf-8"))
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        text = (path.parent / file if file else path).read_text("utf-8")
+        headings = [
+            re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in re.findall(r"(?m)^#+ (.*)", text)
+        ]
+        assert not anchor or anchor in headings
+
+
+def test_the_manual_covers_every_public_name():
+    manual = "".join(
+        (ROOT / "docs" / f"{page}.md").read_text("utf-8")
+        for page in ("parsing", "extracting", "fetching", "feeds", "crawling")
+    )
+    assert [name for name in ss.__all__ if not re.search(rf"`{name}[`(]", manual)] == []
