@@ -102,6 +102,8 @@ def read_file(path: str | os.PathLike[str]) -> bytes:
             return file.read()
     except OSError as error:
         raise ScrapeError(f"cannot read {os.fspath(path)}: {error.strerror}") from error
+    except ValueError:  # a NUL, or a letter that this system's file names cannot have
+        raise ScrapeError(f"cannot read {os.fspath(path)}: no such file") from None
 
 
 def binary_kind(data: bytes) -> str | None:

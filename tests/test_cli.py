@@ -132,6 +132,16 @@ def test_a_guessed_encoding_is_named(cli):
     assert (done.out, done.err) == ("чай\n", "")
 
 
+def test_accents_in_an_ascii_locale(cli):
+    Path("é.html").write_text("<p>thé<p>x", "utf-8")
+    done = cli("select", "é.html", "p:contains('é')", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert done.out == "text\nthé\n"
+
+
+def test_an_empty_source_is_named(cli):
+    assert "it is empty" in cli("tables", "-").err
+
+
 def test_get(cli, serve):
     server = serve({"/": b"\x89PNG\r\n\x1b"})
     assert (
@@ -241,6 +251,14 @@ def test_explain(cli, site, line, expected):
     done = cli("explain", *line.replace("{}", site.url).split())
     assert done.returncode == 0
     assert [text for text in expected if text not in done.out] == []
+
+
+def test_a_sound_page_needs_no_repairs(cli):
+    markup = """<!DOCTYPE html><html><head><meta charset=utf-8><title>t</title><link rel=x></head><body>
+    <div><p><a href=x><b>a</b></a><br><img src=y></p><ul><li>b</li></ul><hr><h1>c</h1></div><script>d</script>
+    <form><input name=e><select><option>f</option></select><textarea>g</textarea></form><svg><path/></svg>
+    <table><colgroup><col></colgroup><tbody><tr><td>h</td></tr></tbody></table><template>i</template></body></html>"""
+    assert cli("explain", "tree", "-", stdin=markup).out.startswith("0 repairs")
 
 
 def test_the_classroom_page_keeps_scraped_markup_as_text(cli):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
@@ -127,7 +128,17 @@ def parse_arguments(name: str, words: list[str]) -> Args:
     split = words.index("--") if "--" in words else len(words)
     args = parser.parse_intermixed_args(words[:split])
     args.words += words[split + 1 :]
+    # In an ASCII locale a typed "é" arrives as escaped bytes. Only a file's name must stay so.
+    args.words = [word if os.path.exists(word) else _as_typed(word) for word in args.words]
+    for key in vars(args).keys() - {"words", "output", "state", "cache", "ca_file", "file"}:
+        setattr(args, key, _as_typed(getattr(args, key)))
     needed = [word for word in chosen.usage.split()[1:] if word[0].isupper()]
     if len(args.words) < len(needed) or (len(args.words) > len(needed) and "..." not in chosen.usage):
         parser.error(f"usage: stdscrape {chosen.usage}")
     return args
+
+
+def _as_typed(value: Any) -> Any:
+    if isinstance(value, str):
+        return value.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
+    return list(map(_as_typed, value)) if isinstance(value, list) else value

@@ -97,7 +97,8 @@ def explain_tree(args: Args, source: str, say: Say) -> None:
     for repair in watched.found:
         line, column = watched.place(repair.token.start)
         say(f"line {line}, column {column}: {repair.what} ({repair.rule})")
-    say(f"{counted(len(watched.found), 'repair')}. The tree:\n\n{watched.document.dump()}")
+    outline = re.sub(r"\n(?!\| )", r"\\n", watched.document.dump())  # one line for each node
+    say(f"{counted(len(watched.found), 'repair')}. The tree:\n\n{outline}")
 
 
 def explain_select(args: Args, source: str, say: Say) -> None:

@@ -33,7 +33,7 @@ def run_explain(args: Args) -> int:
     """
     from .explain import TOPICS
     from .output import emit_text, protect_inputs
-    from .terminal import show
+    from .terminal import note, show
 
     topic, source, *rest = args.words
     if topic not in TOPICS:
@@ -49,4 +49,5 @@ def run_explain(args: Args) -> int:
     finally:
         if lines:  # what led up to a failure is worth having too
             emit_text(args, "\n".join(lines) + "\n")
+            note(f"wrote {args.output}")
     return 0

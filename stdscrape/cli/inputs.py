@@ -56,6 +56,8 @@ class Input(NamedTuple):
 
         loaded = self.load(args)
         text = loaded.decoded.text
+        if not text.strip():
+            raise Nothing("it is empty")
         # Piped XML has no content type and no file name to say what it is.
         is_piped_xml = self.name == "-" and text.startswith("<?xml") and root_name(text) != "html"
         return build_document(loaded, is_piped_xml or None)

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from ..errors import brief
 from ..html.builder import TreeBuilder
 from ..html.modes import Attrs, Mode
-from ..html.stack import SCOPE
 from ..html.tokenizer import Tokenizer
 from ..tree.nodes import Document, Element
 
@@ -92,12 +91,12 @@ class WatchedBuilder(TreeBuilder):
         assert match
         span = match.span(1) if kind == "text" else (match.end(1), match.end())
         token = self._begin(Token(kind, value, dict(Element(value, attrs, self.document).attrs), *span))
-        mode, before = self.real_foreign or self.mode, self.mode
+        mode, before = self.real_foreign or self.mode, (self.mode, len(self.elements))
         if kind == "text":
             mode.text(self, value)
             return
         mode.start_tag(self, value, attrs) if kind == "start" else mode.end_tag(self, value)
-        if not self.had_effect and self.mode is before:
+        if not self.had_effect and (self.mode, len(self.elements)) == before:
             rule = "nothing of that name is open within reach" if kind == "end" else "it has no meaning here"
             self._repair(f"{token} ignored", rule)
         elif (
@@ -155,7 +154,6 @@ class WatchedBuilder(TreeBuilder):
 
     def insert_void(self, name: str, attrs: Attrs = "") -> None:
         super().insert_void(name, attrs)
-        self.had_effect = True
         if self.tokens[-1][:2] != ("start", name):
             self._repair(f"{self.tokens[-1]} made an empty <{name}>", "old browsers did so")
 
@@ -164,13 +162,9 @@ class WatchedBuilder(TreeBuilder):
         self._closed(element)
         return element
 
-    def close(self, name: str, scope: frozenset[str] = SCOPE) -> bool:
-        if self.stack[-1].name != name:
-            return super().close(name, scope)
-        return bool(self.pop())
-
     def foster(self, node: str | Element) -> None:
         super().foster(node)
+        self.had_effect = True
         if not isinstance(node, str) or node.strip():
             rule = "foster parenting: a table holds content only in its cells"
             self._repair(

@@ -70,14 +70,14 @@ class GridMaker:
         for number, row in enumerate(group):
             own = self._parts(row, ("td", "th"))
             slots: Slots = []
-            above, hanging = hanging, {}
+            above, hanging = hanging, {}  # what reaches into this row, and what into the next
             for cell in own:
-                while above and len(slots) in above:
+                while above and len(slots) in above:  # this column is taken
                     slots.append(above[len(slots)][0])
                 slots.append(cell)
                 if len(slots) > width:
                     width = len(slots)
-                raw = cell.raw_attrs
+                raw = cell.raw_attrs  # few cells span, and this tells without splitting it
                 if raw and (not isinstance(raw, str) or "span" in raw.lower()):
                     across = min(read_integer(cell.get("colspan"), 1), 1000) or 1
                     down = read_integer(cell.get("rowspan"), 1) or len(group)  # 0: to the end
@@ -86,7 +86,7 @@ class GridMaker:
                     if down > 1:
                         columns = range(len(slots) - across, len(slots))
                         hanging.update(dict.fromkeys(columns, (cell, number + down - 1)))
-            if above:
+            if above:  # fill in those to the right of the last cell, and pass on the longer ones
                 gap = max(max(above) + 1 - len(slots), 0)
                 self._count(len(above) + gap)
                 slots += [None] * gap

@@ -121,6 +121,7 @@ def end_heading(builder: TreeBuilder, name: str) -> None:
 
 @IN_BODY.on("li dd dt")
 def start_list_item(builder: TreeBuilder, name: str, attrs: Attrs) -> None:
+    """An item closes the one before it, unless another list or a table lies between them."""
     builder.frameset_ok = False
     if builder.stack[-1].name not in ("ul", "ol", "dl"):
         for other in ("li",) if name == "li" else ("dd", "dt"):

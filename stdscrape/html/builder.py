@@ -71,7 +71,7 @@ class TreeBuilder(OpenElements):
         self.head: Element | None = None
         self.form: Element | None = None
         self.context: Element | None = None  # the element that a fragment is parsed inside
-        self.frameset_ok = True
+        self.frameset_ok = True  # nothing is shown yet, so a <frameset> may still replace the body
         self.fostering = False
         self.self_closing = False  # whether the current start tag ends in "/>"
         self.awaiting = ""  # an element whose contents the tokenizer must read in its own way

@@ -74,7 +74,7 @@ class OpenElements:
     def close(self, name: str, scope: frozenset[str] = SCOPE) -> bool:
         """Close the innermost element of this name, if it is in scope."""
         if self.stack[-1].name == name:
-            del self.stack[-1], self.depths[name][-1]
+            self.pop()
         elif self.in_scope(name, scope):
             self.pop_through(name)
         else:

@@ -17,7 +17,12 @@ from . import after_rules, head_rules, table_rules  # noqa: F401 (they fill in t
 from .builder import TreeBuilder
 
 TEXT_AND_TAG = re.compile(
-    rf"([^<]*) (?: <(/?[a-zA-Z][^\t\n\f\r />]*) (?: > | ({ATTRIBUTES}) (/?>|) ) | )", re.VERBOSE
+    rf"""([^<]*)                          # text, then
+    (?: <(/?[a-zA-Z][^\t\n\f\r />]*)      # a tag's name, with the "/" of an end tag,
+        (?: > | ({ATTRIBUTES}) (/?>|) )   # and its end, or its attributes and then its end;
+      | )                                 # or else no tag, which is left to `_read_other`
+    """,
+    re.VERBOSE,
 )
 _MARKUP_START = re.compile(r"<(?:[a-zA-Z!?]|/[^>])")  # any other "<" is text
 _COMMENT_END = re.compile(r"-(?:-!?>|(?:-!?)?\Z)")

@@ -40,9 +40,10 @@ class TreeParser(HTMLParser):
             raise ParseError("html.parser cannot read a very long &#...; use parse()") from None
 
     def close(self) -> Document:  # type: ignore[override]
-        # html.parser loses an unfinished tag or script, or takes quadratic time over it.
+        # Older releases lose an unfinished tag or script, or take quadratic time over it. Those
+        # that hold input back in `_pending` do neither.
         rest = self.rawdata
-        if self._in_raw_text() or rest.startswith("<"):
+        if (self._in_raw_text() or rest.startswith("<")) and not getattr(self, "_pending", None):
             self.rawdata = ""
             if self._in_raw_text():
                 rest, self._text = "".join(self._text) + rest, []

@@ -102,7 +102,7 @@ class Transport(urllib.request.BaseHandler):
             if reply.status_code // 100 != 2:
                 raise FetchError(
                     f"the proxy {proxy} answered {reply.status_code} {reply.reason} when asked "
-                    "to connect; it may block this site, or not reach it"
+                    "to connect; check its login, or it may block this site"
                 )
         connection.socket.settimeout(connection.time_left())
         name = url.host.strip("[]").rstrip(".").encode()
