@@ -58,6 +58,10 @@ def brief(text: str, length: int = 80) -> str:
     return text if len(text) <= length else text[: length - 3] + "..."
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def require(module: str, feature: str) -> None:
     """Check for a standard module that some builds of Python leave out."""
     try:

@@ -87,7 +87,7 @@ def read_source(
             data, content_type, saved_from = _unpack_mhtml(data)
             url = url or saved_from
         decoded = decode(data, content_type=content_type, encoding=encoding)
-        _refuse_binary(data, decoded.text, name or mask_url(url or "the source"))
+        _refuse_binary(data, decoded.text, name or url or "the source")
     else:
         raise TypeError(
             "a source is a Response, bytes, a str of markup, a Path or an open binary file, "
@@ -182,9 +182,9 @@ def _unpack_mhtml(data: bytes) -> tuple[bytes, str, str | None]:
 
 def _refuse_binary(data: bytes, text: str, name: str) -> None:
     if kind := binary_kind(data):
-        raise ParseError(f"{name} is {kind}, not HTML or XML")
+        raise ParseError(f"{mask_url(name)} is {kind}, not HTML or XML")
     if re.match(r"\0?(?:\s\0)*<\0[a-zA-Z!?]\0", text):
         order = "be" if text[0] == "\0" else "le"
         raise ParseError(
-            f"{name} looks like UTF-16 with no byte order mark; name its encoding, utf-16{order}"
+            f"{mask_url(name)} looks like UTF-16 with no byte order mark; name its encoding, utf-16{order}"
         )

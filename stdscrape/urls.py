@@ -26,6 +26,11 @@ _ESCAPED_IN_FRAGMENT = re.compile(r"[^!#-;=?-_a-~]+")
 _ESCAPED_IN_QUERY = re.compile(r"[^!$-&(-;=?-~]+")
 _ESCAPED_IN_PATH = re.compile(r"[^!$-;=@-\]_a-z|~]+")
 _ESCAPED_IN_USERINFO = re.compile(r"[^!$-.0-9A-Z_a-z~]+")
+_SECRET_PARAMETER = r"""(?ix) ( [?&;]
+    (?![\w.-]{0,40}?(?:page|next|continuation)[_-]?(?:token|key))  # only a place in a list
+    (?: [\w.%\[-]{0,40}? (?:key|token|secret|password|passwd|pass|pwd|signature|credential|jwt|sessionid)
+        (?:%5D|\])? | pw | auth | sig )
+    = ) [^&\#>]+"""
 _DOTS = {".": 1, "%2e": 1, "..": 2, ".%2e": 2, "%2e.": 2, "%2e%2e": 2}
 
 
@@ -118,8 +123,7 @@ def absolute(base: str | None, reference: str, encoding: str = "utf-8") -> str |
 def mask_url(url: str) -> str:
     """A URL fit for a message or a log, even if it is malformed: its secrets are hidden."""
     url = re.sub(r"^(\s*(?:[\w+.-]+:)?[/\\]+|)(?:[^/]*|[^/:]*:(?!\d+/|/)[^?]*)@", r"\1***@", url)
-    secret = r"[\w.%-]{0,40}?(?:pass(?:word|wd)?|pwd|secret|token|api[_-]?key)(?:%5D)?|key|auth|sig"
-    return re.sub(rf"(?i)([?&;](?:{secret})=)[^&#]+", r"\1***", url)
+    return re.sub(_SECRET_PARAMETER, r"\1***", url)
 
 
 def _locate(base: str | None, scheme: str, path: str) -> tuple[str, str, str]:

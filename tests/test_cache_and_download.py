@@ -173,3 +173,26 @@ def test_download_times_out_only_on_silence(serve):
         with pytest.raises(ss.HTTPError):
             session.download(server.url + "/missing", "h")
     assert not Path("g").exists() and not list(Path().glob("h*"))
+
+
+def test_download_from_a_server_that_caps_its_ranges(serve):
+    def capped(request):
+        start = int(request.headers.get("Range", "bytes=0-")[6:-1])
+        piece = FILE[start : start + 9000]
+        return Reply(
+            piece,
+            206,
+            {"ETag": '"1"', "Content-Range": f"bytes {start}-{start + len(piece) - 1}/{len(FILE)}"},
+        )
+
+    Path("f").touch(0o600)
+    with ss.Session(retries=0) as session:
+        assert session.download(serve({"/": capped}).url, "f").read_bytes() == FILE
+    assert os.name == "nt" or os.stat("f").st_mode & 0o077 == 0
+
+
+def test_download_leaves_a_strangers_part_file(serve):
+    Path("f.part").write_text("mine")
+    with ss.Session() as session, pytest.raises(ss.ScrapeError, match="in the way"):
+        session.download(serve({"/": "x"}).url, "f")
+    assert Path("f.part").read_text() == "mine"

@@ -8,7 +8,7 @@ import pytest
 from conftest import COMMAND
 
 import stdscrape as ss
-from fixtures.server import Reply
+from fixtures.server import Reply, redirect
 
 COMMANDS = (
     "get tables links images text select records where forms meta feed sitemap robots crawl explain".split()
@@ -270,3 +270,42 @@ def test_the_classroom_page_keeps_scraped_markup_as_text(cli):
         number.remove()
     assert page.find("pre").raw_text == markup
     assert "adoption agency" in page.find("ol").text
+
+
+def test_a_matching_page_that_has_moved_keeps_its_record(cli, serve):
+    server = serve({"/": "<a href=/t/1>", "/t/1": redirect("/y"), "/y": "<h1>Y"})
+    assert cli("crawl", server.url, "--match", "/t/", "--field", "n=h1", "--delay", 0).out.endswith("/y,Y\n")
+
+
+def test_paged_tables_keep_to_one_table(cli, serve):
+    def page(request):
+        number = int(request.query["p"])
+        rows = {1: "<tr><td>a<td>1" * 3, 2: "<tr><td>b<td>2"}.get(number)
+        return f"<table><tr><td>on<td>{number * 7}<tr><td>x<td>y</table>" + f"<table>{rows}</table>" * bool(
+            rows
+        )
+
+    done = cli("tables", serve({"/": page}).url, "--page-param", "p", "--delay", 0)
+    assert done.out == "column 1,column 2\n" + "a,1\n" * 3 + "b,2\n"
+
+
+@pytest.mark.parametrize(
+    ("second", "selector", "status", "said"),
+    [
+        ("<li>b", ".nxt", 0, "no second page"),
+        ("<li>a</li>12:01 <a class=next href=/3>", ".next", 0, "same rows"),
+        ("<input type=password>", ".next", 1, "login page"),
+    ],
+)
+def test_a_list_that_ends_oddly_says_so(cli, serve, second, selector, status, said):
+    server = serve({"/": "<li>a</li><a class=next href=#></a><a class=next href=/2>", "/2": second})
+    done = cli("records", server.url, "li", "--next", selector, "--delay", 0)
+    assert (done.out, done.returncode) == ("text\na\n", status) and said in done.err
+
+
+def test_where_sees_a_whole_grid(cli):
+    row = "<div class=row><div class=card><h3>{}</h3></div><div class=card><h3>x</h3></div></div>"
+    assert (
+        "div.row > div.card > h3,4,"
+        in cli("where", "-", "Tea", stdin=row.format("Tea") + row.format("y")).out
+    )

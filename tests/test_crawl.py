@@ -442,3 +442,55 @@ def test_a_full_disk_loses_nothing(serve):
     subprocess.run(crawl_command(server), check=True, capture_output=True)
     assert_whole()
     assert server.targets.count("/") == 1
+
+
+@pytest.mark.parametrize(
+    ("template", "row", "kind"),
+    [
+        ('{"data": {"search": {"items": [ROW]}}, "errors": []}', '{"n": N}', "application/json"),
+        ('{"data": {ROW}, "fields": ["a"]}', '"idN": {"n": "a long value"}', "application/json"),
+        ('{"meta": {"note": "far longer than the rows are"}, "rows": [ROW]}', '{"n": N}', "application/json"),
+        ("ROW", '{"n": N}\n{"n": 0}', "application/x-ndjson"),
+        ("<div id=app>Loading</div><script>var D = {ROW}</script>", '"p": N', "text/html"),
+        ("<rows>ROW</rows>", '<row id="N"/>', "application/xml"),
+    ],
+)
+def test_numbered_pages_do_not_end_early(serve, template, row, kind):
+    def page(request):
+        number = int(request.query["p"])
+        return Reply(template.replace("ROW", row.replace("N", str(number * 11)) * (number <= 3)), type=kind)
+
+    pages = list(ss.paginate(serve({"/": page}).url, param="p", delay=0))
+    assert "33" in pages[2].text and len(pages) <= 4
+
+
+def test_a_broken_page_and_a_shared_loop_are_failures_and_the_crawl_goes_on(serve):
+    server = serve(
+        {
+            "/": links("/feed", "/a", "/b"),
+            "/feed": Reply("<a>&</a>", type="text/xml"),
+            "/a": redirect("/b"),
+            "/b": redirect("/a"),
+        }
+    )
+    crawler = ss.Crawler(server.url, delay=0, per_host=1)
+    crawler.on("", lambda page: {"text": page.document.text})
+    assert list(crawler) == [{"text": "xxx"}]
+    assert reasons(crawler.report.failed) == {"/feed": "parse", "/b": "redirect"}
+
+
+def test_a_redirect_that_ended_in_failure_is_tried_from_its_start(serve):
+    server = serve({"/": links("/a"), "/a": [redirect("/login"), ""], "/login": Reply(status=403)})
+    assert paths(crawl(server.url, state="s.db")) == ["/"]
+    crawler = crawl(server.url, state="s.db")
+    assert (paths(crawler), crawler.report.failed) == (["/", "/a"], {})
+
+
+def test_a_crawl_replays_offline(serve):
+    server = serve(
+        {"/robots.txt": Reply(status=403), "/": links("/old"), "/old": redirect("/new"), "/new": ""}
+    )
+    for offline in (False, True):
+        with ss.Session(cache="cache", offline=offline) as session:
+            assert paths(crawl(server.url, session=session)) == ["/", "/new"]
+    assert len(server.requests) == 4

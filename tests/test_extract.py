@@ -22,6 +22,25 @@ def page(markup):
         ("<tr><td colspan=2>T<tr><th>A<th>B<tr><td>1<td>2", {}, "T", ["A", "B"], ["12"]),
         ("<tr><td colspan=2>T<tr><td>1<td>2", {}, None, ["column 1", "column 2"], ["TT", "12"]),
         ("<tr><th>A<th>B<tr><th colspan=2>S<tr><td>1<td>2", {}, None, ["A", "B"], ["SS", "12"]),
+        ("<tr><th>A<th>B<th>C<tr><th>1<th>2<td><tr><th>3<th>4<td>5", {}, None, list("ABC"), ["12", "345"]),
+        (
+            "<tr><td><th colspan=2>A<tr><td><th>B<th>C<tr><td>1<td>2<td>3",
+            {},
+            None,
+            ["column 1", "A / B", "A / C"],
+            ["123"],
+        ),
+        (
+            "<tr><th><img><th><img><tr><td><b>1</b><td><b>2</b><tr><td>3<td>4",
+            {},
+            None,
+            ["column 1", "column 2"],
+            ["12", "34"],
+        ),
+        ("<tr><td>#<th>A<th>B<tr><td>1<td>2<td>3", {}, None, list("#AB"), ["123"]),
+        ("<tr><th>A<td><tr><td>1<td>2", {}, None, ["A", "column 2"], ["12"]),
+        ("<tr><td>T<tr><th>A<th>B<tr><td>1<td>2", {}, "T", ["A", "B"], ["12"]),
+        ("<thead><tr><th>A<th>B<tr><td>1<td>2<tr><td>3<td>4", {}, None, ["A", "B"], ["12", "34"]),
         ("<tr><th>A<th>B<tr><th>1<th>2", {}, None, ["A", "B"], ["12"]),
         ("<tr><th>A<td><tr><th>B<td>2", {}, None, ["column 1", "column 2"], ["A", "B2"]),
         ("<tr><td>1<thead><tr><td>A", {}, None, ["A"], ["1"]),
@@ -106,6 +125,9 @@ def test_images():
         (["i"], [["p", "q"], []]),
         ("> a", ["Tea", "Jam"]),
         ("+ dd", ["hot", "cold"]),
+        (":scope ~ dd", ["hot", "cold"]),
+        (["~ dt a"], [["Jam"], []]),
+        (["+ dd, > b"], [["1", "hot"], ["cold"]]),
         ("a[href*='/'], a[title='@x']", [None, None]),
         (".//a/@href", [URL + "t", None]),
         ("i[2]", ["q", None]),
@@ -140,7 +162,7 @@ def test_form_defaults():
             <button name=go value=1></button><input type=reset name=reset></form><input name=out form=f>"""
         )
     )
-    assert (form.method, form.action, form.buttons) == ("POST", URL + "go", [("go", "1")])
+    assert (form.method, form.action, form.buttons[0][:2]) == ("POST", URL + "go", ("go", "1"))
     assert form.fields == {
         **{"token": " t ", "q": "", "c": "on", "r": "2", "s": "a b", "m": ["1", "3"]},
         **{"legend": "", "t": "x", "v": "50", "out": ""},
@@ -198,6 +220,11 @@ def test_embedded_json():
     [
         ("<h2>A <i>b</i></h2>c<br>d<hr>", "## A *b*\n\nc\\\nd\n\n***"),
         ("<ul><li>a<ol><li>b<li>c</ol><li>d</ul>e", "- a\n  1. b\n  2. c\n- d\n\ne"),
+        ("<ul><li>a</li><ul><li>b</ul></ul>", "- a\n  - b"),
+        (
+            "<table><tr><th>A<th>B<tr><td><img src=/i><td>",
+            "| A | B |\n| --- | --- |\n| ![](https://example.org/i) |  |",
+        ),
         ("<blockquote><p>a<p>b</blockquote>", "> a\n>\n> b"),
         ("a<b> b </b>c <b>d:</b>e", "a **b** c <strong>d:</strong>e"),
         ("<a href='a (1)'><img src=i alt=[x]></a>", f"[![\\[x\\]]({URL}i)]({URL}a%20%281%29)"),

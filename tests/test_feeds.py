@@ -73,6 +73,12 @@ def test_rss_1_with_modules():
         ("3.4.2026 7:05 Uhr", "2026-04-03 07:05"),
         ("04/25/2026", "2026-04-25 00:00"),
         ("1 Jul 2026 12:00 ET", "2026-07-01 16:00"),
+        ("4 mars 2026 à 10h30", "2026-03-04 10:30"),
+        ("4. März 2026, 10.30 Uhr", "2026-03-04 10:30"),
+        ("10:00 2026-03-04", "2026-03-04 10:00"),
+        ("2026-03-04T10:00:00+01:00[Europe/Paris]", "2026-03-04 09:00"),
+        ("下午 3:00 2026/03/04", None),
+        ("IST 4 Mar 2026 10:00", None),
         ("03/04/2026", None),
         ("1 Jul 2026 12:00 IST", None),
         ("1 Jul 2026 12:00 XYZ", None),
@@ -169,3 +175,24 @@ def test_sitemaps():
     for wrong, cause in [(urlset[:-20], "line 2"), ("<html>\nhttp://a/", "HTML page")]:
         with pytest.raises(ss.ParseError, match=cause):
             ss.parse_sitemap(wrong)
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "<url><loc>http://a/1</loc><url><loc>http://a/2</loc></url>",
+        "<url><i:loc>http://a/i.png</i:loc><loc>http://a/1</loc></url><URL><LOC>http://a/2</LOC></URL>",
+        "<loc>http://a/1</loc><loc>http://a/2</loc>",
+    ],
+)
+def test_a_careless_sitemap_loses_no_url(entries):
+    text = f'<urlset xmlns:i="i">{entries}</urlset>'
+    assert [one.url for one in ss.parse_sitemap(text)] == ["http://a/1", "http://a/2"]
+    with pytest.raises(ss.ParseError):
+        ss.parse_sitemap(text + text)
+
+
+def test_items_in_odd_places():
+    item = "<item><title>a</title></item>"
+    text = f"<rss><channel><items>{item}</items></channel><channel>{item}</channel>{item}</rss>"
+    assert len(ss.parse_feed(text).entries) == 3

@@ -62,11 +62,12 @@ def test_deep_pages_are_read_whole(tag):
         "len(ss.records('<li><b>x</b>' * 50_000, 'li', {'b': 'li:nth-child(odd) b'})) == 50_000",
         "[(p := ss.parse('<div>x' * 40_000))] and not p.select('p div div div, div:has(p), div:contains(y)') and p.xpath('//div//div/ancestor::div')",
         "not ss.parse('<p>').select('a ' * 20_000 + ',b' * 20_000) and ss.parse('').xpath('1+' * 20_000 + '1')",
+        "len(ss.records('<dt>a<dd>b' * 30_000, 'dt', {'a': '~ dd'})) == 30_000",
         "ss.Robots('User-agent: *\\nDisallow: /' + '*a' * 5000 + 'b').can_fetch('x', '/' + 'a' * 9000)",
         "ss.embedded_json('<script>' + 'a={\"x;' * 100_000 + 'b=' + '[' * 100_000) == {}",
         "ss.parse_feed('<rss><channel><item>' + '<a>' * 40_000 + '</b>&' * 40_000 + '</item>').entries",
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_large_input_is_read(expression):
     assert capped(expression) == ""

@@ -116,3 +116,11 @@ def test_a_file_is_replaced_only_by_a_whole_one(extension, caplog):
 def test_a_wrong_path_is_refused_before_any_work(path, cause):
     with pytest.raises(ss.ScrapeError, match=cause):
         ss.save(map(pytest.fail, ["a record was asked for"]), path)
+
+
+def test_columns_that_no_record_has():
+    with pytest.raises(ss.ScrapeError, match="nmae"):
+        ss.save([{"name": 1}], "f.csv", columns=["nmae"])
+    with pytest.raises(TypeError):
+        ss.save([{"name": 1}], "f.csv", columns="name")
+    assert os.listdir() == []

@@ -261,3 +261,31 @@ def test_delay_holds_across_threads(serve):
         list(pool.map(session.get, [server.url] * 4))
     times = [request.time for request in server.requests]
     assert all(later - earlier >= 0.05 for earlier, later in zip(times, times[1:]))
+
+
+def test_buttons(serve):
+    markup = """<form method=post action=/save><button name=op value=save></button><button name=op value=delete></button>
+    <button name=see formaction=/preview formmethod=get></button><input type=image name=map></form>"""
+    server = serve({"*": markup})
+    with ss.Session() as session:
+        [form] = ss.forms(session.get(server.url.replace("//", "//a:b@")))
+        for values in ({"op": True}, {"op": "delete"}, {"see": True}, {"map": True}):
+            session.submit(form, values)
+    assert [(one.target, one.body) for one in server.requests[1:]] == [
+        ("/save", b"op=save"),
+        ("/save", b"op=delete"),
+        ("/preview?see=", b""),
+        ("/save", b"map.x=0&map.y=0"),
+    ]
+    assert all("Authorization" in one.headers for one in server.requests)
+
+
+def test_secrets_in_a_query_are_hidden(serve):
+    secret = "&".join(
+        f"{name}=s3cret" for name in ("accessKey", "X-Amz-Signature", "jwt", "pw", "user[password]")
+    )
+    server = serve({"/": Reply(headers={"Link": "</p?access_token=s3cret>; rel=next"})})
+    with pytest.raises(ss.HTTPError, match="keyword=tea&page_token=2") as caught:
+        ss.get(f"{server.url}/gone?keyword=tea&page_token=2&{secret}")
+    assert "s3cret" not in str(caught.value) + repr(ss.get(server.url, cache="cache").headers)
+    assert not list(Path().glob("cache/*"))

@@ -92,8 +92,9 @@ def test_remove_keeps_the_text_after_it_and_updates_queries():
         ("<table><tr><td>1<td>2<tr><td>3<td>4", "1\t2\n3\t4"),
         ("a<pre>\n  b\n\n <b>c</b><br>d\n</pre>e", "a\n  b\n\n c\nd\ne"),
         ("a<i style='DISPLAY : none !important;display:inline'>b</i><iframe>c</iframe>", "a"),
-        ("<i style='display:none;display:block'>a</i><i data-hidden class=none>b</i>", "ab"),
+        ("<i style='display:none;display:inline'>a</i><i data-hidden class=none>b</i>", "ab"),
         ("<svg><title>icon</title><text>a</text></svg>", "a"),
+        ("<i style='display:block'>12</i>34", "12\n34"),
         ("東\u3000京", "東\u3000京"),
     ],
 )

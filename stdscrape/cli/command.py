@@ -132,6 +132,7 @@ def parse_arguments(name: str, words: list[str]) -> Args:
     args.words = [word if os.path.exists(word) else _as_typed(word) for word in args.words]
     for key in vars(args).keys() - {"words", "output", "state", "cache", "ca_file", "file"}:
         setattr(args, key, _as_typed(getattr(args, key)))
+    args.output = None if args.output == "-" else args.output
     needed = [word for word in chosen.usage.split()[1:] if word[0].isupper()]
     if len(args.words) < len(needed) or (len(args.words) > len(needed) and "..." not in chosen.usage):
         parser.error(f"usage: stdscrape {chosen.usage}")

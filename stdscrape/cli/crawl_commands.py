@@ -130,7 +130,11 @@ def _make_crawler(args: Args) -> Crawler:
     def read(page: Page) -> list[dict[str, Any]]:
         if not fields:
             return [
-                {"url": page.url, "status": page.response.status_code, "title": page_title(page.document)}
+                {
+                    "url": page.url,
+                    "status": page.response.status_code,
+                    "title": page_title(page.document) if page.is_html else None,
+                }
             ]
         return [{"url": page.url, **row} for row in records(page.document, rows, fields)]
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from ..charset import charset_clues, decode
 from ..decoders import decode_as
-from ..errors import SelectorError, brief
+from ..errors import SelectorError, brief, counted
 from ..extract.records import is_xpath
 from ..extract.tables import TableReader, tables
 from ..labels import encoding_for
@@ -19,7 +19,6 @@ from .classroom import classroom_page
 from .command import Args, UsageError
 from .crawl_commands import robots_for
 from .inputs import Input, Nothing, Sources, is_url, nothing_found
-from .output import counted
 from .tables_command import largest
 from .terminal import aligned
 from .watch import WatchedBuilder
@@ -145,11 +144,12 @@ def explain_table(args: Args, source: str, say: Say) -> None:
     if index >= len(found):
         raise Nothing(f"there is no table {index}; --index goes from 0 to {len(found) - 1}")
     reader = TableReader(document)
-    table = reader.read(document.find_all("table")[index])
+    for element in reversed(document.find_all("table")[index:]):  # nested ones first, as `tables` does
+        table = reader.read(element)
     say(
         f"Table {index} of the page's {len(found)}. < and ^ are slots spanned from the left and from above.\n"
     )
-    roles = ["caption"] * reader.title_rows + ["header"] * reader.header_rows + ["data"] * len(table.rows)
+    roles = ["caption"] * reader.header.titles + ["header"] * reader.header.rows + ["data"] * len(table.rows)
     rows = [["row", "is", *(str(number) for number in range(1, len(table.columns) + 1))]]
     spans = []
     for number, (row, role) in enumerate(zip(reader.grid, roles), 1):
@@ -165,9 +165,9 @@ def explain_table(args: Args, source: str, say: Say) -> None:
         rows.append([str(number), role, *drawn])
     _say_table(say, rows)
     say("\n".join(["", *spans]))
-    if reader.title_rows:
+    if reader.header.titles:
         say("A row that is one cell across the full width, above the rest, is the caption.")
-    say(f"The header is {counted(reader.header_rows, 'row')}: {reader.reason}.")
+    say(f"The header is {counted(reader.header.rows, 'row')}: {reader.header.reason}.")
     say(f"The columns are {', '.join(map(repr, table.columns))}.")
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ..errors import ParseError, ScrapeError
+from ..errors import ParseError, ScrapeError, counted
 from ..urls import is_web, mask_url
 from .command import IGNORE_ROBOTS, READING, Args, command, option
 from .inputs import Input, Nothing, Sources, is_url
-from .output import counted, emit, output_format
+from .output import emit, output_format
 from .terminal import note
 
 

@@ -86,6 +86,7 @@ class Sources:
         self.args, self.words = args, words
         self.is_paged = args.next is not None or bool(args.page_param)
         self.has_failed = False
+        self.pages_read = 0  # of the current list
         self.list_ended = False  # set when a page of a list turns out to have nothing
         protect_inputs(args, words)
         if args.encoding:
@@ -113,11 +114,14 @@ class Sources:
         if not self.is_paged:
             yield Input(mask_url(word), fetch(self.session, self.args, word))
             return
-        self.list_ended = False
+        self.list_ended, self.pages_read = False, 0
         for response in fetch_pages(self.session, self.args, word):
+            self.pages_read += 1
             yield Input(mask_url(response.url), response)
             if self.list_ended:
                 return
+        if self.pages_read == 1 != self.args.max_pages:
+            note(f"{mask_url(word)}: found no second page; if it has one, check --next or --page-param")
 
     def inputs(self) -> Iterator[Input]:
         """Every page of every source. One that fails is reported, and does not stop the rest."""
@@ -134,7 +138,7 @@ class Sources:
         self.has_failed = True
 
     def records(self, read: Reader) -> Iterator[Any]:
-        has_found = False
+        last: list[Any] = []
         for name, outcome in self._outcomes(read):
             if isinstance(outcome, (UsageError, SelectorError)):
                 raise outcome
@@ -142,17 +146,19 @@ class Sources:
                 message = str(outcome) if str(outcome).startswith(name) else f"{name}: {outcome}"
                 # Numbered pages go on for ever on some sites; the first empty one is the end.
                 self.list_ended = bool(self.args.page_param)
-                if not (isinstance(outcome, Nothing) and self.list_ended and has_found):
+                if not (isinstance(outcome, Nothing) and self.list_ended and last):
                     (note if isinstance(outcome, Nothing) else self.fail)(message)
+            elif self.is_paged and self.pages_read > 1 and outcome == last:
+                note(f"{name} has the same rows as the page before it, so the list ends there")
+                self.list_ended = True
             else:
-                has_found = True
+                last = outcome
                 yield from (outcome if len(self.words) == 1 else (_with_source(name, one) for one in outcome))
 
     def emit(self, read: Reader) -> int:
         """Read every source and write the records. Returns the exit code."""
-        return emit(
-            self.args, self.whole(self.records(read)) if self.is_paged else self.records(read)
-        ) or int(self.has_failed)
+        records = self.records(read)
+        return emit(self.args, self.whole(records) if self.is_paged else records) or int(self.has_failed)
 
     def whole(self, records: Iterator[Any]) -> Iterator[Any]:
         """A list that broke off must not take the place of a file that may hold all of it."""
@@ -181,6 +187,13 @@ class Sources:
 def _read_safely(read: Reader, args: Args, page: Input) -> tuple[str, _Outcome]:
     try:
         return page.name, read(page, args)
+    except Nothing as error:
+        # In a list, that is no end but a session that has run out.
+        is_paged = args.next is not None or args.page_param
+        if is_paged and re.search(rb"(?i)type=.?password|please (?:log|sign) ?in", page.content):
+            if getattr(page.source, "history", None) or len(page.document(args).text) < 500:
+                return page.name, ScrapeError("it is a login page, not a page of the list")
+        return page.name, error
     except ScrapeError as error:
         return page.name, error
 

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from ..errors import counted
 from ..export.rows import cell_text, gathered, plain_records
 from ..export.save import FORMATS, Saved, file_format, write_file
 from ..export.text_formats import write_json, write_text
@@ -80,7 +81,3 @@ def emit_bytes(args: Args, pieces: Iterable[bytes]) -> None:
             file.writelines(pieces)
     else:
         sys.stdout.buffer.writelines(pieces)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -5,10 +5,10 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any
 
-from ..errors import brief
+from ..errors import brief, counted
 from .command import PAGING, READING, Args, command, option, whole
 from .inputs import Input, Nothing, Sources, nothing_found
-from .output import counted, emit
+from .output import emit
 from .terminal import aligned, note, show, terminal_width
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def run_tables(args: Args) -> int:
     """
     sources = Sources(args, args.words)
     is_browsing = sys.stdout.isatty() and not (args.format or args.output or sources.is_paged)
-    args.last_columns = None
+    args.first_choice = None
     if not is_browsing or len(args.words) > 1 or args.index is not None:
         return sources.emit(_table_rows)
     found = [table for page in sources.pages(args.words[0]) for table in _find_tables(page, args)]
@@ -69,19 +69,31 @@ def _table_rows(page: Input, args: Args) -> list[Any]:
         if not -len(found) <= args.index < len(found):
             raise Nothing(f"there is no table {args.index}; --index goes from 0 to {len(found) - 1}")
         return _rows_of(found[args.index])
-    # On a list's short last page, the table that is wanted may no longer be the largest.
-    alike = [n for n, table in enumerate(found) if table.columns == args.last_columns]
-    if args.last_columns and not alike and len(found) > 1:
-        raise Nothing("no table here has the columns of the first page's")
-    index = alike[largest([found[n] for n in alike])] if alike else largest(found)
-    if len(found) > 1 and not alike:
-        note(
-            f"{page.name} has {len(found)} tables; this is the largest, --index {index}: "
-            + _describe_table(found[index])
-        )
-    if args.next is not None or args.page_param:
-        args.last_columns = found[index].columns
+    if args.first_choice:
+        return _rows_of(_same_table(found, *args.first_choice))
+    index = largest(found)
+    if len(found) > 1:
+        size = _describe_table(found[index])
+        note(f"{page.name} has {len(found)} tables; this is the largest, --index {index}: {size}")
+    if (args.next is not None or args.page_param) and len(args.words) == 1:
+        args.first_choice = found[index], index, len(found)
     return _rows_of(found[index])
+
+
+def _same_table(found: list[Table], first: Table, index: int, count: int) -> Table:
+    """On a list's later page, the table that was chosen on its first. It may no longer be the largest."""
+
+    def label(table: Table) -> object:
+        return table.element and (table.element.get("id"), table.element.get("class"))
+
+    names = {name for name in first.columns if not name.startswith("column ")}
+    alike = [one for one in found if one.columns == first.columns or names.intersection(one.columns)]
+    alike = [one for one in alike if label(one) == label(first)] or (alike if names else [])
+    if len(found) == count and any(found[index] is one for one in alike):
+        return found[index]
+    if not alike or (len(found) < count and not names and label(first) == (None, None)):
+        raise Nothing("the first page's table is not on this page")
+    return alike[largest(alike)]
 
 
 def largest(found: list[Table]) -> int:

@@ -6,11 +6,12 @@ import re
 from functools import cached_property
 
 from ..charset import media_type
+from ..errors import ScrapeError
 from ..extract.links import linked_urls, rel_of, url_resolver
 from ..html.parser import parse
 from ..net.response import Response
 from ..tree.nodes import Document
-from ..urls import mask_url
+from ..urls import absolute, mask_url
 
 
 class Page:
@@ -22,14 +23,21 @@ class Page:
         self.depth = depth
         self.links: list[tuple[str, bool]] = []  # see page_links
         self.followed: list[str] = []
+        self.unreadable: ScrapeError | None = None
+        kind = media_type(response.headers.text("content-type"))
+        self.is_html = kind in ("", "text/html", "application/xhtml+xml")
 
     @cached_property
     def document(self) -> Document:
-        return parse(self.response)
+        try:
+            return parse(self.response)
+        except ScrapeError as error:
+            self.unreadable = error  # the page's fault, which the crawl reports; not the handler's
+            raise
 
     def follow(self, url: str) -> None:
         """Crawl this URL too, whether or not a rule matches it. It may be relative to the page."""
-        if resolved := url_resolver(self.document)(url):
+        if resolved := url_resolver(self.document)(url) if self.is_html else absolute(self.url, url):
             self.followed.append(resolved)
 
     def __repr__(self) -> str:
@@ -38,11 +46,7 @@ class Page:
 
 def page_links(page: Page, agent: str) -> list[tuple[str, bool]]:
     """A page's links, each with whether the site asks that it not be followed."""
-    if media_type(page.response.headers.text("content-type")) not in (
-        "",
-        "text/html",
-        "application/xhtml+xml",
-    ):
+    if not page.is_html:
         return []
     names = ("robots", agent.partition("/")[0].lower())
     metas = page.document.find_all("meta")

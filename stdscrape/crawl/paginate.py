@@ -5,10 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import count, islice
-from typing import Any
 from urllib.parse import quote_plus, unquote_plus
 
-from ..charset import media_type
 from ..errors import HTTPError, InvalidURL, LimitError
 from ..extract.links import linked_urls, rel_of, url_resolver
 from ..extract.records import query
@@ -17,6 +15,7 @@ from ..limits import MAX_PAGINATION
 from ..net.response import Response
 from ..net.session import Session
 from ..urls import absolute, is_web, mask_url, split_url
+from .ending import ListEnd, is_json
 from .frontier import url_key
 from .manners import PoliteFetcher, polite_fetcher
 
@@ -68,7 +67,8 @@ def _selected_link(page: Response, selector: str) -> str | None:
     document = parse(page)
     for element in query(document, selector):
         link = element if "href" in element else element.find(href=True) or element.closest("[href]")
-        if link and (url := url_resolver(document)(link["href"])):
+        url = link and url_resolver(document)(link["href"])
+        if url and is_web(url) and url_key(url) != url_key(page.url):  # not a disabled href="#"
             return url
     return None
 
@@ -79,14 +79,13 @@ def _rel_next(page: Response) -> str | None:
         rel = re.search(r"""(?i);\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]*))""", options)
         if rel and "next" in (rel[1] or rel[2] or "").lower().split():
             return absolute(page.url, target)
-    if _is_json(page):
+    if is_json(page):
         return None
     links = linked_urls(parse(page), ("link", "a", "atom:link"))
     return next((url for element, url in links if "next" in rel_of(element)), None)
 
 
 def _numbered_pages(fetcher: PoliteFetcher, param: str) -> Iterator[Response]:
-    """Past the end, sites answer 404, an empty list, the last page again, or "no results"."""
     parts = split_url(fetcher.first.url)
     pairs = [pair for pair in parts.query[1:].split("&") if pair]
     names = [unquote_plus(pair.partition("=")[0]) for pair in pairs]
@@ -94,44 +93,15 @@ def _numbered_pages(fetcher: PoliteFetcher, param: str) -> Iterator[Response]:
     written = pairs[place].partition("=")[2] if param in names else "1"
     if not re.fullmatch("[0-9]{1,9}", written):
         raise InvalidURL(f"{mask_url(parts.address)}: its {param} is not a page number")
-    seen: set[int] = set()
-    first_length, last_shape = 0, ""
+    end = ListEnd()
     for number in count(int(written)):
         pairs[place : place + 1] = [f"{quote_plus(param)}={number}"]
         try:
             page = fetcher.get(f"{parts.origin}{parts.path}?{'&'.join(pairs)}")
         except HTTPError as error:
-            if seen and error.response.status_code in (404, 410):
+            if number > int(written) and error.response.status_code in (404, 410):
                 return
             raise
-        gist = _gist(page)
-        # "No results on page 7" differs from page 8 only in its numbers, and is short.
-        shape = re.sub(rf"\b(?:{number - 1}|{number}|{number + 1})\b", "", gist)
-        is_filler = shape == last_shape and len(gist) < first_length
-        if seen and (not gist or hash(gist) in seen or is_filler):
+        if end.is_past(page, number):
             return
-        seen.add(hash(gist))
-        first_length, last_shape = first_length or len(gist), shape
         yield page
-
-
-def _gist(page: Response) -> str:
-    """What a page holds, without the tokens and time stamps that change on every request."""
-    if _is_json(page):
-        data: Any = page.json()
-        holders = [data, *data.values()] if isinstance(data, dict) else [{"": data}]
-        lists = [
-            one
-            for holder in holders
-            if isinstance(holder, dict)
-            for one in holder.values()
-            if isinstance(one, list)
-        ]
-        return (repr(lists) if any(lists) else "") if lists else repr(data or "").strip("'")
-    document = parse(page)
-    pictures = [one.get("src", "") for one in document.find_all("img")]
-    return "\n".join([document.text, *pictures, *(url for _, url in linked_urls(document))]).strip()
-
-
-def _is_json(page: Response) -> bool:
-    return media_type(page.headers.text("content-type")).endswith("json") or page.content[:1] in (b"{", b"[")

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
+from ..errors import counted
+
 
 @dataclass(repr=False)
 class Report:
@@ -33,7 +35,7 @@ class Report:
         }
 
     def __str__(self) -> str:
-        parts = [f"{self.done:,} pages done", f"{self.records:,} records"]
+        parts = [f"{counted(self.done, 'page')} done", counted(self.records, "record")]
         for outcome, urls in (("skipped", self.skipped), ("failed", self.failed)):
             if names := Counter(reason.partition(":")[0] for reason in urls.values()):
                 listed = ", ".join(f"{name} {count:,}" for name, count in names.most_common())

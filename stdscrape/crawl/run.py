@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..errors import LimitError, ScrapeError
-from ..limits import MAX_CRAWL_DEPTH, MAX_REDIRECTS, MAX_SITEMAP_NESTING
+from ..limits import MAX_CRAWL_DEPTH, MAX_PAGE_BYTES, MAX_REDIRECTS, MAX_SITEMAP_NESTING
 from ..net.response import Response, http_error, is_redirect, redirect_target
 from ..net.session import Session
 from ..net.transport import LOG
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from .crawler import Crawler, Handler
     from .state import State
 
+_LOOP = Refused("redirect: it leads round in a loop", True)
+_RESTARTED = "restarted"  # a step of a redirect that ended in failure
 _NOFOLLOW = "nofollow: the site asks that the link not be followed"
 
 
@@ -39,6 +41,7 @@ class Run:
             MAX_CRAWL_DEPTH if crawler.max_depth is None else crawler.max_depth,
         )
         self.scheduler = Scheduler(crawler, session, self.frontier)
+        self.redirects: dict[str | None, str] = {}
         self.settled: list[tuple[Job, str | None]] = []  # since the state file was last written
 
     def records(self) -> Iterator[Any]:
@@ -76,6 +79,8 @@ class Run:
             if outcome is None:
                 unsettled.append(job)
                 continue
+            if outcome == _RESTARTED:
+                continue
             if outcome != _NOFOLLOW:
                 self.scheduler.pages_begun += job.kind == "page" and outcome != "redirected"
                 # A redirect to another spelling of itself must not hide that one.
@@ -99,11 +104,19 @@ class Run:
         records: list[Any] = []
         result = self._page_or_result(job, outcome)
         if isinstance(result, Page):
-            records = self._handle(job, result)  # if this raises, the job stays pending
-            result = "done"
+            page, result = result, "done"
+            try:
+                records = self._handle(job, page)
+            except ScrapeError as error:
+                if error is not page.unreadable:
+                    raise  # and the job stays pending
+                result = Refused(f"parse: {error}", True)
         self.frontier.settle(job)
         if isinstance(result, Refused):  # not stored as settled, so a later run looks again
             (self.report.failed if result.is_failure else self.report.skipped)[job.url] = result.reason
+            if result.is_failure and job.via:  # from the start: the redirect may have been the fault
+                self.settled += [(Job(url, job.depth, job.kind), _RESTARTED) for url in (*job.via, job.url)]
+                self.settled.append((Job(job.via[0], job.depth, job.kind), None))
         else:
             self._count(job, result)
             self.settled.append((job, result))
@@ -117,7 +130,9 @@ class Run:
                 self._offer_sitemap(url, 0)
             return Refused(f"robots: {outcome.problem}", True) if outcome.problem else "done"
         if isinstance(outcome, LimitError):
-            return f"too_large: {_cause(outcome)}"
+            reason = f"too_large: {_cause(outcome)}"
+            # The caller's own, lower limit may be raised for a later run.
+            return Refused(reason) if (self.session.max_bytes or MAX_PAGE_BYTES) < MAX_PAGE_BYTES else reason
         if isinstance(outcome, ScrapeError):
             return Refused(f"network: {_cause(outcome)}", True)
         if is_redirect(outcome):
@@ -142,13 +157,19 @@ class Run:
         if len(onward.via) > MAX_REDIRECTS:
             return Refused(f"redirect: more than {MAX_REDIRECTS} in a row", True)
         if url_key(target) not in map(url_key, onward.via):
+            # The way on may be known already, from a redirect that another link began.
+            step: str | None = url_key(target)
+            for _ in range(MAX_REDIRECTS):
+                if (step := self.redirects.get(step)) == url_key(job.url):
+                    return _LOOP
+            self.redirects[url_key(job.url)] = url_key(target)
             self.frontier.offer(onward)
         elif onward.via.count(target) < 1 + bool(self.session.cookies):
             # A site may send us back to another spelling, or to the same URL with a cookie.
             self.frontier.enqueue(onward)
             self.frontier.unsaved.append(onward)
         else:
-            return Refused("redirect: it leads round in a loop", True)
+            return _LOOP
         return "redirected"
 
     def _read_sitemap(self, job: Job, response: Response) -> str:
@@ -179,9 +200,9 @@ class Run:
         return page
 
     def _handle(self, job: Job, page: Page) -> list[Any]:
-        # A page that has moved to a URL that no rule knows keeps the rule of its old one.
-        rules = (self.crawler.rule_for(url) for url in (job.url, *reversed(job.via)))
-        rule = next(filter(None, rules), None)
+        # A page that has moved keeps the rule of its old URL, if the new one has none but a catch-all.
+        rules = [rule for url in (job.url, *reversed(job.via)) if (rule := self.crawler.rule_for(url))]
+        rule = next((one for one in rules if one.handler or one.pattern.pattern), None)
         records = _call_handler(rule.handler, page) if rule and rule.handler else []
         seen = self.frontier.seen
         for url, is_nofollow in page.links:
@@ -208,6 +229,8 @@ def _call_handler(handler: Handler, page: Page) -> list[Any]:
             return [dict(one) if isinstance(one, Mapping) else one for one in result if one is not None]
         return [] if result is None else [result]
     except Exception as error:
+        if error is page.unreadable:
+            raise
         place = f"while handling {mask_url(page.url)}"
         if len(error.args) <= 1 and all(isinstance(one, str) for one in error.args):
             error.args = (" ".join([*error.args, f"({place})"]),)

@@ -160,4 +160,5 @@ def _is_new_page(job: Job) -> bool:
 
 def is_text(response: Response) -> bool:
     kind = media_type(response.headers.text("content-type"))
-    return not kind or kind.startswith("text/") or kind.endswith(("/xml", "+xml", "json", "javascript"))
+    is_data = kind.endswith(("/xml", "+xml", "json", "javascript")) and not kind.startswith("image/")
+    return not kind or kind.startswith("text/") or is_data

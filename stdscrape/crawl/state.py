@@ -26,7 +26,7 @@ STATE_FORMAT = 1
 _APPLICATION_ID = 0x73637270  # "scrp"
 _SCHEMA = (
     "CREATE TABLE crawl (identity TEXT NOT NULL)",
-    # `outcome` is NULL until the URL is settled: "done", "redirected", or why it was skipped.
+    # `outcome` is NULL until the URL is settled: "done", "redirected", "restarted", or why it was skipped.
     "CREATE TABLE urls (url TEXT NOT NULL UNIQUE, depth INTEGER NOT NULL, kind TEXT NOT NULL,"
     " via TEXT NOT NULL, outcome TEXT)",
     "CREATE TABLE records (record TEXT NOT NULL)",

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any, NamedTuple
 
-from ..errors import LimitError
+from ..errors import LimitError, ScrapeError
 from ..files import writing
 
 Record = dict[str, Any]  # values are those of JSON
@@ -60,10 +60,14 @@ def _unparked(parked: IO[bytes] | None, last: list[Record]) -> Iterator[Record]:
 
 def plain_records(records: Iterable[Any], columns: list[str] | None = None) -> Iterator[Record]:
     """Dicts from dicts, dataclasses or named tuples; and from lists, if `columns` names them."""
+    strangers: list[Any] = []  # a record's keys, until some record has one of the columns
+    has_columns = columns is None
     for record in records:
         if type(record) is not dict:
             record = _as_dict(record, columns)
         if columns is not None:
+            has_columns = has_columns or not record.keys().isdisjoint(columns)
+            strangers = [] if has_columns else list(record)
             record = {name: record.get(name) for name in columns}
         if _AS_THEY_ARE.issuperset(map(type, record.values())) and {str}.issuperset(map(type, record)):
             yield record.copy()  # a generator may reuse one dict
@@ -72,6 +76,8 @@ def plain_records(records: Iterable[Any], columns: list[str] | None = None) -> I
                 yield plain_value(record)
             except RecursionError:
                 raise LimitError("a record is nested too deeply to write, or holds itself") from None
+    if strangers:
+        raise ScrapeError(f"no record has any of the columns {columns}; the last one has {strangers}")
 
 
 def _as_dict(record: Any, columns: list[str] | None) -> dict[Any, Any]:

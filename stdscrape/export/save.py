@@ -43,6 +43,8 @@ def save(
         records = records.records()
     elif isinstance(records, Mapping) or hasattr(records, "__dataclass_fields__"):
         records = [records]
+    if isinstance(columns, str):
+        raise TypeError(f"columns is a list of names, like [{columns!r}]")
     names = None if columns is None else list(columns)
     saved = write_file(records, os.fspath(path), format, names, table, escape_formulas)
     if not saved.records:

@@ -10,6 +10,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..html.parser import PageSource, as_node
 from ..labels import encoding_for
@@ -30,10 +31,21 @@ from .links import self_and_descendants, url_resolver
 _FLOAT = r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 
 
+class Button(NamedTuple):
+    """A submit button, and where and how the form goes when it is pressed."""
+
+    name: str
+    value: str
+    action: str
+    method: str
+    enctype: str
+    is_image: bool
+
+
 @dataclass(repr=False)
 class Form(PointsToNodes):
-    """`pairs` are the names and values to send, in order. `buttons` are those of the submit
-    buttons, of which a browser sends only the one that is pressed."""
+    """`pairs` are the names and values to send, in order. Of the `buttons`, a browser sends
+    only the one that is pressed."""
 
     name: str | None  # its id, or else its name
     action: str
@@ -41,7 +53,7 @@ class Form(PointsToNodes):
     enctype: str
     encoding: str
     pairs: list[tuple[str, str]]
-    buttons: list[tuple[str, str]]
+    buttons: list[Button]
     checkboxes: list[tuple[str, str]]  # ticked or not
     file_fields: list[str]
     page_url: str | None
@@ -88,16 +100,10 @@ def _controls_by_form(document: Document) -> dict[Element | None, list[Element]]
 
 def _read_form(element: Element, controls: list[Element]) -> Form:
     document = element.document
-    written = element.get("action", "").strip(SPACE)
-    action = url_resolver(document)(written) or written if written else document.url or ""
-    enctype = ascii_lower(element.get("enctype", ""))
-    if enctype not in ("multipart/form-data", "text/plain"):
-        enctype = "application/x-www-form-urlencoded"
     accepted = map(encoding_for, re.split(r"[\s,]+", element.get("accept-charset", "")))
     encoding = next(filter(None, accepted), document.encoding)
-    method = "POST" if ascii_lower(element.get("method", "")) == "post" else "GET"
     label = element.get("id", element.get("name"))
-    form = Form(label, action, method, enctype, encoding, [], [], [], [], document.url)
+    form = Form(label, *_destination(element, element), encoding, [], [], [], [], document.url)
     form.element = element
 
     # Checking a radio button unchecks the others of its name.
@@ -105,7 +111,9 @@ def _read_form(element: Element, controls: list[Element]) -> Form:
     for control in controls:
         name, kind = control["name"], _control_type(control)
         if kind in ("submit", "image"):
-            form.buttons.append((name, control.get("value", "")))
+            form.buttons.append(
+                Button(name, control.get("value", ""), *_destination(element, control), kind == "image")
+            )
         elif kind == "hidden" and ascii_lower(name) == "_charset_":
             form.pairs.append((name, encoding.upper() if encoding == "utf-8" else encoding))
         elif kind != "radio" or radios.get(name) is control:
@@ -115,6 +123,19 @@ def _read_form(element: Element, controls: list[Element]) -> Form:
         elif kind == "checkbox":
             form.checkboxes.append((name, control.get("value", "on")))
     return form
+
+
+def _destination(form: Element, button: Element) -> tuple[str, str, str]:
+    """Action, method and enctype. A button's `formaction` and the like overrule the form's."""
+    written, method, enctype = (
+        button.get("form" + name, form.get(name, "")) for name in ("action", "method", "enctype")
+    )
+    written, enctype = written.strip(SPACE), ascii_lower(enctype)
+    return (
+        url_resolver(form.document)(written) or written if written else form.document.url or "",
+        "POST" if ascii_lower(method) == "post" else "GET",
+        enctype if enctype in ("multipart/form-data", "text/plain") else "application/x-www-form-urlencoded",
+    )
 
 
 def _control_type(control: Element) -> str:

@@ -37,7 +37,9 @@ def markdown(source: PageSource) -> str:
     root = as_node(source)
     # A table that holds these lays out the page; it is not a table of data.
     blocks = root.find_all(["table", "pre", "blockquote", *_HEADING_LEVELS])
-    return _MarkdownWriter(TableReader(root), set(ancestors_of(blocks))).write(root)
+    reader = TableReader(root)
+    reader.keeps_pictures = True
+    return _MarkdownWriter(reader, set(ancestors_of(blocks))).write(root)
 
 
 class _MarkdownWriter:
@@ -115,8 +117,14 @@ class _MarkdownWriter:
             self.numbers.append(min(read_integer(element.get("start"), 1), 10**8) if name == "ol" else None)
             if self.numbers[-1] not in (None, 1):  # only "1." can interrupt a paragraph
                 self.end_block()
-        has_prefix = name in ("li", "blockquote") and len(self.prefixes) < _DEEPEST_INDENT
-        if has_prefix:
+        # A list that stands directly in a list is drawn as part of the item before it.
+        is_sublist = (
+            name in _LISTS and len(self.numbers) > 1 and getattr(element.parent, "name", "") in _LISTS
+        )
+        has_prefix = (name in ("li", "blockquote") or is_sublist) and len(self.prefixes) < _DEEPEST_INDENT
+        if has_prefix and is_sublist:
+            self.prefixes.append(" " * len(f"{self.numbers[-2] or ''}. "))
+        elif has_prefix:
             self.prefixes.append(self.next_marker() if name == "li" else "> ")
         return partial(self.leave, element, has_prefix)
 
@@ -186,10 +194,8 @@ class _MarkdownWriter:
         reader = self.tables
         table = reader.read(element)
         cells = [cell for row in reader.grid for cell in row.own]
-        kept = set(cells)
-        pictures = (one for one in element.descendants() if one.name == "img")
-        if len(table.columns) < 2 or any(kept.isdisjoint(one.ancestors()) for one in pictures):
-            return False  # one column is a list of blocks, and a row of pictures has no text
+        if len(table.columns) < 2:
+            return False  # one column is just a list of blocks
         written = {
             cell: _MarkdownWriter(reader, self.layouts, True).write(cell)
             if cell.children
@@ -197,8 +203,8 @@ class _MarkdownWriter:
             for cell in cells
         }
         rows = [[written.get(cell, "") if cell else "" for cell in row.slots] for row in reader.grid]
-        start = reader.title_rows + reader.header_rows
-        heads = zip(*rows[reader.title_rows : start])
+        start = reader.header.titles + reader.header.rows
+        heads = zip(*rows[reader.header.titles : start])
         names = [" / ".join(dict.fromkeys(filter(None, head))) for head in heads] or [""] * len(table.columns)
         if table.caption:
             self.end_block()

@@ -12,7 +12,7 @@ from typing import Any, Union
 
 from ..errors import SelectorError
 from ..html.parser import PageSource, as_node
-from ..tree.css import compile_css
+from ..tree.css import compile_css, compile_relative
 from ..tree.nodes import Document, Element, Node
 from ..tree.text import collapse
 from .links import url_resolver
@@ -119,19 +119,8 @@ def _finder(selector: str, document: Document) -> Callable[[Element, list[Elemen
         if expression.type == "nodes":
             return lambda row, inside: expression.run(row, 1, 1, shared)
         return lambda row, inside: [expression.run(row, 1, 1, shared)]
-    if selector[0] not in ">+~":
-        matches = compile_css(selector, document.is_xml, document.quirks)
-        return lambda row, inside: matches(inside, row)
-    # "> td" is a child of the row, and "+ dd" the element after it.
-    joined = compile_css(":scope " + selector, document.is_xml, document.quirks)
-    return lambda row, inside: joined(inside if selector[0] == ">" else _after(row, selector), row)
-
-
-def _after(row: Element, selector: str) -> list[Element]:
-    """The siblings that a selector beginning with + or ~ can reach, and all inside them."""
-    reach = selector.count("+") if "~" not in selector else -1
-    found: list[Element] = []
-    while reach and (sibling := row.next_sibling):
-        found += [sibling, *sibling.descendants()]
-        row, reach = sibling, reach - 1
-    return found
+    if re.match(r"(?::scope\s*)?[>+~]", selector):  # "> td" is a child of the row, "+ dd" the next element
+        relatives = compile_relative(re.sub(r"(^|,\s*):scope(?=[\s>+~])", r"\1", selector), document)
+        return lambda row, inside: relatives(row)
+    matches = compile_css(selector, document.is_xml, document.quirks)
+    return lambda row, inside: matches(inside, row)

@@ -1,7 +1,7 @@
 """Tables as columns and rows of text.
 
-grid.py finds where each cell lies. This module reads the cells and decides which rows are the
-title and the header. Values stay text: "00420" is a postcode, not the number 420.
+grid.py finds where each cell lies, and header.py which rows name the columns. This module reads
+the cells. Values stay text: "00420" is a postcode, not the number 420.
 """
 
 from __future__ import annotations
@@ -9,19 +9,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, groupby, takewhile
+from itertools import chain, groupby
 
 from ..errors import LimitError, brief
 from ..html.parser import PageSource, as_node
 from ..limits import MAX_REPEATED_TEXT
 from ..results import PointsToNodes, pointer
 from ..tree.nodes import Element, Node
-from ..tree.text import collapse, is_shown, visible_text
+from ..tree.text import collapse, visible_text
 from .grid import GridMaker, GridRow, Slots
+from .header import Header, HeaderFinder, is_footnote_mark
 from .links import self_and_descendants
-
-_BOLD_STYLE = r"(?i)font-weight\s*:\s*(?:bold|[6-9]00)"
 
 
 @dataclass(repr=False)
@@ -79,14 +77,14 @@ class TableReader:
 
     def __init__(self, root: Node, header: int | None = None, hidden_cells: bool = False) -> None:
         self.root = root
-        self.header = header
+        self.headers = HeaderFinder(root.document, header)
+        self.keeps_pictures = False
         self.grids = GridMaker(hidden_cells)
         self.table_texts: dict[Element, str] = {}
         self.characters = 0
         self.grid: list[GridRow] = []
         self.texts: dict[Element | None, str] = {}
-        self.title_rows = self.header_rows = 0
-        self.reason = ""
+        self.header = Header(0, 0, "")
 
     def read(self, element: Element) -> Table:
         grid = self.grids.grid(element)
@@ -96,15 +94,14 @@ class TableReader:
         self.characters += sum(map(len, chain.from_iterable(values)))
         if self.characters > MAX_REPEATED_TEXT:
             raise LimitError(f"these tables come to over {MAX_REPEATED_TEXT:,} characters")
-        # A row that only has the ends of cells from above is not drawn.
-        kept = [n for n, row in enumerate(grid) if row.own and any(values[n])]
+        kept = [n for n, row in enumerate(grid) if row.own and (any(values[n]) or self._keeps_blank(row, n))]
         self.grid, values = [grid[n] for n in kept], [values[n] for n in kept]
-        self._find_header()
+        header = self.header = self.headers.find(self.grid, texts)
 
-        start = self.title_rows + self.header_rows
+        start = header.titles + header.rows
         captions = [self._text(one) for one in element.children if one.name == "caption"]
-        captions += [row[0] for row in values[: self.title_rows]]
-        heads = values[self.title_rows : start]
+        captions += [row[0] for row in values[: header.titles]]
+        heads = values[header.titles : start]
         width = len(values[0]) if values else 0
         names = [_column_name(row[column] for row in heads) for column in range(width)]
         caption = "\n".join(dict.fromkeys(filter(None, captions))) or None
@@ -113,91 +110,22 @@ class TableReader:
         table.element = element
         return table
 
+    def _keeps_blank(self, row: GridRow, number: int) -> bool:
+        """A row with no text may be a header of icons, or have pictures that the caller wants."""
+        is_header = number == 0 and self.headers.asked != 0 and all(cell.name == "th" for cell in row.own)
+        return (is_header or self.keeps_pictures) and any(cell.find("img") for cell in row.own)
+
     def _text(self, element: Element) -> str:
         return visible_text(element, self._override)
 
     def _override(self, element: Element) -> str | None:
-        if element.name == "sup" and "reference" in element.classes:
-            return ""  # a footnote marker
+        if is_footnote_mark(element):
+            return ""
         if element.name == "table":
             if element not in self.table_texts:
                 self.table_texts[element] = self._text(element)
             return self.table_texts[element]
         return None
-
-    def _find_header(self) -> None:
-        rows = self.grid
-        titles = 0
-        while titles < len(rows) - 1 and self.header != 0 and _is_full_width(rows[titles]):
-            titles += 1
-        count, self.reason = self._count_header_rows(rows[titles:])
-        if not count:  # with no header below it, only a heading cell is a title
-            plain = (n for n in range(titles) if rows[n].own[0].name != "th" and not rows[n].in_thead)
-            titles = next(plain, titles)
-        self.title_rows, self.header_rows = titles, count
-
-    def _count_header_rows(self, rows: list[GridRow]) -> tuple[int, str]:
-        if self.header is not None:
-            return min(self.header, len(rows)), "that many were asked for"
-        if rows and rows[0].in_thead:
-            count = _count_leading(row.in_thead and not _is_full_width(row) for row in rows)
-            return count or 1, "they are in <thead>"
-        count = _count_leading(self._is_heading(row) and not _is_full_width(row) for row in rows)
-        if count:
-            return (1 if count == len(rows) else count), "they come first and hold only <th> cells"
-        if len(rows) > 1 and self._is_bold(rows[0]) and not all(map(self._is_bold, rows)):
-            return 1, "the first row is all bold"
-        return 0, "there is no <thead>, no leading row of <th> and no bold first row"
-
-    def _is_heading(self, row: GridRow) -> bool:
-        """A blank <td> may fill the corner, but `<th>name<td>` is a label with no value."""
-        if any(cell.name == "td" and self.texts[cell] for cell in row.own):
-            return False
-        return row.own[-1].name == "th" or any(cell.name == "th" for cell in row.own[1:])
-
-    def _is_bold(self, row: GridRow) -> bool:
-        if not any(cell.name == "td" and self.texts[cell] for cell in row.own):
-            return False
-        tr = row.own[0].parent
-        if isinstance(tr, Element) and self._sets_bold(tr):
-            return True
-        pending = row.own[::-1]
-        while pending:  # look for any text that is not inside something bold
-            element = pending.pop()
-            if not self._sets_bold(element) and is_shown(element) and self._override(element) != "":
-                if element.name == "table" or any(
-                    type(node) is str and node.strip() for node in element.nodes
-                ):
-                    return False
-                pending += element.children[::-1]
-        return True
-
-    def _sets_bold(self, element: Element) -> bool:
-        return (
-            element.name in ("b", "strong", "th")
-            or bool(re.search(_BOLD_STYLE, element.get("style", "")))
-            or ("class" in element and not self._bold_classes.isdisjoint(element.classes))
-        )
-
-    @cached_property
-    def _bold_classes(self) -> set[str]:
-        """Excel and Google Sheets make a cell bold through a rule like `.xl65 {font-weight:700}`."""
-        sheets = "}".join(style.raw_text for style in self.root.document.find_all("style"))
-        rules = (rule.rpartition("{") for rule in sheets.split("}"))
-        return {
-            name[1]
-            for selector, _, body in rules
-            if re.search(_BOLD_STYLE, body)
-            and (name := re.search(r"(?:\A|\n|\.waffle )[ \t]*(?:td)?\.([\w-]+)\Z", selector.rstrip()[-99:]))
-        }
-
-
-def _is_full_width(row: GridRow) -> bool:
-    return len(row.slots) > 1 and row.slots[0] is row.slots[-1] is row.own[0]
-
-
-def _count_leading(flags: Iterable[bool]) -> int:
-    return sum(1 for _ in takewhile(bool, flags))
 
 
 def _column_name(heads: Iterable[str]) -> str:

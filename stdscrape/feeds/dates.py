@@ -71,6 +71,7 @@ _FILLERS = frozenset(
     년 월 일 年 月 日 mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday
     sunday""".split()
 )
+_NOT_WEEKDAYS = frozenset("ist ast am pm 上午 下午 午前 午後 오전 오후".split())
 _TIME = re.compile(
     r"(?<![\d:+])(?<!\d\d-\d\d-)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?![\d:])(?: ?([ap])\.?m\b\.?)?"
 )
@@ -105,6 +106,10 @@ def _read_date(text: str) -> datetime:
     if compact := _COMPACT.match(text):
         clock = " " + ":".join(filter(None, compact.groups()[3:]))
         text = "-".join(compact.groups()[:3]) + clock + text[compact.end() :]
+    # 10h30 and 10.30 Uhr are 10:30, and "[Europe/Paris]" only names the offset before it.
+    if "h" in text or "[" in text:
+        text = re.sub(r"\b(\d\d?)(?:h(\d\d)\b|\.(\d\d)(?= uhr))", r"\1:\2\3", text)
+        text = re.sub(r"(?<=[+-]\d\d:\d\d)\[.*\]$", "", text)
     time = _TIME.search(text)
     if time:
         before, after = text[: time.start()], text[time.end() :]
@@ -113,6 +118,8 @@ def _read_date(text: str) -> datetime:
     if re.fullmatch(r" ?(?:at|[a-gi-y])", after):  # not a filler here, but a zone that is ambiguous
         raise ValueError("an unknown zone")
     hours: float | None = None
+    if not before.strip() and (day := re.match(r"\W*\d{4}-\d\d-\d\d", after)):  # the time came first
+        before, after = day[0].strip(), after[day.end() :]
     if offset := _OFFSET.search(after):
         if int(offset[2]) > 14:
             raise ValueError("no zone is so far from UTC")
@@ -132,13 +139,13 @@ def _sort_tokens(text: str) -> tuple[list[str], int, str]:
     for index, token in enumerate(_DATE_TOKEN.findall(text)):
         if token[0].isdigit():
             numbers.append(token)
-        elif index and not zone and (token in _ZONES or token in _US_ZONES):
+        elif (index or len(token) > 2) and not zone and (token in _ZONES or token in _US_ZONES):
             zone = token
         elif token in _FILLERS:
             continue
         elif _MONTH_NUMBERS.get(token) and (not month or len(numbers) < 2):
             month = _MONTH_NUMBERS[token]  # the later of two: "mar" is also Tuesday in Spanish
-        elif index:  # the first word may be a weekday in any language
+        elif index or token in _NOT_WEEKDAYS:  # the first word may be a weekday in any language
             raise ValueError("an unknown word")
     return numbers, month, zone
 

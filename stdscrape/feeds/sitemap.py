@@ -41,7 +41,7 @@ def parse_sitemap(
             return _EntryCollector(loaded.url).read(text)
         except ParseError:
             mended, repairs = repair_xml(text, start)  # mostly a bare & in a URL
-            if CUT_SHORT in repairs or not mended:
+            if CUT_SHORT in repairs or mended.count("loc>") < text.count("loc>", start):  # URLs would be lost
                 raise
             return _EntryCollector(loaded.url).read(mended)
     if root_name(text) in ("rss", "feed", "rdf:rdf"):
@@ -54,12 +54,13 @@ def parse_sitemap(
 
 
 class _EntryCollector:
-    """A target for `xml.etree`'s parser. An <image:loc> lies deeper than a page's own <loc>."""
+    """A target for `xml.etree`'s parser."""
 
     def __init__(self, base: str | None) -> None:
         self.base = base
         self.entries: list[SitemapEntry] = []
-        self.depth = 0
+        self.open: list[str] = []
+        self.is_index = False
         self.fields: dict[str, str] = {}
         self.text: list[str] = []
         self.data = self.text.append
@@ -67,18 +68,27 @@ class _EntryCollector:
 
     def read(self, text: str) -> list[SitemapEntry]:
         parse_strictly(text, self)
+        self._end_entry()
         return self.entries
 
     def start(self, tag: str, attrs: dict[str, str]) -> None:
-        self.depth += 1
+        self.open.append(tag)
         self.text.clear()
 
     def end(self, tag: str) -> None:
-        self.depth -= 1
-        if self.depth == 2:
-            self.fields.setdefault(tag.rpartition("}")[2], "".join(self.text))
-        elif self.depth == 1:
-            if url := feed_url(self.base, self.fields.get("loc")):
-                lastmod = self.dates(self.fields.get("lastmod"))
-                self.entries.append(SitemapEntry(url, lastmod, tag.endswith("sitemap")))
-            self.fields.clear()
+        self.open.pop()
+        namespace, _, name = tag.lower().rpartition("}")
+        if name in ("url", "sitemap") and len(self.open) == 1:
+            self._end_entry()
+        # A field has its entry's namespace; an <image:loc> is not the page's.
+        elif name in ("loc", "lastmod") and len(self.open) <= 2:
+            if self.open and self.open[-1].lower().rpartition("}")[0] == namespace:
+                if name in self.fields:  # the entry's own tags are missing
+                    self._end_entry()
+                self.fields[name] = "".join(self.text)
+                self.is_index = self.open[0].lower().endswith("sitemapindex")
+
+    def _end_entry(self) -> None:
+        if url := feed_url(self.base, self.fields.get("loc")):
+            self.entries.append(SitemapEntry(url, self.dates(self.fields.get("lastmod")), self.is_index))
+        self.fields.clear()

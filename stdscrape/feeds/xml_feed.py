@@ -51,7 +51,8 @@ def read_xml_feed(root: ElementTree.Element, url: str | None, repairs: list[str]
     author = head.author()
     updated = head.text(*_UPDATED, *_PUBLISHED)
     # RSS 1.0 has its items beside the channel, and some RSS 2.0 feeds copy that.
-    items = [one for holder in dict.fromkeys([head, top]) for one in holder.children("item", "entry")]
+    holders = [head, *top.children("channel")[1:], *head.children("items", "entries"), top]
+    items = [one for holder in dict.fromkeys(holders) for one in holder.children("item", "entry")]
     feed = Feed(
         format=_format_name(kind, root, head.element),
         title=as_line(head.content(_TITLE)),

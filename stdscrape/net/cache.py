@@ -4,7 +4,7 @@ A reply is filed under a digest of its URL and every header that the caller or t
 on the request. So `Vary` holds by construction, and one login never gets another's page.
 
 Format 1: one file for each reply, holding a line of JSON (format, status, reason, headers, stored,
-length) and then the decompressed body. No URL, credential or cookie value is written.
+length) and then the decompressed body. No credential or cookie value is written.
 https://www.rfc-editor.org/rfc/rfc9111
 """
 
@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
 import os
 import re
 import time
@@ -20,11 +21,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..errors import FetchError, ScrapeError
+from ..errors import FetchError, LimitError, ScrapeError
 from ..files import FilePath, replacing, writing
 from ..urls import mask_url
 from .cookies import parse_cookie
-from .headers import Headers, is_secret
+from .headers import Headers, is_secret, masked_value
 from .pacing import http_date
 from .request import DEFAULT_HEADERS, Hop
 from .response import Response
@@ -54,6 +55,10 @@ class Cache(urllib.request.BaseHandler):
             self._forget(self._path(hop))  # RFC 9111, "Invalidating Stored Responses"
             before = self.posted.get(hop.url.host, "")
             self.posted[hop.url.host] = _digest(repr([before, hop.full_url, hop.call.body]))
+        if stored and len(stored.content) > (hop.call.max_bytes or math.inf) and not hop.call.truncates:
+            raise LimitError(
+                f"{mask_url(hop.full_url)}: the reply is over {hop.call.max_bytes:,} bytes; raise max_bytes"
+            )
         if stored and (self.offline or age < _lifetime(stored.headers, hop)):
             LOG.debug("* %s is in the cache", mask_url(hop.full_url))
             return stored if self.offline else _without_cookies(stored)
@@ -78,11 +83,11 @@ class Cache(urllib.request.BaseHandler):
             kept = [pair for pair in response.headers.pairs if pair[0] not in news]
             response.headers = Headers(kept + news.pairs)
         directives = response.headers.text("cache-control") + hop.fields.get("cache-control", "")
-        location = response.headers.text("location")
-        is_private = "no-store" in directives.lower() or mask_url(location) != location
-        if is_private or "*" in response.headers.text("vary"):
+        # A secret in a URL that the reply names cannot be left out, as a cookie can.
+        names_secret = any(masked_value(*pair) not in (pair[1], "***") for pair in response.headers.pairs)
+        if "no-store" in directives.lower() or names_secret or "*" in response.headers.text("vary"):
             self._forget(hop.cache_path)
-        elif response.status_code in _STORED_STATUSES:
+        elif response.status_code in _STORED_STATUSES + (400, 401, 403) * (hop.url.path == "/robots.txt"):
             self._store(hop, response)
         return response
 

@@ -34,10 +34,12 @@ class Download:
         self.target = os.path.realpath(path)  # a link stays a link
         self.part = Path(self.target + ".part")
         self.label = Path(self.target + ".part.id")
+        if self.part.exists() and not self.label.exists():
+            raise ScrapeError(f"{self.part} is in the way, and is not a download of ours; move it")
         self.url_digest = hashlib.sha256(split_url(call.url).address.encode()).hexdigest()
         self.bar = ProgressBar() if progress is True and sys.stderr.isatty() else None
         self.progress = progress if callable(progress) else self.bar
-        self.start = 0
+        self.start = self.gained = 0
         self.is_whole = False
         call.is_download, call.stream, call.before_hop = True, self.receive, self.ask_for_the_rest
         call.headers["accept-encoding"] = "identity"  # a range counts the bytes as sent
@@ -46,22 +48,32 @@ class Download:
 
     def run(self, send: Callable[[Call], Response]) -> Path:
         try:
-            try:
-                response = send(self.call)
-            except HTTPError as error:
-                if error.response.status_code != 416 or not self.start:
-                    raise
-                self.label.unlink()  # the part is as long as the file, or longer
-                response = send(self.call)
+            while not self.is_whole:
+                self._ask(send)
         finally:
             if self.bar:
                 self.bar.close()
-        if not self.is_whole:
-            raise FetchError(f"{mask_url(response.url)}: status {response.status_code} brought no file")
         with writing(self.path):
             os.replace(self.part, self.target)
             self.label.unlink(missing_ok=True)
         return self.path
+
+    def _ask(self, send: Callable[[Call], Response]) -> None:
+        """One call. A server may give only some of what is asked for; the next call then goes on."""
+        self.gained = 0
+        try:
+            response = send(self.call)
+        except HTTPError as error:
+            if error.response.status_code != 416 or not self.start:
+                raise
+            self._write_label("")  # the part is as long as the file, or longer
+            return
+        if not self.is_whole and not self.gained:
+            raise FetchError(f"{mask_url(response.url)}: status {response.status_code} brought no file")
+
+    def _write_label(self, version: str) -> None:
+        with writing(self.path):
+            self.label.write_text(f"{self.url_digest}\n{version}", "latin-1")
 
     def ask_for_the_rest(self, url: str) -> None:
         """With If-Range, a server whose file has changed sends the whole new one."""
@@ -80,18 +92,19 @@ class Download:
             span = re.fullmatch(r"bytes (\d{1,18})-\d+/(\d{1,18})", headers.text("content-range"))
             is_same = version in ("", self.call.headers["if-range"]) or not self.start
             if not span or int(span[1]) != self.start or not is_same:
-                self.label.unlink(missing_ok=True)
+                self._write_label("")
                 raise EOFError  # not the part that we asked for: a retry starts afresh
-            total = int(span[2])
+            total, version = int(span[2]), self.call.headers["if-range"] or version
         else:
             self.start = 0
         done = self.start
+        self._write_label(version if done else "")  # no version until the old bytes are gone
         with writing(self.path):
             file = open(self.part, "ab" if done else "wb", buffering=0)  # noqa: SIM115 (`with` follows)
         with file:
-            if not done:
-                with writing(self.path):
-                    self.label.write_text(f"{self.url_digest}\n{version}", "latin-1")
+            with suppress(OSError):  # a private file stays private
+                self.part.chmod(os.stat(self.target).st_mode & 0o777 | 0o200)
+            self._write_label(version)
             for piece in pieces:
                 with writing(self.path):
                     while piece:  # a nearly full disk takes only some of it
@@ -99,9 +112,8 @@ class Download:
                         done, piece = done + written, piece[written:]
                 if self.progress:
                     self.progress(done, total)
-        if total is not None and done != total:
-            raise EOFError
-        self.is_whole = True
+        self.gained = done - self.start if version else 0
+        self.is_whole = total in (None, done)
         return True
 
 

@@ -11,6 +11,7 @@ from ..urls import mask_url
 # Any other header that a caller sets may be an API key, and is treated as one.
 PUBLIC_HEADERS = frozenset("user-agent accept accept-language accept-encoding content-type".split())
 TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)  # RFC 9110, "Tokens"
+_HOLD_URLS = ("location", "content-location", "link", "refresh")
 _SECRET_REPLY_HEADER = re.compile(r"cookie|token|secret|key|session|authorization|authentication")
 
 
@@ -53,7 +54,7 @@ def is_secret(reply_header: str) -> bool:
 
 def masked_value(name: str, value: str) -> str:
     """A reply header's value, fit for a log."""
-    return "***" if is_secret(name) else mask_url(value) if name.lower() == "location" else value
+    return "***" if is_secret(name) else mask_url(value) if name.lower() in _HOLD_URLS else value
 
 
 def checked_headers(headers: Mapping[str, object] | None) -> dict[str, str | None]:

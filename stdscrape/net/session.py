@@ -69,7 +69,7 @@ class Session:
         self.timeout, self.retries, self.max_bytes = timeout, retries, max_bytes
         self.offline = offline
         self.cookies = Cookies()
-        self._named: set[str] = set()  # every origin that the caller has asked for
+        self._named: dict[str, str | None] = {}  # each origin that the caller named, and its URL's login
         authorities = None if ca_file is None else os.fspath(ca_file)
         self._transport = Transport(Proxies(proxies), authorities, Pacer(delay))
         self._opener = urllib.request.OpenerDirector()
@@ -137,18 +137,23 @@ class Session:
 
     def submit(self, form: Form, values: Mapping[str, Any] | None = None, *, check: bool = True) -> Response:
         """Send a form as a browser would, with `values` in place of its defaults."""
-        from .submit import fill_call
+        from .submit import fill_call, with_button_pressed
 
+        form, values = with_button_pressed(form, values or {})
         if not is_web(form.action):
             raise InvalidURL(
                 f"the form goes to {mask_url(form.action)!r}, which is not an http or https URL; "
                 "for a saved page, give its address: forms(parse(source, url=...))"
             )
         # The page chose the action, so it gets credentials only if it is the page's own origin.
-        own = trusted_origins(form.page_url) if is_web(form.page_url or "") and form.page_url else ()
-        call = self.prepare_found(form.action, frozenset(self._named.intersection(own)))
+        page = split_url(form.page_url).origin if form.page_url and is_web(form.page_url) else ""
+        call = self.prepare_found(
+            form.action, trusted_origins(page + "/") if page in self._named else frozenset()
+        )
+        if login := self._named.get(page):
+            call.secrets["authorization"] = login
         call.method = form.method
-        fill_call(call, form, values or {})
+        fill_call(call, form, values)
         return self.send(call, check)
 
     def download(
@@ -179,12 +184,14 @@ class Session:
             raise FetchError(f"{method!r} is not an HTTP method")
         url = web_url(url)
         call = self.prepare_found(url, trusted_origins(url))
-        self._named |= call.trusted
         call.method = method.upper()
         if headers or auth:
             call.headers, call.secrets = _sort_headers(headers, auth)
-        if "@" in url and (userinfo := split_url(url).userinfo):
-            call.secrets.setdefault("authorization", userinfo_auth(userinfo))
+        userinfo = "@" in url and split_url(url).userinfo
+        login = userinfo_auth(userinfo) if userinfo else None
+        if login:
+            call.secrets.setdefault("authorization", login)
+        self._named.update(dict.fromkeys(call.trusted, login))
         return call
 
     def prepare_found(self, url: str, trusted: frozenset[str]) -> Call:

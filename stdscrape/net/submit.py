@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..decoders import encode_as
@@ -16,6 +17,18 @@ from .request import Call
 
 if TYPE_CHECKING:
     from ..extract.forms import Form
+
+
+def with_button_pressed(form: Form, values: Mapping[str, Any]) -> tuple[Form, dict[str, Any]]:
+    """A button is pressed by giving its name its value, or True for the first of that name."""
+    values = dict(values)
+    for button in form.buttons:
+        if values.get(button.name) is True or values.get(button.name) == button.value:
+            del values[button.name]
+            clicked = {f"{button.name}.x": 0, f"{button.name}.y": 0}
+            values.update(clicked if button.is_image else {button.name: button.value})
+            return replace(form, action=button.action, method=button.method, enctype=button.enctype), values
+    return form, values
 
 
 def fill_call(call: Call, form: Form, values: Mapping[str, Any]) -> None:
@@ -47,8 +60,8 @@ def _filled_pairs(form: Form, values: Mapping[str, Any]) -> list[tuple[str, Any]
             files = value if isinstance(value, list) else [value or ("", b"")]
             pairs += [(name, as_upload(name, file)) for file in files]
         else:
-            if isinstance(value, bool):  # ticks or clears a check box, or presses a button
-                value = dict(form.buttons + form.checkboxes).get(name, "on") if value else None
+            if isinstance(value, bool):  # ticks or clears a check box
+                value = dict(reversed(form.checkboxes)).get(name, "on") if value else None
             texts = (str(text) for _, text in as_pairs({name: value}))
             pairs += [(name, re.sub(r"\r\n?|\n", "\r\n", text)) for text in texts]
     return pairs

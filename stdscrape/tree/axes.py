@@ -10,12 +10,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import Any, Union
+from typing import Any, TypeVar, Union
 
 from .leaves import Comment, Doctype, Instruction
 from .nodes import Element, Node
 
 XNode = Union[Node, tuple[Any, ...]]
+_Node = TypeVar("_Node", bound=XNode)
 # An axis gives nodes nearest first. Told that only elements matter, it may leave out the rest.
 Axis = Callable[[XNode, bool], Iterable[XNode]]
 
@@ -64,12 +65,12 @@ def namespaces_of(element: Element) -> dict[str, str]:
     return {prefix: uri for prefix, uri in found.items() if uri}
 
 
-def in_document_order(nodes: Iterable[XNode]) -> list[XNode]:
+def in_document_order(nodes: Iterable[_Node]) -> list[_Node]:
     """Sort nodes of one tree. The numbering is made once and kept on the document."""
     nodes = list(nodes)
     if len(nodes) < 2:
         return nodes
-    first = nodes[0]
+    first: XNode = nodes[0]
     order = (first[0] if isinstance(first, tuple) else first).document.order
     ranks: dict[Element, dict[str, int]] = {}
 

@@ -8,13 +8,13 @@ a fixed number of times for each of its four steps. A filter keeps the order tha
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from ..errors import selector_error
 from ..markup import ascii_lower, split_words
 from .css_parser import Complex, Simple, parse_selector
-from .nodes import Element, Node, with_attribute
+from .nodes import Document, Element, Node, with_attribute
 from .pseudo import PSEUDO_CLASSES, Filter, contains_filter, language_filter, nth_filter
 from .relatives import (
     ancestors_of,
@@ -62,6 +62,36 @@ def compile_css(selector: str, is_xml: bool = False, quirks: bool = False) -> Fi
     if not isinstance(selector, str):
         raise TypeError(f"a selector is a str, not {type(selector).__name__}")
     return _CSSCompiler(selector, is_xml, quirks).any_of(parse_selector(selector, is_xml))
+
+
+def compile_relative(selector: str, document: Document) -> Callable[[Element], Iterator[Element]]:
+    """For a selector that begins with a combinator: a function from an element to those that it
+    leads to, in document order. It is lazy, so the first `~ dd` costs only the way there."""
+    from .axes import in_document_order
+
+    compiler = _CSSCompiler(selector, document.is_xml, document.quirks)
+    chains = [
+        [(step.combinator, compiler.compound(step.tests)) for step in steps]
+        for steps in parse_selector(selector, document.is_xml, relative=True)
+    ]
+
+    def reach(start: Element, chain: list[tuple[str, Filter]], scope: Element) -> list[Element]:
+        found = [start]
+        for combinator, compound in chain:
+            found = compound(_RIGHT_OF[combinator](found), scope)
+        return found
+
+    def find(element: Element) -> Iterator[Element]:
+        (combinator, compound), *rest = chains[0]
+        if len(chains) > 1 or combinator != "~" or any(sign in "+~" for sign, _ in rest):
+            yield from in_document_order({one for chain in chains for one in reach(element, chain, element)})
+            return
+        sibling: Element | None = element
+        while sibling := sibling and sibling.next_sibling:
+            if compound([sibling], element):
+                yield from in_document_order(reach(sibling, rest, element))
+
+    return find
 
 
 class _CSSCompiler:

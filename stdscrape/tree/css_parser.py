@@ -52,11 +52,11 @@ class Step(NamedTuple):
 Complex = list[Step]
 
 
-def parse_selector(text: str, is_xml: bool = False) -> list[Complex]:
+def parse_selector(text: str, is_xml: bool = False, relative: bool = False) -> list[Complex]:
     parser = _CSSParser(text, is_xml)
     if text.lstrip().startswith(("/", "./", "(")) and not text.lstrip().startswith("/*"):
         parser.fail("this looks like XPath, not CSS; use xpath() or --xpath")
-    selectors = parser.selector_list()
+    selectors = parser.selector_list(relative)
     if parser.position < len(text):
         parser.fail(f"unexpected {parser.peek()!r}")
     return selectors

@@ -60,20 +60,21 @@ def elements_showing(document: Document, text: str) -> list[Element]:
 def similar_selector(element: Element) -> str:
     """A selector for the element and its like in the same list: the same field of each item."""
     below: list[str] = []
+    found = None
     for item in [element, *element.ancestors()]:
         holder = item.parent
-        if not isinstance(holder, Element) or holder.name == "html":
+        if not isinstance(holder, Element) or holder.name == "html" or len(below) > 12:
             break
         kind = _kind(item, holder)
-        tail = " > ".join([kind, *below])
         # A row's cells are its fields, so their like are in the other rows.
-        if item.name not in ("td", "th") and sum(_leads(holder, kind, below)) > 1:
-            return f"{holder.css_path} > {tail}"
-        if len(below) > 12:
-            break
-        is_alone = len(select_among(holder.children, kind, holder)) == 1
-        below.insert(0, kind if is_alone else _by_position(item).css)
-    return element.css_path
+        repeats = item.name not in ("td", "th") and sum(_leads(holder, kind, below)) > 1
+        if found and not (repeats and (kind != item.name or kind == "tbody")):
+            break  # a list may go on in further rows of a grid, but only those of one class
+        if repeats:
+            found = f"{holder.css_path} > {' > '.join([kind, *below])}"
+        is_enough = repeats or len(select_among(holder.children, kind, holder)) == 1
+        below.insert(0, kind if is_enough else _by_position(item).css)
+    return found or element.css_path
 
 
 def _leads(holder: Element, kind: str, below: list[str]) -> Iterator[bool]:

@@ -53,15 +53,19 @@ def collapse(text: str) -> str:
 
 
 def is_hidden(element: Element) -> bool:
-    """Whether the element has `hidden`, or a style attribute that says `display: none`."""
+    return _display(element) == "none"
+
+
+def _display(element: Element) -> str:
+    """The `display` that an element's own attributes give it, or ""."""
     raw = element.raw_attrs
-    if isinstance(raw, str) and "hidden" not in (raw := raw.lower()) and "none" not in raw:
-        return False  # decided without splitting the attributes
+    if isinstance(raw, str) and "hidden" not in (raw := raw.lower()) and "display" not in raw:
+        return ""  # decided without splitting the attributes
     attrs = element.attrs
-    shown = _DISPLAY.findall(attrs["style"]) if "style" in attrs else None
-    if shown:  # the last declaration wins, unless an earlier one is !important
-        return bool(max(reversed(shown), key=lambda found: bool(found[1]))[0].lower() == "none")
-    return attrs.get("hidden", "until-found") != "until-found"
+    declared: list[tuple[str, str]] = _DISPLAY.findall(attrs.get("style", ""))
+    if declared:  # the last declaration wins, unless an earlier one is !important
+        return max(reversed(declared), key=lambda found: bool(found[1]))[0].lower()
+    return "" if attrs.get("hidden", "until-found") == "until-found" else "none"
 
 
 def is_shown(element: Element) -> bool:
@@ -103,9 +107,13 @@ def _html_pieces(name: str, nodes: list[Any], override: Override | None) -> list
                 add(_protected(node) if in_pre else node)
                 continue
             name = node.name
-            if (name in _MAY_NOT_SHOW and not is_shown(node)) or (node.raw_attrs and is_hidden(node)):
+            if name in _MAY_NOT_SHOW and not is_shown(node):
                 continue
             mark = _MARK_OF.get(name, "")
+            if node.raw_attrs and (display := _display(node)):
+                if display == "none":
+                    continue
+                mark = mark or "\0b" * (display in ("block", "flex", "grid", "list-item", "table"))
             if mark:
                 add(mark)
             inner = node.nodes
