@@ -5,6 +5,7 @@ usage: .venv-bench/bin/python tests/bench/differential.py [COUNT]
 
 import math
 import random
+import re
 import sys
 
 import harness  # noqa: F401 (it sets sys.path)
@@ -13,6 +14,14 @@ from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
 import stdscrape as ss
+
+# Where selectolax departs from the standard, by a pattern of the markup. Chromium agrees with us.
+EXPLAINED = {
+    "it does not escape text in an SVG or MathML element named like <style>": r"<(svg|math).*<(style|script|xmp|plaintext)",
+    "it reopens formatting inside <textarea>": r"<(a|b|i|font|nobr)\b.*<textarea",
+    "it ends a <colgroup> at a doctype": r"<col.*<!DOCTYPE",
+    "it drops the white space within text that a column group or frameset ignores": r"<col|<frameset",
+}
 
 
 def trees(rng):
@@ -58,5 +67,9 @@ if __name__ == "__main__":
         results = (compare(random.Random(seed)) for seed in range(count))
         different = sorted((one for one in results if one[1] != one[2]), key=lambda one: len(str(one[0])))
         print(f"{compare.__name__}: {len(different)} of {count} differ")
+        for reason, pattern in EXPLAINED.items() if compare is trees else ():
+            rest = [one for one in different if not re.search(pattern, one[0], re.DOTALL)]
+            print(f"  {len(different) - len(rest)}: {reason}")
+            different = rest
         for case, ours, theirs in different[:12]:
             print(f"  {case!r}\n    ours   {ours!r}\n    theirs {theirs!r}")

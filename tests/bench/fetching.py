@@ -13,6 +13,7 @@ from pathlib import Path
 
 import requests
 import urllib3
+from bs4 import BeautifulSoup
 from harness import CORPUS, ROOT, job, race, row, shop
 
 import stdscrape as ss
@@ -118,8 +119,6 @@ def http_job():
             (folder / "copy").unlink()
 
         def follow_next(one):
-            from bs4 import BeautifulSoup
-
             for _ in range(200):
                 one = url + BeautifulSoup(theirs.get(one).content, "lxml").find("link", rel="next")["href"]
 
@@ -229,3 +228,24 @@ def commands_job():
                 compare(f"`stdscrape {name}`, {size}", [name, path, *rest], script)
         for line, script in others.items():
             compare(f"`stdscrape {line.split()[0]}`", line.split(), script)
+        for line in (
+            f"explain tree {folder}/small.html",
+            f"crawl {url}/0 --delay 0 --max-pages 100",
+            "bundle",
+        ):
+            race(
+                f"`stdscrape {line.split()[0]}`",
+                [line.split()],
+                lambda one: python("-m", "stdscrape", *one),
+                {},
+            )
+        race(
+            "`walk_sitemap`, 1,000 URLs",
+            [url + "/sitemap.xml"] * 10,
+            lambda one: list(ss.walk_sitemap(one, delay=0)),
+            {
+                "requests+bs4": lambda one: [
+                    loc.text for loc in BeautifulSoup(requests.get(one).content, "xml")("loc")
+                ]
+            },
+        )

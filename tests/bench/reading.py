@@ -396,7 +396,7 @@ def robots_job():
             robots = Protego.parse(case[0])
             return [robots.can_fetch(url, "stdscrape") for url in case[1]]
 
-        race(f"`Robots`, 300 real files, {count} URLs each", cases, ours, {"Protego": protego})
+        race(f"`Robots`, 300 real files, {count} asked of each", cases, ours, {"Protego": protego})
 
 
 @job
