@@ -2,9 +2,11 @@
 
 import dataclasses
 import pickle
+import random
 import re
 
 import pytest
+from generators import tag_soup
 
 import stdscrape as ss
 
@@ -243,3 +245,15 @@ def test_embedded_json():
 )
 def test_markdown(markup, markdown):
     assert ss.markdown(page(markup)) == markdown
+
+
+def test_tables_leaves_no_trace_of_stopping_early():
+    rng = random.Random(4)
+    for _ in range(1500):
+        markup = tag_soup(rng) + "<table><td>x" + tag_soup(rng) + "</table>" + tag_soup(rng)
+        whole, found = ss.parse(markup), ss.tables(markup)
+        assert found == ss.tables(whole), markup
+        if found:
+            document = found[0].element.document
+            assert document.dump() == whole.dump(), markup
+            assert len(document.select("*")) == len(whole.select("*")), markup

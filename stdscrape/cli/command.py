@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 from ..errors import ScrapeError
@@ -116,7 +117,8 @@ def parse_arguments(name: str, words: list[str]) -> Args:
         usage=f"stdscrape {chosen.usage} [options]",
         description="\n".join(map(str.strip, description.splitlines())),
         epilog="example:" + "\n  ".join(map(str.strip, example.rstrip().splitlines())),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # With a width given, argparse does not spend time importing shutil to ask for one.
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=100),
         allow_abbrev=False,
     )
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)

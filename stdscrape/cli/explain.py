@@ -144,8 +144,7 @@ def explain_table(args: Args, source: str, say: Say) -> None:
     if index >= len(found):
         raise Nothing(f"there is no table {index}; --index goes from 0 to {len(found) - 1}")
     reader = TableReader(document)
-    for element in reversed(document.find_all("table")[index:]):  # nested ones first, as `tables` does
-        table = reader.read(element)
+    table = reader.read(document.find_all("table")[index])
     say(
         f"Table {index} of the page's {len(found)}. < and ^ are slots spanned from the left and from above.\n"
     )

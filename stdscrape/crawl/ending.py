@@ -35,7 +35,7 @@ class ListEnd:
             gist = page.text.strip()
         # "No results on page 7" differs from page 8 only in its numbers, and is short.
         shape = re.sub(rf"\b(?:{number - 1}|{number}|{number + 1})\b", "", gist)
-        is_filler = shape == self.last_shape and len(gist) < self.first_length
+        is_filler = shape == self.last_shape and len(gist) < self.first_length and not self.has_rows
         is_past = bool(self.seen) and (not gist or hash(gist) in self.seen or is_filler)
         self.seen.add(hash(gist))
         self.first_length, self.last_shape = self.first_length or len(gist), shape

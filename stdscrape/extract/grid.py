@@ -70,13 +70,13 @@ class GridMaker:
         for number, row in enumerate(group):
             own = self._parts(row, ("td", "th"))
             slots: Slots = []
+            last_start = 0
             above, hanging = hanging, {}  # what reaches into this row, and what into the next
             for cell in own:
                 while above and len(slots) in above:  # this column is taken
                     slots.append(above[len(slots)][0])
                 slots.append(cell)
-                if len(slots) > width:
-                    width = len(slots)
+                last_start = len(slots)
                 raw = cell.raw_attrs  # few cells span, and this tells without splitting it
                 if raw and (not isinstance(raw, str) or "span" in raw.lower()):
                     across = min(read_integer(cell.get("colspan"), 1), 1000) or 1
@@ -94,6 +94,7 @@ class GridMaker:
                     slots[column] = cell
                     if last_row > number:
                         hanging[column] = cell, last_row
+            width = max(width, last_start)
             rows.append(GridRow(slots, own, in_thead))
         return width
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 
 from ..errors import LimitError, brief
-from ..html.parser import PageSource, as_node
+from ..html.parser import PageSource, parse_through_tables
 from ..limits import MAX_REPEATED_TEXT
 from ..results import PointsToNodes, pointer
 from ..tree.nodes import Element, Node
@@ -30,8 +30,21 @@ class Table(PointsToNodes):
     columns: list[str]
     rows: list[list[str]]
 
-    cells = pointer(list[Slots])
-    element = pointer(Element)
+    _cells = pointer(list[Slots])
+    _element = pointer(Element)
+
+    @property
+    def cells(self) -> list[Slots] | None:
+        self._finish_page()
+        return self._cells
+
+    @property
+    def element(self) -> Element | None:
+        self._finish_page()
+        return self._element
+
+    def _finish_page(self) -> None:
+        """`tables` replaces this, where it has left the rest of the page unparsed."""
 
     def records(self) -> list[dict[str, str]]:
         """The rows as dicts keyed by column."""
@@ -56,13 +69,14 @@ def tables(
     """
     if header is not None and (not isinstance(header, int) or header < 0):
         raise ValueError(f"header is a number of rows, 0 or more, not {header!r}")
-    root = as_node(source)
+    root, finish_page = parse_through_tables(source)
     elements = self_and_descendants(root, ("table",))
     pattern = re.compile(re.escape(collapse(match))) if isinstance(match, str) else match
     reader = TableReader(root, header, hidden_cells)
     found = []
     for element in reversed(elements):  # a nested table first, so that its text is read once
         table = reader.read(element)
+        vars(table)["_finish_page"] = finish_page
         if pattern is None or _holds(pattern, [table.caption or "", *reader.texts.values()]):
             found.append(table)
     return found[::-1]
@@ -80,15 +94,17 @@ class TableReader:
         self.headers = HeaderFinder(root.document, header)
         self.keeps_pictures = False
         self.grids = GridMaker(hidden_cells)
-        self.table_texts: dict[Element, str] = {}
+        self.known: dict[Element | None, str] = {}  # the cells of earlier tables, which later ones may hold
         self.characters = 0
         self.grid: list[GridRow] = []
         self.texts: dict[Element | None, str] = {}
         self.header = Header(0, 0, "")
 
     def read(self, element: Element) -> Table:
+        self.known.update(self.texts)
         grid = self.grids.grid(element)
-        texts = self.texts = {cell: visible_text(cell, self._override) for row in grid for cell in row.own}
+        override = self._override
+        texts = self.texts = {cell: visible_text(cell, override) for row in grid for cell in row.own}
         texts[None] = ""
         values = [list(map(texts.__getitem__, row.slots)) for row in grid]
         self.characters += sum(map(len, chain.from_iterable(values)))
@@ -99,15 +115,15 @@ class TableReader:
         header = self.header = self.headers.find(self.grid, texts)
 
         start = header.titles + header.rows
-        captions = [self._text(one) for one in element.children if one.name == "caption"]
+        captions = [visible_text(one, self._override) for one in element.children if one.name == "caption"]
         captions += [row[0] for row in values[: header.titles]]
         heads = values[header.titles : start]
         width = len(values[0]) if values else 0
         names = [_column_name(row[column] for row in heads) for column in range(width)]
         caption = "\n".join(dict.fromkeys(filter(None, captions))) or None
         table = Table(caption, unique_names(names), values[start:])
-        table.cells = [row.slots for row in self.grid[start:]]
-        table.element = element
+        table._cells = [row.slots for row in self.grid[start:]]
+        table._element = element
         return table
 
     def _keeps_blank(self, row: GridRow, number: int) -> bool:
@@ -115,17 +131,10 @@ class TableReader:
         is_header = number == 0 and self.headers.asked != 0 and all(cell.name == "th" for cell in row.own)
         return (is_header or self.keeps_pictures) and any(cell.find("img") for cell in row.own)
 
-    def _text(self, element: Element) -> str:
-        return visible_text(element, self._override)
-
     def _override(self, element: Element) -> str | None:
         if is_footnote_mark(element):
             return ""
-        if element.name == "table":
-            if element not in self.table_texts:
-                self.table_texts[element] = self._text(element)
-            return self.table_texts[element]
-        return None
+        return self.known.get(element)
 
 
 def _column_name(heads: Iterable[str]) -> str:

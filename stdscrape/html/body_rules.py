@@ -38,7 +38,11 @@ def text_in_body(builder: TreeBuilder, text: str) -> None:
         return
     if builder.formatting and builder.formatting[-1] is not builder.stack[-1]:
         reopen_formatting(builder)
-    builder.insert_text(text)
+    nodes = builder.stack[-1].nodes
+    if builder.fostering or (nodes and type(nodes[-1]) is str):
+        builder.insert_text(text)  # it must be moved, or joined to the text before it
+    else:
+        nodes.append(text)
     if builder.frameset_ok and text.strip(SPACE):
         builder.frameset_ok = False
 

@@ -77,7 +77,7 @@ class TreeBuilder(OpenElements):
         self.awaiting = ""  # an element whose contents the tokenizer must read in its own way
         self.elements: list[Element] = []  # in document order, unless a repair has moved one
         self.is_in_order = True
-        # Work left for `finish`:
+        # Work left for `tidy`:
         self.templates: list[Element] = []
         self.foreign_roots: dict[Element, Element] = {}  # each one's outermost <svg> or <math>
         self.split_text: set[Node] = set()  # parents with text in adjacent pieces
@@ -119,36 +119,45 @@ class TreeBuilder(OpenElements):
             self.mode = BEFORE_HTML
 
     def finish(self) -> Document:
-        """The end of the input: add what a page must have, and put the tree in its final form."""
+        """The end of the input: close what is open, and add what a page must have."""
         while self.depths["template"]:
             IN_HEAD.end_tag(self, "template")
         if self.mode in _BEFORE_THE_BODY:
             self.mode.start_tag(self, "body", "")
+        self.tidy()
+        if "selectedcontent" in self.depths:
+            self.document.elements = None
+            fill_selectedcontent(self)
+        return self.document
+
+    def can_pause(self) -> bool:
+        """Whether every table so far is whole, and `tidy` would touch nothing that is still open."""
+        return not (self.depths["table"] or self.depths["template"] or self.foreign)
+
+    def tidy(self) -> None:
+        """Put what has been built in its final form."""
         for parent in self.split_text:
             _join_text(parent)
         for element in self.foreign_roots:
             element.namespace, _, element.name = element.name.partition(" ")
         for template in reversed(self.templates):
             _set_aside(template)
-        if "selectedcontent" in self.depths:
-            fill_selectedcontent(self)
-        elif self.is_in_order and not self.templates and not self.context:
-            self.document.elements = self.elements  # which saves the first query a walk
-        return self.document
+        self.is_in_order = self.is_in_order and not self.templates and not self.context
+        self.document.elements = self.elements if self.is_in_order else None  # saves the first query a walk
+        self.split_text, self.foreign_roots, self.templates = set(), {}, []
 
     # Inserting nodes
 
     def insert(self, name: str, attrs: Attrs = "") -> Element:
         """Add an element where the next node belongs, and open it."""
         stack = self.stack
-        parent = stack[-1]
-        element = Element(name, attrs, parent)
+        parent, depth = stack[-1], len(stack)
+        element = Element(name, attrs, parent, depth)
         if self.fostering:
             self.attach(element, parent)
         else:
             parent.nodes.append(element)
             self.elements.append(element)
-        element.index = depth = len(stack)
         if depth > MAX_DEPTH:
             raise LimitError(f"the page nests its elements more than {MAX_DEPTH:,} deep")
         self.depths[name].append(depth)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from _thread import allocate_lock
+from collections.abc import Callable
 from typing import Union
 
 from ..markup import ascii_lower
@@ -80,6 +83,36 @@ def build_document(loaded: Loaded, xml: bool | None = None) -> Document:
     builder = TreeBuilder(document)
     Tokenizer(loaded.decoded.text, builder).run()
     return builder.finish()
+
+
+def parse_through_tables(source: PageSource) -> tuple[Node, Callable[[], object]]:
+    """Parse only as far as the last table's end, as nothing later can change a table.
+
+    Returns the tree so far, and a function that finishes it, to call before anyone else sees it.
+    """
+    if isinstance(source, Node):
+        return source, lambda: None
+    loaded = read_source(source)
+    if _is_xml(loaded):
+        return build_document(loaded), lambda: None
+    builder = TreeBuilder(Document(loaded.url, loaded.decoded.encoding))
+    tokenizer = Tokenizer(loaded.decoded.text, builder)
+    tokenizer.run(
+        max((tag.start() for tag in re.finditer("<[tT][aA][bB][lL][eE]", tokenizer.text)), default=-1)
+    )
+    waiting, lock = [tokenizer], allocate_lock()
+
+    def finish() -> None:
+        with lock:
+            if waiting:
+                waiting.pop().run()
+                builder.finish()
+
+    if tokenizer.position < len(tokenizer.text):
+        builder.tidy()
+    else:
+        finish()
+    return builder.document, finish
 
 
 def _is_xml(loaded: Loaded) -> bool:

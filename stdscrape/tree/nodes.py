@@ -23,13 +23,12 @@ _Default = TypeVar("_Default")
 class Node:
     """What documents and elements share: contents, and the ways to search them."""
 
-    __slots__ = ("_remembered", "document", "name", "nodes", "parent")
+    __slots__ = ("document", "name", "nodes", "parent")
 
     name: str
     parent: Node | None
     document: Document
     nodes: list[str | Element | Leaf]  # in order; a removed element leaves "" in its place
-    _remembered: dict[Any, Any] | None
 
     @property
     def children(self) -> list[Element]:
@@ -119,12 +118,6 @@ class Node:
                 stack.pop()
         return found
 
-    def remembered(self) -> dict[Any, Any]:
-        """A place for queries to keep what they count here. Removing a child clears it."""
-        if self._remembered is None:
-            self._remembered = {}
-        return self._remembered
-
     def __str__(self) -> str:
         return self.html
 
@@ -135,11 +128,11 @@ class Node:
 class Document(Node):
     """A parsed page, an XML document or a fragment."""
 
-    __slots__ = ("elements", "encoding", "form_owners", "is_xml", "order", "quirks", "url")
+    __slots__ = ("elements", "encoding", "form_owners", "is_xml", "order", "quirks", "remembered", "url")
 
     def __init__(self, url: str | None = None, encoding: str = "utf-8") -> None:
         self.name = "#document"
-        self.parent = self._remembered = None
+        self.parent = None
         self.document = self
         self.nodes = []
         self.url = url
@@ -148,6 +141,7 @@ class Document(Node):
         self.quirks = False  # the doctype asks for the behaviour of old browsers
         self.form_owners: dict[Element, Element] = {}  # see TreeBuilder.join_form
         self.order: dict[Any, int] = {}  # each node's place, once XPath has needed it
+        self.remembered: dict[Any, Any] = {}  # the <base>; and by parent, how its children number
         self.elements: list[Element] | None = None  # all of them in order, once known
 
     def descendants(self) -> list[Element]:
@@ -158,7 +152,7 @@ class Document(Node):
 
     def base_href(self) -> str | None:
         """The `href` of the first <base> that has one."""
-        known = self.remembered()  # readers that are called for each row would search each time
+        known = self.remembered  # readers that are called for each row would search each time
         if "base" not in known:
             bases = [one for one in self.descendants() if one.name == "base" and "href" in one]
             known["base"] = bases[0]["href"] if bases else None
@@ -176,16 +170,15 @@ class Element(Node):
 
     content: Document  # only a <template> has it: its contents are not part of the page
 
-    def __init__(self, name: str, attrs: str | dict[str, str], parent: Node) -> None:
+    def __init__(self, name: str, attrs: str | dict[str, str], parent: Node, index: int = 0) -> None:
         self.name = name
         self.raw_attrs = attrs  # as written in the tag, until `attrs` splits them
         self.parent = parent
         self.document = parent.document
         self.nodes = []
         self.namespace = "html"  # or "svg", "math" or "xml"
-        self._remembered = None
         # Its place in the parser's stack, then among its siblings. Only a hint: check it.
-        self.index = 0
+        self.index = index
 
     @property
     def attrs(self) -> dict[str, str]:
@@ -261,7 +254,10 @@ class Element(Node):
         if self.parent is not None:
             # No sibling shifts, so removing many in a row takes linear time.
             self.parent.nodes[self.position()] = ""
-            self.parent._remembered = self.document.elements = None
+            self.document.remembered.pop(self.parent, None)
+            if self.name in ("base", "head"):
+                self.document.remembered.pop("base", None)
+            self.document.elements = None
             self.parent = None
 
     def position(self) -> int:

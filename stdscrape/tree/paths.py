@@ -147,5 +147,5 @@ def _stable(names: list[str]) -> list[str]:
 
 def _css_name(name: str) -> str:
     """CSSOM's "serialize an identifier"."""
-    escaped = re.sub(r"[^\w\x80-\U0010ffff-]|^-$", r"\\\g<0>", name)
+    escaped = re.sub(r"(?=[\0-\x7f])[^\w-]|^-$", r"\\\g<0>", name)
     return re.sub(r"^(-?)([0-9])", r"\1\\3\2 ", escaped)

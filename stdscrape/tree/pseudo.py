@@ -47,10 +47,10 @@ def nth_filter(name: str, step: int, offset: int, among: Filter | None = None) -
 
 
 def _numbered_children(parent: Node | None, from_end: bool, by_type: bool) -> dict[Element, int]:
-    """Kept on the parent, or a query on each row of a long table would count all rows again."""
+    """Remembered, or a query on each row of a long table would count all rows again."""
     if parent is None:
         return {}
-    known = parent.remembered() if len(parent.nodes) > 32 else {}
+    known = parent.document.remembered.setdefault(parent, {}) if len(parent.nodes) > 32 else {}
     if (from_end, by_type) not in known:
         known[from_end, by_type] = _number(parent.children, from_end, by_type)
     numbers: dict[Element, int] = known[from_end, by_type]

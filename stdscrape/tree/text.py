@@ -79,10 +79,12 @@ def is_shown(element: Element) -> bool:
 
 
 def visible_text(root: Node, override: Override | None = None) -> str:
-    """`override` is asked about each <sup> and <table>."""
-    nodes = getattr(root, "content", root).nodes if root.name == "template" else root.nodes
-    if len(nodes) == 1 and type(nodes[0]) is str and root.name not in PREFORMATTED:
-        return collapse(nodes[0])
+    """`override` is asked about each <sup> and cell."""
+    nodes = root.nodes
+    if len(nodes) == 1 and type(text := nodes[0]) is str and root.name not in PREFORMATTED:
+        return collapse(text)
+    if root.name == "template":
+        nodes = getattr(root, "content", root).nodes
     is_xml = root.document.is_xml
     marked = collapse("".join(_xml_pieces(root) if is_xml else _html_pieces(root.name, nodes, override)))
     if "\0" not in marked:
@@ -117,7 +119,7 @@ def _html_pieces(name: str, nodes: list[Any], override: Override | None) -> list
             if mark:
                 add(mark)
             inner = node.nodes
-            if override and name in ("sup", "table") and (known := override(node)) is not None:
+            if override and name in ("sup", "td", "th") and (known := override(node)) is not None:
                 add(_protected(known) + mark)
             elif len(inner) == 1 and type(inner[0]) is str and not in_pre and name not in PREFORMATTED:
                 add(inner[0] + mark)

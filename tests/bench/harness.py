@@ -37,12 +37,8 @@ def race(label, inputs, ours, peers, rounds=5, clock=time.perf_counter):
                     run(one)
                 took = clock() - start
                 best[name], spent[name] = min(best[name], took), spent[name] + took
-    ratios = ", ".join(
-        f"{name} {best[name] / best['ours']:.2g}x"
-        if best[name] < 99 * best["ours"]
-        else f"{name} {best[name] / best['ours']:.0f}x"
-        for name in peers
-    )
+    times = {name: best[name] / best["ours"] for name in peers}
+    ratios = ", ".join(f"{name} {one:.{2 if one < 2 else 1}f}x" for name, one in times.items())
     row(label, f"{best['ours'] * 1000:,.0f} ms", ratios)
 
 
