@@ -104,6 +104,6 @@ def test_only(cli, name):
 
 def test_the_behaviour_tests_pass_against_the_one_file(editions):
     environment = {**os.environ, "STDSCRAPE_EDITION": str(editions["py"][0]), "STDSCRAPE_CORPUS": "none"}
-    command = [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", "-k", "not input"]
+    command = [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider"]
     done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-3000:]
