@@ -12,7 +12,7 @@ from html import escape
 from ..errors import brief
 from ..tree.leaves import Comment, Leaf
 from ..tree.nodes import Element
-from .terminal import harmless
+from .terminal import harmless, preview
 from .watch import WatchedBuilder
 
 _CLASSROOM_PAGE = """<!DOCTYPE html>
@@ -87,7 +87,7 @@ def _marked_tree(watched: WatchedBuilder) -> Iterator[str]:
                 stack.append(iter(getattr(node, "content", node).nodes))
                 break
             if isinstance(node, str) and node.strip():
-                yield indent + escape(repr(brief(" ".join(node.split()))))
+                yield indent + escape(repr(preview(node)))
             elif isinstance(node, Comment):
                 yield f'{indent}<span class="quiet">{escape(f"<!--{brief(node.data)}-->")}</span>'
         else:

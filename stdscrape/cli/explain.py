@@ -18,9 +18,9 @@ from ..urls import mask_url
 from .classroom import classroom_page
 from .command import Args, UsageError
 from .crawl_commands import robots_for
-from .inputs import Input, Nothing, Sources, is_url, nothing_found
-from .tables_command import largest
-from .terminal import aligned
+from .inputs import Input, Sources, is_url, nothing_found
+from .tables_command import check_index, largest
+from .terminal import aligned, preview
 from .watch import WatchedBuilder
 
 Say = Callable[[str], object]
@@ -62,8 +62,7 @@ def explain_charset(args: Args, source: str, say: Say) -> None:
         others.append(meant)
     _say_table(say, rows)
     say(f"\nThe encoding is {chosen.encoding}, by {chosen.reason}.\n")
-    sample = re.search(r"[^\0-\x7f][^<\n]{0,23}", chosen.text)
-    if not sample:
+    if chosen.text.isascii():
         say("All of the text is ASCII, which nearly every encoding reads alike.")
         return
     # The same stretch of bytes, read each way.
@@ -141,8 +140,7 @@ def explain_table(args: Args, source: str, say: Say) -> None:
     if not found:
         raise nothing_found("no table on this page", document, "table")
     index = largest(found) if args.index is None else args.index
-    if index >= len(found):
-        raise Nothing(f"there is no table {index}; --index goes from 0 to {len(found) - 1}")
+    check_index(found, index)
     reader = TableReader(document)
     table = reader.read(document.find_all("table")[index])
     say(
@@ -154,7 +152,7 @@ def explain_table(args: Args, source: str, say: Say) -> None:
     for number, (row, role) in enumerate(zip(reader.grid, roles), 1):
         drawn = []
         for column, cell in enumerate(row.slots):
-            text = brief(" ".join(reader.texts[cell].split()), 24)
+            text = preview(reader.texts[cell], 24)
             if cell is None or cell not in row.own or (column and cell is row.slots[column - 1]):
                 drawn.append("" if cell is None else "<" if cell in row.own else "^")
                 continue

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from .command import INPUT, NETWORK, Args, UsageError, command, option, whole
 from .crawl_commands import ROBOTS_OPTIONS
+from .output import emit_text, protect_inputs
+from .terminal import note, show
 
 
 @command(
@@ -32,8 +34,6 @@ def run_explain(args: Args) -> int:
         stdscrape explain select page.html 'table > tr td.price'
     """
     from .explain import TOPICS
-    from .output import emit_text, protect_inputs
-    from .terminal import note, show
 
     topic, source, *rest = args.words
     if topic not in TOPICS:

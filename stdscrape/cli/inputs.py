@@ -81,10 +81,15 @@ def is_url(word: str) -> bool:
     return bool(re.match(r"[a-zA-Z][a-zA-Z0-9+.-]+://", word))
 
 
+def is_paged(args: Args) -> bool:
+    """Whether each source is the first page of a list."""
+    return args.next is not None or bool(args.page_param)
+
+
 class Sources:
     def __init__(self, args: Args, words: list[str]) -> None:
         self.args, self.words = args, words
-        self.is_paged = args.next is not None or bool(args.page_param)
+        self.is_paged = is_paged(args)
         self.has_failed = False
         self.pages_read = 0  # of the current list
         self.list_ended = False  # set when a page of a list turns out to have nothing
@@ -189,8 +194,7 @@ def _read_safely(read: Reader, args: Args, page: Input) -> tuple[str, _Outcome]:
         return page.name, read(page, args)
     except Nothing as error:
         # In a list, that is no end but a session that has run out.
-        is_paged = args.next is not None or args.page_param
-        if is_paged and re.search(rb"(?i)type=.?password|please (?:log|sign) ?in", page.content):
+        if is_paged(args) and re.search(rb"(?i)type=.?password|please (?:log|sign) ?in", page.content):
             if getattr(page.source, "history", None) or len(page.document(args).text) < 500:
                 return page.name, ScrapeError("it is a login page, not a page of the list")
         return page.name, error

@@ -8,7 +8,7 @@ from typing import Any
 from ..errors import brief
 from .command import PAGING, READING, Args, UsageError, command, option
 from .inputs import Input, Nothing, Sources, nothing_found
-from .terminal import note
+from .terminal import note, preview
 
 _FIELD_WORD = re.compile(r"([^=\[\]/:(@]+)=(.*)", re.DOTALL)
 
@@ -138,7 +138,7 @@ def _where_rows(page: Input, args: Args) -> list[Any]:
             "selector": element.css_path,
             "similar": (similar := similar_selector(element)),
             "matches": len(document.select(similar)),
-            "text": brief(" ".join(element.text.split()), 40),
+            "text": preview(element.text, 40),
         }
         for element in found[:10]
     ]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any
 
-from ..errors import brief, counted
+from ..errors import counted
 from .command import PAGING, READING, Args, command, option, whole
-from .inputs import Input, Nothing, Sources, nothing_found
+from .inputs import Input, Nothing, Sources, is_paged, nothing_found
 from .output import emit
-from .terminal import aligned, note, show, terminal_width
+from .terminal import aligned, note, preview, show, terminal_width
 
 if TYPE_CHECKING:
     from ..extract.tables import Table
@@ -42,10 +42,7 @@ def run_tables(args: Args) -> int:
         return emit(args, _rows_of(found[0]))
     for index, table in enumerate(found):
         show(f"[{index}] {_describe_table(table)}\n")
-        head = [
-            [brief(" ".join(text.split()), 28) for text in row[:8]]
-            for row in [table.columns, *table.rows[:3]]
-        ]
+        head = [[preview(text, 28) for text in row[:8]] for row in [table.columns, *table.rows[:3]]]
         show("".join(aligned(head, terminal_width()) if table.columns else ()) + "\n")
     note("choose one with --index N or --match TEXT")
     return 0
@@ -66,8 +63,7 @@ def _find_tables(page: Input, args: Args) -> list[Table]:
 def _table_rows(page: Input, args: Args) -> list[Any]:
     found = _find_tables(page, args)
     if args.index is not None:
-        if not -len(found) <= args.index < len(found):
-            raise Nothing(f"there is no table {args.index}; --index goes from 0 to {len(found) - 1}")
+        check_index(found, args.index)
         return _rows_of(found[args.index])
     if args.first_choice:
         return _rows_of(_same_table(found, *args.first_choice))
@@ -75,7 +71,7 @@ def _table_rows(page: Input, args: Args) -> list[Any]:
     if len(found) > 1:
         size = _describe_table(found[index])
         note(f"{page.name} has {len(found)} tables; this is the largest, --index {index}: {size}")
-    if (args.next is not None or args.page_param) and len(args.words) == 1:
+    if is_paged(args) and len(args.words) == 1:
         args.first_choice = found[index], index, len(found)
     return _rows_of(found[index])
 
@@ -96,6 +92,11 @@ def _same_table(found: list[Table], first: Table, index: int, count: int) -> Tab
     return alike[largest(alike)]
 
 
+def check_index(found: list[Table], index: int) -> None:
+    if not -len(found) <= index < len(found):
+        raise Nothing(f"there is no table {index}; --index goes from 0 to {len(found) - 1}")
+
+
 def largest(found: list[Table]) -> int:
     """The index of the table with the most cells."""
     return max(range(len(found)), key=lambda n: len(found[n].rows) * len(found[n].columns))
@@ -111,4 +112,4 @@ def _rows_of(table: Table) -> list[Any]:
 
 def _describe_table(table: Table) -> str:
     size = f"{counted(len(table.rows), 'row')}, {counted(len(table.columns), 'column')}"
-    return f"{brief(' '.join(table.caption.split()), 60)} ({size})" if table.caption else size
+    return f"{preview(table.caption, 60)} ({size})" if table.caption else size

@@ -13,12 +13,19 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from ..errors import brief
+
 _CONTROLS = re.compile("\r(?!\n)|[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _DIRECTION_OVERRIDES = "[\u202a-\u202e\u2066-\u2069]"  # they make text read as something else
 
 
 def harmless(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
+
+
+def preview(text: str, length: int = 80) -> str:
+    """The start of a text, on one line."""
+    return brief(" ".join(text.split()), length)
 
 
 def show(text: str) -> None:

@@ -21,9 +21,9 @@ _OPTIONAL_END = "its end tag may be left out"
 _RULES_FOR_CLOSING = {
     "p": "a paragraph ends where a block begins or its parent ends",
     **dict.fromkeys(
-        "head body li dd dt option optgroup tr td th thead tbody tfoot rt rp".split(), _OPTIONAL_END
+        "head body li dd dt option optgroup tr td th thead tbody tfoot rt rp caption colgroup".split(),
+        _OPTIONAL_END,
     ),
-    **dict.fromkeys(["caption", "colgroup"], _OPTIONAL_END),
 }
 
 

@@ -66,7 +66,7 @@ class Scope:
                 trusted.update([f"{start.scheme}://{authority}", f"https://{authority}"])
         self.trusted = frozenset(trusted)  # the origins that get the session's credentials
         for host in hosts:
-            url = split_url(resolve_url(None, host if "//" in host else "//".join(["http:", host])))
+            url = split_url(resolve_url(None, host if "//" in host else "http://" + host))
             (self.names if url.authority == url.host else self.authorities).add(url.authority)
 
     def __contains__(self, url: URL) -> bool:
@@ -104,12 +104,12 @@ class Frontier:
         self.unsaved.append(job)
 
     def enqueue(self, job: Job) -> None:
-        """A redirect or a retry goes first, to finish what was begun."""
+        """A redirect goes first, to finish what was begun."""
         authority = split_url(job.url).authority
         if authority not in self.hosts:
             self.hosts[authority] = Host(self.delay)
         queue = self.hosts[authority].queue
-        (queue.appendleft if job.via or job.attempt else queue.append)(job)
+        (queue.appendleft if job.via else queue.append)(job)
         self.report.pending += 1
 
     def settle(self, job: Job) -> None:

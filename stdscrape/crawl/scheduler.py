@@ -1,8 +1,8 @@
 """Decide which request goes out next. All of a crawl's politeness is here.
 
 A host gets a request only when its robots.txt is known and allows it, and its delay has passed.
-Nothing sleeps in a worker, so one slow or strict host holds up no other. A redirect or a retry
-comes back as a new job, and so passes the same checks.
+No page waits in a worker, so one slow or strict host holds up no other. Its redirect or retry
+comes back as a new job, and so passes the same checks. Only robots.txt is retried in the worker.
 """
 
 from __future__ import annotations

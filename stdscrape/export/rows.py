@@ -105,6 +105,7 @@ def plain_value(value: Any) -> Any:
         return [plain_value(one) for one in value]
     if isinstance(value, bytes):
         return value.decode("utf-8", "backslashreplace")
+    # str() may give back a subclass, which marshal refuses; joining makes a plain one.
     return value.isoformat() if hasattr(value, "isoformat") else "".join([str(value)])
 
 

@@ -54,11 +54,11 @@ def write_json(records: Iterable[Record], write: Write, as_lines: bool) -> int:
     return count
 
 
-def json_encoder(indent: int | None = None) -> Callable[[object], str]:
+def json_encoder() -> Callable[[object], str]:
     """Text stays readable, but what a terminal or `splitlines` would act on is escaped."""
     import json
 
-    encode = json.JSONEncoder(ensure_ascii=False, indent=indent).encode
+    encode = json.JSONEncoder(ensure_ascii=False).encode
     unfit = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
     return lambda value: unfit.sub(lambda sign: f"\\u{ord(sign[0]):04x}", encode(value))
 

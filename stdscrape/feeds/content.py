@@ -43,11 +43,9 @@ def as_line(value: str | None) -> str | None:
     return collapse(as_text(value or "") or "") or None
 
 
-def read_content(element: ElementTree.Element | None, default: str) -> str | None:
+def read_content(element: ElementTree.Element, default: str) -> str | None:
     """An element's text, as Markup if it is HTML. Atom's `type` says which; without it the
     `default` is "html", "text", or "either" for an RSS title, which publishers use both ways."""
-    if element is None:
-        return None
     if len(element):  # XHTML, or HTML that the publisher forgot to escape
         return Markup(_inner_markup(element).strip()) or None
     kind, text = element.get("type", default).lower(), (element.text or "").strip()

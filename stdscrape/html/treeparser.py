@@ -65,9 +65,10 @@ class TreeParser(HTMLParser):
         # Older releases read a link's `&copy=1` as `©=1`, so such a tag is read again.
         written = TEXT_AND_TAG.match(source)
         reread = written[3] if written and "&" in source else None
-        given = {name: normalize_newlines(value or "") for name, value in attrs}
-        first = {name: normalize_newlines(value or "") for name, value in reversed(attrs)}
-        self._builder.start_tag(tag, reread or {**given, **first}, bool(written and written[4] == "/>"))
+        given: dict[str, str] = {}
+        for name, value in attrs:  # of two with one name, the first counts
+            given.setdefault(name, normalize_newlines(value or ""))
+        self._builder.start_tag(tag, reread or given, bool(written and written[4] == "/>"))
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_starttag(tag, attrs)  # in HTML, <div/> only opens
