@@ -74,6 +74,7 @@ def test_commands(cli, site, line, expected):
         ("get {}/api/films --format csv", 1, "--path films"),
         ("get {}/ --header s3cret", 2, "NAME:VALUE"),
         ("feed {}/shop", 1, "advertises no feed"),
+        ("sitemap {}/ --param oops", 2, "--param"),
         ("crawl {}/ --state a.db -o a.db", 2, "would overwrite"),
         ("crawl {}/ --follow (", 2, "regular expression"),
     ],
@@ -197,6 +198,17 @@ def test_feed_repairs_and_an_advertised_feed_elsewhere(cli, serve):
     done = cli("feed", home.url, "--auth", "t")
     assert "a & b" in done.out and "repaired: escaped a bare &" in done.err
     assert "Authorization" not in other.requests[0].headers
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_url_is_for_every_saved_source_but_not_a_followed_feed(cli, serve, jobs):
+    feed = "<rss><channel><item><link>post</link></item></channel></rss>"
+    home = serve({"/feeds/all": feed})
+    Path("page.html").write_text("<link rel=alternate type=application/rss+xml href=/feeds/all>")
+    Path("saved.xml").write_text(feed)
+    words = ["saved.xml", "page.html", "saved.xml", "--url", f"{home.url}/blog/", "--jobs", jobs]
+    links = [row["link"] for row in json.loads(cli("feed", *words, "-f", "json").out)]
+    assert links == [f"{home.url}/{folder}/post" for folder in ("blog", "feeds", "blog")]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ..errors import ParseError, ScrapeError, counted
+from ..errors import ParseError, counted
 from ..urls import is_web, mask_url
 from .command import IGNORE_ROBOTS, READING, Args, command, option
 from .inputs import Input, Nothing, Sources, is_url
@@ -42,7 +42,6 @@ class _FeedSources(Sources):
                     f"{page.name} is an HTML page whose feed is at {url!r}; give the page's address with --url"
                 )
             note(f"{page.name} is a web page; following its feed, {mask_url(url)}")
-            self.args.url = None
             # The page chose this URL, so it gets credentials only on the origin that was typed.
             call = (
                 self.session.prepare("GET", word)
@@ -50,7 +49,7 @@ class _FeedSources(Sources):
                 else self.session.prepare_found(url, frozenset())
             )
             call.url = url
-            yield Input(mask_url(url), self.session.send(call))
+            yield Input(mask_url(url), self.session.send(call), is_followed=True)
 
 
 def _entry_rows(page: Input, args: Args) -> list[Any]:
@@ -99,7 +98,7 @@ def run_sitemap(args: Args) -> int:
         session = open_session(args, follows_links=True)
         for word in args.words:
             named = {"source": mask_url(word)} if len(args.words) > 1 else {}
-            try:
+            with sources.reporting():
                 if not is_url(word):
                     yield from (
                         {**named, **row} for page in sources.pages(word) for row in _sitemap_rows(page, args)
@@ -112,8 +111,6 @@ def run_sitemap(args: Args) -> int:
                     robots=not args.ignore_robots,
                 )
                 yield from ({**named, "url": one.url, "lastmod": one.lastmod} for one in entries)
-            except ScrapeError as error:
-                sources.fail(str(error))
 
     status = emit(args, sources.whole(rows()))
     if status and not sources.has_failed:

@@ -11,6 +11,7 @@ import re
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
@@ -37,13 +38,15 @@ class Input(NamedTuple):
 
     name: str
     source: bytes | Response
+    is_followed: bool = False  # another page led to it, so --url is not its address
 
     @property
     def content(self) -> bytes:
         return self.source if isinstance(self.source, bytes) else self.source.content
 
     def load(self, args: Args) -> Loaded:
-        loaded = read_source(self.source, args.url, None, args.encoding, self.name)
+        url = None if self.is_followed else args.url
+        loaded = read_source(self.source, url, None, args.encoding, self.name)
         decoded = loaded.decoded
         # Valid UTF-8 is hardly ever anything else, so only a person at a terminal is told of it.
         is_doubtful = decoded.encoding != "utf-8" or (sys.stderr.isatty() and "html" in loaded.media_type)
@@ -131,12 +134,18 @@ class Sources:
     def inputs(self) -> Iterator[Input]:
         """Every page of every source. One that fails is reported, and does not stop the rest."""
         for word in self.words:
-            try:
+            with self.reporting():
                 yield from self.pages(word)
-            except (UsageError, SelectorError):
-                raise
-            except ScrapeError as error:
-                self.fail(str(error))
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Note one source's failure. A mistake in the command would fail them all, so it is raised."""
+        try:
+            yield
+        except (UsageError, SelectorError):
+            raise
+        except ScrapeError as error:
+            self.fail(str(error))
 
     def fail(self, message: str) -> None:
         note(message)
