@@ -48,7 +48,7 @@ def _rule_in(mode: Mode, token: Token) -> Any:
     return mode.ends.get(token.value, mode.other_end) if token.kind == "end" else mode.text
 
 
-def misreading(token: Token, source: str) -> tuple[str, str] | None:
+def misreading(token: Token, source: str, in_foreign_element: bool) -> tuple[str, str] | None:
     """What the tokenizer made of a token that is badly written, and why."""
     opening = source[token.start : token.start + 9]
     closer = ""  # if it is missing
@@ -66,8 +66,8 @@ def misreading(token: Token, source: str) -> tuple[str, str] | None:
         closer = "" if is_closed or opening.startswith(("<!-->", "<!--->")) else "-->"
     elif token.kind in ("comment", "doctype") and source.find(">", token.start) < 0:
         closer = ">"
-    elif token.kind == "text" and opening == "<![CDATA[" and source.find("]]>", token.start) < 0:
-        closer = "]]>"
+    elif in_foreign_element and opening == "<![CDATA[" and source.find("]]>", token.start) < 0:
+        closer = "]]>"  # only SVG and MathML have such sections
     if closer:
         return f"{token} swallows the rest of the page", f"its {closer} is missing"
     if token.kind == "comment" and not opening.startswith("<!--"):

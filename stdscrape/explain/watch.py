@@ -129,7 +129,7 @@ class WatchedBuilder(TreeBuilder):
         self.history.changes = self.steps[-1].changes
         self.made: list[Element] = []  # by this token
         self.last_mode, self.had_effect = self.real_mode, False
-        if not (is_raw and token.kind == "text") and (fault := misreading(token, self.source)):
+        if fault := misreading(token, self.source, self.in_foreign_element()):
             self.steps[-1].repairs.append("{} ({}; the tokenizer)".format(*fault))
         if self.real_foreign and self.in_foreign_element() and token.kind not in ("unfinished", "eof"):
             self._hand_to(self.real_foreign)

@@ -90,6 +90,12 @@ def test_a_repair_names_the_mode_that_made_it(cli, markup, what, where):
     assert len(lines) == 1 and lines[0].endswith(f"; {where})")
 
 
+@pytest.mark.parametrize("start", ["<plaintext>", "<svg><desc><plaintext>", "<xmp>", "<svg><desc><title>"])
+def test_what_looks_like_cdata_in_raw_text_is_just_text(cli, start):
+    said = cli("explain", "tree", "-", stdin=f"<body>{start}<![CDATA[a").out
+    assert said.count("swallows the rest") == 1 and "the tokenizer" not in said
+
+
 def test_xml_is_not_shown_as_html(cli):
     markup = "<?xml version='1.0'?><rss><Link>a</Link></rss>"
     assert cli("explain", "tree", "-", stdin=markup).out.endswith('| <rss>\n|   <Link>\n|     "a"\n')
