@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext
 from typing import Any
 
+from ..crawl.error_pages import SAME_EMPTY_PAGE, EmptyPages, apology, has_values, is_only_apology
 from ..crawl.fetcher import only_text
-from ..crawl.gist import SAME_EMPTY_PAGE, EmptyPages, fingerprint, has_values
+from ..crawl.fingerprints import fingerprint
 from ..crawl.outcome import Outcome, Result
 from ..crawl.page import Page
 from ..crawl.scope import url_key
 from ..crawl.shelf import Shelf
-from ..crawl.signs import apology, is_only_apology
 from ..errors import ParseError
 from ..extract.links import url_resolver
 from ..extract.records import is_xpath, records, split_attribute

@@ -1,8 +1,15 @@
 """Among several URLs, find the error pages that came with status 200, as a crawl does."""
 
-from ..crawl.gist import SAME_EMPTY_PAGE, EmptyPages, fingerprint, has_values
+from ..crawl.error_pages import (
+    SAME_EMPTY_PAGE,
+    EmptyPages,
+    apology,
+    has_values,
+    is_only_apology,
+    says_no_results,
+)
+from ..crawl.fingerprints import fingerprint
 from ..crawl.page import Page
-from ..crawl.signs import apology, is_only_apology, says_no_results
 from ..errors import ScrapeError
 from .inputs import Input, Records
 

@@ -13,9 +13,9 @@ from ..errors import ParseError, brief
 from ..tree.nodes import Document, Element
 from ..tree.relatives import descendants_of
 from ..values.jsontext import lists_in
-from .gist import gist_of
+from .error_pages import NO_RESULTS, apology
+from .fingerprints import gist_of
 from .page import Page
-from .signs import NO_RESULTS, apology
 
 _NAMES_FOR_ROWS = r"(?i)items|results|data|rows|records|hits|entries|docs|list|edges|nodes|content|values?"
 # The keys by which a reply speaks of itself, and which differ even where its data does not.

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from .error_pages import SAME_EMPTY_PAGE, EmptyPages
 from .frontier import DONE, EMPTY, Frontier, Job, Mark
-from .gist import SAME_EMPTY_PAGE, EmptyPages
 from .rules import Rules
 
 

@@ -22,10 +22,10 @@ from ..net.trip import BadRedirect, Trip
 from ..source import binary_kind
 from ..url.masking import mask_url
 from ..url.resolve import split_url
+from .error_pages import is_login_page, is_place_for_login
 from .onward import refresh_of
 from .outcome import Outcome, Result
 from .page import Page
-from .signs import is_login_page, is_place_for_login
 
 if TYPE_CHECKING:
     from .robots import Robots

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from ..url.resolve import absolute, split_url
 from .fetcher import Fetcher
+from .fingerprints import SessionIds, fingerprint
 from .frontier import Frontier
-from .gist import fingerprint
 from .onward import parts_of
 from .page import Page
 from .rules import Rules
 from .scope import query_grows
-from .session_ids import SessionIds
 
 
 class Follower:

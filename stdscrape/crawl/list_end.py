@@ -13,10 +13,9 @@ from typing import NamedTuple
 from ..errors import HTTPError
 from ..url.masking import mask_url
 from .contents import Contents
-from .gist import PROMISED_AND_EMPTY
+from .error_pages import NO_RESULTS, PROMISED_AND_EMPTY, apology
 from .outcome import Outcome, Result
 from .page import Page
-from .signs import NO_RESULTS, apology
 
 _NOT_UNDERSTOOD = "though the page before named a next one; a cursor needs the right param= (--page-param)"
 

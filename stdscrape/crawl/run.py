@@ -14,17 +14,24 @@ from typing import TYPE_CHECKING, Any
 from ..errors import ScrapeError
 from .delivery import Delivery
 from .doubts import Doubts
+from .error_pages import (
+    PROMISED_AND_EMPTY,
+    apology,
+    has_values,
+    is_only_apology,
+    is_place_for_login,
+    says_no_results,
+)
 from .fetcher import Fetcher, only_text
+from .fingerprints import fingerprint
 from .following import Follower
 from .frontier import DONE, EMPTY, REDIRECTED, REPEAT, Frontier, Job, Mark
-from .gist import PROMISED_AND_EMPTY, fingerprint, has_values
 from .onward import page_links, turns_the_page
 from .outcome import Outcome, Result
 from .page import NoDataYet, Page
 from .report import Report
 from .scheduler import Scheduler
 from .scope import Scope, url_key
-from .signs import apology, is_only_apology, is_place_for_login, says_no_results
 
 if TYPE_CHECKING:
     from .crawler import Crawler

@@ -15,7 +15,7 @@ _SESSION_IN_PATH = re.compile(
     r"(?i);(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/\((?:[SAF]\(\w+\))+\)(?=/)"
 )
 _SESSION_IN_QUERY = re.compile(r"(?i)(?:phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid|cfid|cftoken)=.*")
-# These also name stories and talks. session_ids.py finds out which they are.
+# These also name stories and talks. `SessionIds` finds out which they are.
 DOUBTFUL_ID = re.compile(r"(?i)\b(?:sid|sessid|session_?id)=[a-z0-9]{16,}")
 
 
