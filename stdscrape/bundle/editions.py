@@ -9,7 +9,7 @@ import zipfile
 from .. import PUBLIC_MODULES
 from ..errors import ScrapeError
 from .header import header_text
-from .modules import module_named, read_module
+from .modules import read_source, source_paths
 from .one_file import banner, library_code
 from .reach import ANY_OPTION, Reach
 from .script import Script
@@ -115,23 +115,11 @@ class Bundle:
         return code
 
 
-def package_zipapp(commands: list[str]) -> bytes:
+def package_zipapp() -> bytes:
     """The whole package as modules, which load only when used, and can make further bundles."""
-    found: set[str] = set()
-    pending = ["version", "cli.main", *PUBLIC_MODULES, *(f"cli.commands.{name}" for name in commands)]
-    while pending:
-        module = module_named(pending.pop())
-        if module.name not in found:
-            found.add(module.name)
-            pending += module.all_imports()
-    folders = {
-        ".".join(name.split(".")[:length]) for name in found for length in range(1, name.count(".") + 1)
-    }
-    names = ["__init__", "__main__", *found, *(f"{folder}.__init__" for folder in folders)]
-    files = {f"stdscrape/{name.replace('.', '/')}.py": read_module(name) for name in names}
-    return _zipped(
-        {"__main__.py": f"import sys\n\nfrom stdscrape.cli.main import main\n\n{_ENTRY_POINT}", **files}
-    )
+    files = {f"stdscrape/{path}": read_source(path) for path in source_paths()}
+    files["__main__.py"] = f"import sys\n\nfrom stdscrape.cli.main import main\n\n{_ENTRY_POINT}"
+    return _zipped(files)
 
 
 def _zipped(files: dict[str, str]) -> bytes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import pkgutil
 import re
+import sys
 from collections.abc import Collection, Iterator
 from functools import cache
 
@@ -70,7 +71,8 @@ class Module:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.lines = read_module(name).split("\n")
+        self.path = name.replace(".", "/") + ".py"
+        self.lines = read_source(self.path).split("\n")
         tree = ast.parse("\n".join(self.lines))
         self.docstring = ast.get_docstring(tree) or ""
         self.statements: list[Statement] = []
@@ -117,18 +119,8 @@ class Module:
                 )
             if node.module:
                 yield ".".join([*folders, node.module]), alias.name
-            elif alias.name.islower():  # a name in capitals is a constant of __init__.py
+            else:
                 yield ".".join([*folders, alias.name]), ""
-
-    def all_imports(self) -> list[str]:
-        """The modules of the package that it imports, as it loads or at any time."""
-        nodes = [node for statement in self.statements for node in Uses(statement.node).imports]
-        ours = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.level]
-        return self.needs + [home for node in ours for home, _ in self.package_imports(node)]
-
-    @property
-    def path(self) -> str:
-        return self.name.replace(".", "/") + ".py"
 
     def acts_on_loading(self, statement: Statement) -> bool:
         """Whether a statement does more than define a name, as `@IN_BODY.on("p")` does."""
@@ -144,8 +136,15 @@ def module_named(name: str) -> Module:
     return Module(name)
 
 
-def read_module(name: str) -> str:
-    path = name.replace(".", "/") + ".py"
+def source_paths() -> Iterator[str]:
+    """Every file of the package, whether that lies in a folder or in a zipapp."""
+    yield "__init__.py"
+    for _, name, is_folder in pkgutil.walk_packages(sys.modules[_PACKAGE].__path__, _PACKAGE + "."):
+        path = name.removeprefix(_PACKAGE + ".").replace(".", "/")
+        yield path + ("/__init__.py" if is_folder else ".py")
+
+
+def read_source(path: str) -> str:
     try:
         data = pkgutil.get_data(_PACKAGE, path) or b""
     except OSError:

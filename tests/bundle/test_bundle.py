@@ -80,6 +80,12 @@ def test_the_files_run_directly_with_their_exit_codes(editions):
         assert [python(path, "tables", "-", stdin=text).returncode for text in (PAGE, "<p>")] == [0, 1]
 
 
+@pytest.mark.parametrize("form", ["pyz", "folder"])
+def test_a_vendored_package_makes_the_same_zipapp(editions, form):
+    assert run_edition(editions[form], AS_COMMAND, "bundle", "-o", "again.pyz").returncode == 0
+    assert Path("again.pyz").read_bytes() == editions["pyz"][0].read_bytes()
+
+
 def test_the_one_file_is_plain_source(editions):
     text = (editions["py"][0] / "stdscrape.py").read_text("utf-8")
     assert text.startswith(f'"""stdscrape {ss.__version__}')

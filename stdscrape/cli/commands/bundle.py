@@ -43,7 +43,7 @@ def run_bundle(args: Args) -> int:
         note(f"{args.words[0]}: {warning}")
 
     if is_zipapp and not (only or script or args.library):
-        data = package_zipapp(COMMAND_NAMES)
+        data = package_zipapp()
     else:
         has_commands = not (script or args.library)
         names, commands = (
