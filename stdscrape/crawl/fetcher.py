@@ -101,7 +101,7 @@ class Fetcher:
         if outcome:
             self._count_refusals(trip, outcome, response)
         elif trip.wait:
-            self.pacer.of(split_url(trip.call.url).authority).pause(trip.wait)
+            self.pacer.of(trip.call.url).pause(trip.wait)
         return outcome
 
     def fetch_robots(self, url: str) -> Robots:
@@ -110,7 +110,7 @@ class Fetcher:
         parts = split_url(url)
         robots = Robots.from_call(self.session, replace(self.session.prepare_found(url), pacer=self.pacer))
         asked = robots.delay(self.session.user_agent)
-        pace = self.pacer.of(parts.authority)
+        pace = self.pacer.of(url)
         if self.obeys_robots and not self.session.offline and asked > pace.delay:
             if self._can_wait(parts.authority, asked):
                 pace.delay = asked
@@ -130,7 +130,7 @@ class Fetcher:
     def _count_refusals(self, trip: Trip, outcome: Outcome, response: Response | None) -> None:
         """A host that refuses page after page is asked ever more slowly, and then no more."""
         host = split_url(trip.first_url).authority
-        pace = self.pacer.of(host)
+        pace = self.pacer.of(trip.first_url)
         if outcome.name not in ("http", "network", "login") or self.session.offline:
             pace.refusals = 0
             return

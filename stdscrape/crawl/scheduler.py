@@ -83,7 +83,7 @@ class Scheduler:
             yield host.queue.popleft(), outcome
             return
         needs_robots = self.fetcher.needs_robots(job.trip.call.url)
-        pace = self.fetcher.pacer.of(name)
+        pace = self.fetcher.pacer.of(job.trip.call.url)
         if self._is_busy(host, job, 1 if needs_robots else self._most_at_once(pace.delay)):
             return  # the end of one of its requests will wake it
         if pace.ready_at <= time.monotonic():

@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
+from ..url.resolve import split_url
 from .httpdate import http_date
 from .response import Response
 
@@ -76,5 +77,6 @@ class Pacer:
         self.at_once = at_once
         self._paces: dict[str, Pace] = {}
 
-    def of(self, host: str) -> Pace:
+    def of(self, url: str) -> Pace:
+        host = split_url(url).authority
         return self._paces.get(host) or self._paces.setdefault(host, Pace(self.delay, self.at_once))

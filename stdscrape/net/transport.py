@@ -51,7 +51,7 @@ class Transport(urllib.request.BaseHandler):
             # A caller's Proxy-Authorization is for the proxy alone, never for the site.
             if (own := hop.fields.pop("proxy-authorization", None)) and proxy:
                 proxy = proxy._replace(authorization=own)
-            with hop.call.pacer.of(hop.url.authority).turn():
+            with hop.call.pacer.of(hop.full_url).turn():
                 hop.sent_at = time.monotonic()
                 return self._exchange(hop, proxy)
         except HTTPError:

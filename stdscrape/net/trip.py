@@ -14,7 +14,7 @@ from dataclasses import replace
 from ..errors import FetchError, brief
 from ..limits import MAX_REDIRECTS
 from ..url.masking import mask_url
-from ..url.resolve import absolute, is_web, split_url
+from ..url.resolve import absolute, is_web
 from .headers import escape_bytes
 from .pacing import RETRIED_STATUSES
 from .request import IDEMPOTENT, Call, Dropped
@@ -84,8 +84,7 @@ class Trip:
         """Try again if tries are left, sending twice does no harm, and the wait is bearable."""
         if self.attempt >= self.call.retries or self.call.method not in IDEMPOTENT:
             return False
-        pace = self.call.pacer.of(split_url(self.call.url).authority)
-        wait = pace.retry_wait(self.attempt, response)
+        wait = self.call.pacer.of(self.call.url).retry_wait(self.attempt, response)
         if wait > self.call.pacer.longest_wait:  # asking sooner than we were told to would be rude
             return False
         LOG.info("* trying again in %g s, after %s", wait, cause)
