@@ -13,7 +13,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Optional
 
@@ -32,36 +31,26 @@ if TYPE_CHECKING:
     from ..crawl.page import Page
     from ..net.request import Call
 
-Fetch = Callable[["Fetcher", "Call"], Outcome]  # one of the three ways below
 Reader = Callable[[Input, Args], Records]  # gives a page's records, or raises Nothing
 # Gives a text for each of a list's rows, where the records alone do not tell them apart.
 RowTexts = Callable[[Input, Records], Optional[list[str]]]
 Batch = tuple[str, Iterable[Any]]  # a page's name, and its records
 
 
-def fetch_page(fetcher: Fetcher, call: Call) -> Outcome:
-    """Get the page that a browser would show."""
-    return fetcher.fetch(call)
-
-
-def fetch_reply(fetcher: Fetcher, call: Call) -> Outcome:
-    """Get the reply as it came, even if it is a page that refreshes to another."""
-    return fetcher.fetch(call, follows_refresh=False)
-
-
-def fetch_even_login(fetcher: Fetcher, call: Call, fetch: Fetch = fetch_page) -> Outcome:
-    """Take a login page too, which to most commands is a failure."""
-    outcome = fetch(fetcher, call)
-    return replace(outcome, page=outcome.page or outcome.login_page)
-
-
 class Sources:
-    """The files and URLs of one run. `report` has what failed, and `closing_lines` why each list ended."""
+    """The files and URLs of one run. `report` has what failed, and `closing_lines` why each list ended.
 
-    def __init__(self, args: Args, words: list[str], fetch: Fetch = fetch_page) -> None:
+    Without `follows_refresh` a reply is taken as it came, even if it refreshes to another page.
+    `takes_login` accepts a login page, which to most commands is a failure.
+    """
+
+    def __init__(
+        self, args: Args, words: list[str], *, follows_refresh: bool = True, takes_login: bool = False
+    ) -> None:
         self.args = args
         self.words = [name for word in words for name in expand_wildcards(word)]
-        self.fetch = fetch
+        self.follows_refresh = follows_refresh
+        self.takes_login = takes_login
         self.is_paged = args.next is not None or bool(args.page_param)
         self.report = Report(allow_failures=args.allow_failures)
         self.closing_lines: list[str] = []
@@ -83,9 +72,14 @@ class Sources:
 
         return open_fetcher(self.args, self.words, follows_links=self.is_paged or bool(self.args.detail))
 
-    def emit(self, read: Reader, row_texts: RowTexts | None = None) -> int:
+    def call_for(self, url: str) -> Call:
+        from .fetching import prepare_call
+
+        return prepare_call(self.fetcher.session, self.args, url)
+
+    def emit(self, read: Reader) -> int:
         """Take all four steps. Returns the exit code."""
-        return self.write(self.read_all(read, row_texts))
+        return self.write(self.read_all(read))
 
     # From words to pages
 
@@ -112,12 +106,10 @@ class Sources:
         """One source's page; or its outcome, if it was not read."""
         if not is_url(word):
             return Input(word, read_named_file(word), self.args.url, self.args.encoding)
-        from .fetching import prepare_call
-
-        outcome = self.fetch(self.fetcher, prepare_call(self.fetcher.session, self.args, word))
+        outcome = self.fetcher.fetch(self.call_for(word), follows_refresh=self.follows_refresh)
         page = outcome.page
         # A login form at the one address that was typed may be just what was wanted.
-        if page is None and len(self.words) == 1 and not outcome.is_diverted:
+        if page is None and (self.takes_login or (len(self.words) == 1 and not outcome.is_diverted)):
             page = outcome.login_page
         if page is None:
             return outcome
@@ -176,7 +168,6 @@ class Sources:
     def _read_list(self, word: str, read: Reader, row_texts: RowTexts | None) -> Iterator[Batch]:
         """The pager asks for each page's rows, as they tell it whether the list goes on."""
         from ..crawl.paginate import PagedList
-        from .fetching import prepare_call
         from .progress import showing_progress
 
         args = self.args
@@ -195,7 +186,7 @@ class Sources:
 
         pages = PagedList(
             self.fetcher,
-            prepare_call(self.fetcher.session, args, word),
+            self.call_for(word),
             way=args.next or None,
             param=args.page_param,
             step=args.page_step,

@@ -4,7 +4,6 @@ import argparse
 import logging
 import re
 from collections.abc import Callable
-from functools import partial
 from html import escape
 
 from ...errors import counted
@@ -28,7 +27,7 @@ from ...url.masking import mask_url
 from ..command import INPUT, NETWORK, ROBOTS_OPTIONS, Args, UsageError, command, option, whole
 from ..inputs import Input, is_url, nothing_found
 from ..output import emit_text, protect_inputs
-from ..sources import Sources, fetch_even_login, fetch_reply
+from ..sources import Sources
 from ..table_choice import chosen_index
 from ..terminal import aligned, harmless, note
 
@@ -110,10 +109,6 @@ def run_explain(args: Args) -> int:
     return 0
 
 
-def _as_served(args: Args, source: str) -> Input:
-    return Sources(args, [source], partial(fetch_even_login, fetch=fetch_reply)).only_input()
-
-
 def _explanation(args: Args, topic: str, source: str, is_classroom: bool) -> Explanation:
     if topic == "robots":
         from ..fetching import robots_for
@@ -123,7 +118,7 @@ def _explanation(args: Args, topic: str, source: str, is_classroom: bool) -> Exp
                 "explain robots takes the URL of a page; for a saved robots.txt, add --file FILE"
             )
         return explain_robots(*next(robots_for(args, [source])))
-    page = _as_served(args, source)
+    page = Sources(args, [source], follows_refresh=False, takes_login=True).only_input()
     if topic == "charset":
         return explain_charset(
             page.content, {} if isinstance(page.source, bytes) else page.source.headers, args.encoding

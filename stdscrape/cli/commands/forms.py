@@ -3,7 +3,7 @@
 from ...extract.forms import forms
 from ..command import READING, Args, command
 from ..inputs import Input, Records, nothing_found
-from ..sources import Sources, fetch_even_login
+from ..sources import Sources
 
 
 @command("forms SOURCE...", *READING)
@@ -13,7 +13,7 @@ def run_forms(args: Args) -> int:
     example:
         stdscrape forms https://example.org/login
     """
-    return Sources(args, args.words, fetch_even_login).emit(_form_rows)
+    return Sources(args, args.words, takes_login=True).emit(_form_rows)
 
 
 def _form_rows(page: Input, args: Args) -> Records:

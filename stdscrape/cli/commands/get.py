@@ -25,7 +25,7 @@ from ..command import (
 )
 from ..inputs import Input, Nothing, Records, is_url
 from ..output import emit, emit_bytes, emit_text
-from ..sources import Sources, fetch_reply
+from ..sources import Sources
 
 if TYPE_CHECKING:
     from ...net.response import Response
@@ -44,7 +44,7 @@ def run_get(args: Args) -> int:
         stdscrape get https://example.org/api --path items --next links.next -o items.csv
     """
     args.typed = bool(args.typed or (args.decimal and args.typed is None))  # JSON tells 7 from "7" by itself
-    sources = Sources(args, args.words, fetch_reply)
+    sources = Sources(args, args.words, follows_refresh=False)
     is_several = len(sources.words) > 1 or sources.is_paged
     extension = os.path.splitext(args.output or "")[1][1:].lower()
     if (
@@ -92,10 +92,8 @@ def _save_reply(sources: Sources, args: Args, is_table: bool) -> int:
 
 def _download(sources: Sources, args: Args, is_table: bool) -> None:
     from ...net.download import Download
-    from ..fetching import prepare_call
 
-    session = sources.fetcher.session
-    download = Download(prepare_call(session, args, args.words[0]), args.output, progress=True)
+    download = Download(sources.call_for(args.words[0]), args.output, progress=True)
 
     def receive(response: Response, pieces: Iterator[bytes]) -> bool:
         first = next(pieces, b"")
@@ -104,7 +102,7 @@ def _download(sources: Sources, args: Args, is_table: bool) -> None:
         return download.receive(response, chain([first], pieces))
 
     download.call.stream = receive
-    download.run(session.send)
+    download.run(sources.fetcher.session.send)
 
 
 def _starts_as_json(content: bytes) -> bool:

@@ -16,7 +16,7 @@ from ...source import binary_kind
 from ...url.masking import mask_url
 from ..command import NETWORK, PAGE_OPTIONS, Args, UsageError, command, option
 from ..output import emit_bytes
-from ..sources import Sources, fetch_even_login
+from ..sources import Sources
 from ..terminal import note, show
 
 
@@ -36,7 +36,7 @@ def run_submit(args: Args) -> int:
     args.cache, args.reuse = None, False  # a stored form's token would be stale
     typed = [word.partition("=") for word in args.words[1:]]
     names = {name for name, _, _ in typed}
-    sources = Sources(args, args.words[:1], fetch_even_login)
+    sources = Sources(args, args.words[:1], takes_login=True)
     form = _form_with(forms(sources.only_input().document()), names)
     passwords = names & _control_names(form, "input[type=password i]")
     if passwords and (form.default_button or form).method == "GET":
