@@ -7,10 +7,9 @@ import io
 import zipfile
 
 from .. import PUBLIC_MODULES
-from ..errors import ScrapeError
 from .header import header_text
-from .modules import read_source, source_paths
-from .one_file import banner, library_code
+from .modules import own_paths, read_own_file
+from .one_file import as_comment, banner, library_code
 from .reach import ANY_OPTION, Reach
 from .script import Script
 
@@ -53,71 +52,64 @@ class Bundle:
     ) -> None:
         self.commands = commands
         self.script = script
-        self.command = command
-        # Whoever imports a bundle may call any method. A script and a command name theirs.
-        is_for_importing = bool(script.obstacle) if script else bool(names)
-        self.reach = reach = Reach(opens_all_doors=is_for_importing)
-        reach.add_name("version", "__version__")
-        if script:
-            names = list(HOME_OF) if script.obstacle else [*names, *script.names]
-            reach.add_attributes([*script.attributes, *names, *(f"{name}=" for name in names)])
-        for name in names:
-            if name in HOME_OF:
-                reach.add_name(HOME_OF[name], name)
-        if commands is not None:
-            reach.add_attributes([ANY_OPTION])
-            reach.add_name("cli.main", "main")
-            for name in commands:
-                reach.load(f"cli.commands.{name}")
+        reach = _reach_of(names, commands, script)
+        self.header = header_text(reach, command, script)
+        public = [name for name, home in HOME_OF.items() if (home, name) in reach.names]
+        is_part = len(public) < len(HOME_OF) or reach.shut_doors
+        self.code = library_code(reach, public, command if is_part else None, commands)
 
     def one_file(self) -> str:
-        header = header_text(self.reach, self.command, self.script)
         if self.script is None:
-            return self._library(header)
+            return self._library()
         features, script = self.script.text_to_follow_other_code()
         parts = [
             "#!/usr/bin/env python3\n" if script.startswith("#!") else "",
-            "".join(f"# {line}".rstrip() + "\n" for line in header.split("\n")),
+            as_comment(self.header),
             f"\nfrom __future__ import {', '.join(sorted({'annotations', *features}))}\n\n",
-            _BEFORE_LIBRARY + self._code() + _AFTER_LIBRARY,
+            _BEFORE_LIBRARY + self.code + _AFTER_LIBRARY,
             f"globals()['__doc__'] = {ast.get_docstring(self.script.tree, clean=False)!a}\n\n\n",
             banner("The script") + "\n" + script,
         ]
         return "".join(parts)
 
     def zipapp(self) -> bytes:
-        library = self._library(header_text(self.reach, self.command, self.script))
         if self.script:  # it is text now, whatever encoding its first lines name
             start = "# coding: utf-8\n" + self.script.text
         elif self.commands is None:
             start = 'raise SystemExit("This is a library: put it on sys.path, and import stdscrape.")\n'
         else:
             start = f"import sys\n\nfrom stdscrape import main\n\n{_ENTRY_POINT}"
-        return _zipped({"__main__.py": start, "stdscrape.py": library})
+        return _zipped({"__main__.py": start, "stdscrape.py": self._library()})
 
-    def _library(self, header: str) -> str:
-        quoted = header.replace("\\", "\\\\").replace('"', '\\"')
+    def _library(self) -> str:
+        quoted = self.header.replace("\\", "\\\\").replace('"', '\\"')
         end = "" if self.commands is None else "\n\n" + _ENTRY_POINT
-        return f'"""{quoted}\n"""\n\nfrom __future__ import annotations\n\n{self._code()}{end}'
+        return f'"""{quoted}\n"""\n\nfrom __future__ import annotations\n\n{self.code}{end}'
 
-    def _code(self) -> str:
-        public = [name for name, home in HOME_OF.items() if self.reach.has(home, name)]
-        is_part = len(public) < len(HOME_OF) or self.reach.shut_doors
-        code = library_code(
-            self.reach, public, self.command if is_part else None, {"COMMAND_NAMES": self.commands}
-        )
-        try:
-            compile(code, "the bundle", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
-        except SyntaxError as error:
-            raise ScrapeError(
-                f"cannot bundle: the result would not be Python ({error}): {error.text}"
-            ) from None
-        return code
+
+def _reach_of(names: list[str], commands: list[str] | None, script: Script | None) -> Reach:
+    # Whoever imports a bundle may call any method. A script and a command name theirs.
+    is_for_importing = bool(script.obstacle) if script else bool(names)
+    reach = Reach(opens_all_doors=is_for_importing)
+    reach.keep_name("version", "__version__")
+    if script:
+        names = list(HOME_OF) if script.obstacle else [*names, *script.names]
+        reach.attributes.update(script.attributes, names, [f"{name}=" for name in names])
+    for name in names:
+        if name in HOME_OF:
+            reach.keep_name(HOME_OF[name], name)
+    if commands is not None:
+        reach.attributes.add(ANY_OPTION)
+        reach.keep_name("cli.main", "main")
+        for name in commands:
+            reach.load(f"cli.commands.{name}")
+    reach.follow()
+    return reach
 
 
 def package_zipapp() -> bytes:
     """The whole package as modules, which load only when used, and can make further bundles."""
-    files = {f"stdscrape/{path}": read_source(path) for path in source_paths()}
+    files = {f"stdscrape/{path}": read_own_file(path) for path in own_paths()}
     files["__main__.py"] = f"import sys\n\nfrom stdscrape.cli.main import main\n\n{_ENTRY_POINT}"
     return _zipped(files)
 

@@ -22,34 +22,26 @@ _SIGNS = {
 
 
 def header_text(reach: Reach, command: str, script: Script | None) -> str:
-    touched = {
-        module: _touches([uses for owner, uses in reach.uses if owner is module]) for module in reach.kept
-    }
-    ours = [thing for thing in _SIGNS if any(thing in things for things in touched.values())]
+    ours = _touches(uses for _, uses in reach.uses)
     paragraphs = [
         f"stdscrape {__version__}: a web scraper in Python's standard library alone, as one file.",
         f"Rebuild it with: {command}",
-        f"Its code can touch: {', '.join(ours) or 'nothing outside the process'}.",
+        f"Its code can touch: {ours or 'nothing outside the process'}.",
     ]
     if script:
-        things = ", ".join(_touches([script.uses])) or "nothing more"
+        things = _touches([script.uses]) or "nothing more"
         paragraphs.append(f"The script comes last. By its own names, it can touch: {things}.")
-    paragraphs.append(
-        "It holds what is needed of: " + ", ".join(sorted(module.path for module in reach.modules())) + "."
-    )
-    filled = [
-        textwrap.fill(text, 110, break_on_hyphens=False) if text.startswith("It holds") else text
-        for text in paragraphs
-    ]
-    return "\n\n".join(filled)
+    paths = ", ".join(sorted(module.path for module in reach.modules()))
+    paragraphs.append(textwrap.fill(f"It holds what is needed of: {paths}.", 110, break_on_hyphens=False))
+    return "\n\n".join(paragraphs)
 
 
-def _touches(all_uses: Iterable[Uses]) -> list[str]:
+def _touches(all_uses: Iterable[Uses]) -> str:
     mentioned: set[str] = set()
     for uses in all_uses:
         mentioned |= uses.names | (uses.attributes - {"open", "socket"})  # many objects have their own
         for node in uses.imports:
             mentioned.update(alias.name for alias in node.names)
-            if isinstance(node, ast.ImportFrom) and not node.level:
+            if isinstance(node, ast.ImportFrom):
                 mentioned.add(node.module or "")
-    return [thing for thing, signs in _SIGNS.items() if mentioned.intersection(signs.split())]
+    return ", ".join(thing for thing, signs in _SIGNS.items() if mentioned.intersection(signs.split()))

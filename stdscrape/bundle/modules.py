@@ -24,6 +24,7 @@ class Uses:
         self.type_names: set[str] = set()
         self.attributes: set[str] = set()
         self.imports: list[ast.Import | ast.ImportFrom] = []
+        self.relative_imports: list[ast.ImportFrom] = []
         pending = [(node, False)]
         while pending:
             node, is_type = pending.pop()
@@ -36,6 +37,8 @@ class Uses:
                 self.attributes.update(
                     str(part.value) for part in node.args if isinstance(part, ast.Constant)
                 )
+            elif isinstance(node, ast.ImportFrom) and node.level:
+                self.relative_imports.append(node)
             elif isinstance(node, (ast.Import, ast.ImportFrom)):
                 self.imports.append(node)
             elif isinstance(node, ast.Subscript):  # Callable[["Element"], str] names a type in quotes
@@ -72,7 +75,7 @@ class Module:
     def __init__(self, name: str) -> None:
         self.name = name
         self.path = name.replace(".", "/") + ".py"
-        self.lines = read_source(self.path).split("\n")
+        self.lines = read_own_file(self.path).split("\n")
         tree = ast.parse("\n".join(self.lines))
         self.docstring = ast.get_docstring(tree) or ""
         self.statements: list[Statement] = []
@@ -84,29 +87,28 @@ class Module:
         for above, node in zip(tree.body, tree.body[1:]):
             is_for_types = isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING"
             if is_for_types or isinstance(node, (ast.Import, ast.ImportFrom)):
-                for imported in Uses(node).imports:
-                    self._read_import(imported, is_for_types)
+                self._read_imports(Uses(node), is_for_types)
             else:
                 statement = Statement(node, above.end_lineno or above.lineno)
                 self.statements.append(statement)
                 for defined in statement.defines:
                     self.definitions.setdefault(defined, []).append(statement)
 
-    def _read_import(self, node: ast.Import | ast.ImportFrom, is_for_types: bool) -> None:
-        if isinstance(node, ast.ImportFrom) and node.level:
-            for home, name in self.package_imports(node):
+    def _read_imports(self, uses: Uses, is_for_types: bool) -> None:
+        for relative in uses.relative_imports:
+            for home, name in self.package_imports(relative):
                 if name:
                     self.homes[name] = home
                 else:
                     self.loads.append(home)
                 if not is_for_types:
                     self.needs.append(home)
-            return
-        start = f"from {node.module} import" if isinstance(node, ast.ImportFrom) else "import"
-        for alias in node.names:
-            renamed = f" as {alias.asname}" if alias.asname else ""
-            name = alias.asname or alias.name.partition(".")[0]
-            self.outside[name] = f"{start} {alias.name}{renamed}", is_for_types
+        for node in uses.imports:
+            start = f"from {node.module} import" if isinstance(node, ast.ImportFrom) else "import"
+            for alias in node.names:
+                renamed = f" as {alias.asname}" if alias.asname else ""
+                name = alias.asname or alias.name.partition(".")[0]
+                self.outside[name] = f"{start} {alias.name}{renamed}", is_for_types
 
     def package_imports(self, node: ast.ImportFrom) -> Iterator[tuple[str, str]]:
         """Each module and name in a relative import. The name is "" where it is of a whole module."""
@@ -136,7 +138,7 @@ def module_named(name: str) -> Module:
     return Module(name)
 
 
-def source_paths() -> Iterator[str]:
+def own_paths() -> Iterator[str]:
     """Every file of the package, whether that lies in a folder or in a zipapp."""
     yield "__init__.py"
     for _, name, is_folder in pkgutil.walk_packages(sys.modules[_PACKAGE].__path__, _PACKAGE + "."):
@@ -144,7 +146,7 @@ def source_paths() -> Iterator[str]:
         yield path + ("/__init__.py" if is_folder else ".py")
 
 
-def read_source(path: str) -> str:
+def read_own_file(path: str) -> str:
     try:
         data = pkgutil.get_data(_PACKAGE, path) or b""
     except OSError:
@@ -166,12 +168,8 @@ def _doors(methods: list[ast.FunctionDef]) -> Iterator[tuple[ast.stmt, str]]:
 def _defined_names(node: ast.stmt) -> list[str]:
     if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
         return [node.name]
-    targets = (
-        node.targets
-        if isinstance(node, ast.Assign)
-        else [node.target]
-        if isinstance(node, ast.AnnAssign)
-        else []
-    )
+    if not isinstance(node, (ast.Assign, ast.AnnAssign)):
+        return []
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
     parts = (part for target in targets for part in ast.walk(target))
     return [part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)]

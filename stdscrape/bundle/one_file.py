@@ -11,10 +11,9 @@ import builtins
 import textwrap
 
 from ..errors import ScrapeError
-from .modules import Module, Statement
+from .modules import Module, Statement, Uses, module_named
 from .reach import Reach
 
-_RULE = "# " + "=" * 78
 _LEFT_OUT = """
 def _left_out(name: str) -> Any:
     command = {command!r}
@@ -30,38 +29,43 @@ if not TYPE_CHECKING:
 """
 
 
-def banner(title: str, text: str = "") -> str:
-    lines = [title, *text.split("\n")] if text else [title]
-    return _RULE + "\n" + "".join(f"# {line}".rstrip() + "\n" for line in lines)
+def as_comment(text: str) -> str:
+    return "".join(f"# {line}".rstrip() + "\n" for line in text.split("\n"))
 
 
-def library_code(reach: Reach, public: list[str], command: str | None, constants: dict[str, object]) -> str:
+def banner(text: str) -> str:
+    return as_comment("=" * 78 + "\n" + text)
+
+
+def library_code(reach: Reach, public: list[str], command: str | None, commands: list[str] | None) -> str:
     """All but a file's first lines. `command` rebuilds it, and is None if nothing was left out.
 
-    `constants` has new values for some of the package's own.
+    `commands` are those that its command line offers.
     """
-    start = _imports(reach) + "\n" + _wrapped_list("__all__", public)
+    start = (
+        _imports(reach) + "\n" + textwrap.fill(f"__all__ = {public}", 110, subsequent_indent="    ") + "\n"
+    )
     if command:
         start += "\n" + _LEFT_OUT.format(command=command)
     sections = [start]
     for module in reach.modules():
         kept = [statement for statement in module.statements if statement in reach.kept[module]]
-        body = "\n".join(_statement_text(module, statement, reach, constants) for statement in kept)
-        sections.append(banner(module.path, module.docstring) + "\n" + body.strip("\n") + "\n")
-    return "\n\n".join(sections)
-
-
-def _wrapped_list(name: str, words: list[str]) -> str:
-    return textwrap.fill(f"{name} = {words}", 110, subsequent_indent="    ") + "\n"
+        body = "\n".join(_statement_text(module, statement, reach, commands) for statement in kept)
+        sections.append(banner(f"{module.path}\n{module.docstring}") + "\n" + body.strip("\n") + "\n")
+    code = "\n\n".join(sections)
+    try:
+        ast.parse(code, "the bundle")
+    except SyntaxError as error:
+        raise ScrapeError(f"cannot bundle: the result would not be Python ({error}): {error.text}") from None
+    return code
 
 
 def _imports(reach: Reach) -> str:
     """What the kept code takes from the standard library, and stand-ins for the types that it only mentions."""
     meanings = {"Any": "from typing import Any", "TYPE_CHECKING": "from typing import TYPE_CHECKING"}
     at_run_time = set(meanings.values())
-    for module, statements in reach.kept.items():
-        for name in (name for statement in statements for name in statement.defines):
-            _define(meanings, name, f"defined in {module.path}")
+    for home, name in sorted(reach.names):
+        _define(meanings, name, f"defined in {module_named(home).path}")
     defined = set(meanings)
     for_types: set[str] = set()
     for module, uses in reach.uses:
@@ -70,9 +74,8 @@ def _imports(reach: Reach) -> str:
                 line, is_for_types = module.outside[name]
                 _define(meanings, name, line)
                 (for_types if is_for_types else at_run_time).add(line)
-            elif name in module.homes or name in module.definitions:
-                if name not in defined:
-                    for_types.add(f"{name} = Any")
+            elif name not in defined and (name in module.homes or name in module.definitions):
+                for_types.add(f"{name} = Any")
     if shadowed := [name for name in meanings if hasattr(builtins, name) and name != "help"]:
         raise ScrapeError(f"cannot bundle: in one file, {shadowed[0]} would hide Python's own; rename it")
     text = _merged(at_run_time)
@@ -100,32 +103,27 @@ def _merged(lines: set[str]) -> str:
     return "".join(line + "\n" for line in merged)
 
 
-def _statement_text(module: Module, statement: Statement, reach: Reach, constants: dict[str, object]) -> str:
-    changes: dict[range, str | None] = {}  # lines, and what to put in their place
-    if statement.defines and statement.defines[0] in constants:
-        changes[_lines_of(statement.node)] = f"{statement.defines[0]} = {constants[statement.defines[0]]!r}"
-    has_imports = statement.uses.imports or statement.doors
-    for parent in ast.walk(statement.node) if has_imports else ():
-        for block in (getattr(parent, name, None) for name in ("body", "orelse", "finalbody")):
-            ours = [node for node in block if getattr(node, "level", 0)] if isinstance(block, list) else []
-            for node in ours:
-                lines = _lines_of(node)
-                if ours == block:
-                    changes[lines] = " " * node.col_offset + "pass"
-                else:  # with the blank line that follows an import
-                    changes[range(lines.start, lines.stop + (not module.lines[lines.stop]))] = None
+def _statement_text(module: Module, statement: Statement, reach: Reach, commands: list[str] | None) -> str:
+    text: dict[int, str | None] = {index: module.lines[index] for index in statement.lines}
+
+    def replace(lines: range, new: str | None) -> None:
+        text.update(dict.fromkeys(lines))
+        text[lines.start] = new
+
+    if statement.defines == ["COMMAND_NAMES"]:
+        replace(_lines_of(statement.node), f"COMMAND_NAMES = {commands!r}")
+    uses = Uses(statement.node) if statement.doors else statement.uses  # what is behind its doors too
+    for node in uses.relative_imports:  # each goes with the blank line that follows it
+        lines = _lines_of(node)
+        replace(range(lines.start, lines.stop + (not module.lines[lines.stop])), None)
     for door, name in statement.doors.items():
         if door in reach.shut_doors:
             lines = _lines_of(door)
-            changes = {other: text for other, text in changes.items() if other.start not in lines}
             if isinstance(door, ast.If):
-                changes[lines[1:]] = f'            _left_out("{name[:-1]}")'
+                replace(lines[1:], f'            _left_out("{name[:-1]}")')
             else:  # it needs no blank line above it
                 start = lines.start - (not module.lines[lines.start - 1])
-                changes[range(start, lines.stop)] = f'    {name} = _shut_door("{name}")'
-    text: dict[int, str | None] = {index: module.lines[index] for index in statement.lines}
-    for lines, replacement in changes.items():
-        text.update({**dict.fromkeys(lines), lines.start: replacement})
+                replace(range(start, lines.stop), f'    {name} = _shut_door("{name}")')
     return "\n".join(line for line in text.values() if line is not None)
 
 

@@ -7,7 +7,6 @@ or gzip, is reached; and a method is reached if an attribute of its name is ment
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
 
 from ..errors import ScrapeError
 from .modules import Module, Statement, Uses, module_named
@@ -16,31 +15,23 @@ ANY_OPTION = "**"  # among the attributes, it stands for every keyword
 
 
 class Reach:
-    """Give it names with `add_name`, `load` and `add_attributes`. It then holds all that they need."""
+    """Give it a start with `keep_name`, `load` and `attributes`. After `follow`, it holds all that they need."""
 
     def __init__(self, opens_all_doors: bool) -> None:
         self.opens_all_doors = opens_all_doors
         self.kept: dict[Module, set[Statement]] = {}
+        self.names: set[tuple[str, str]] = set()  # each module's name, with a name that is kept of it
         self.shut_doors: dict[ast.stmt, tuple[Module, str]] = {}  # with each one's name
         self.uses: list[tuple[Module, Uses]] = []  # of all the kept code
         self.attributes: set[str] = set()
-        self._pending: list[tuple[Module, Uses]] = []
 
-    def add_name(self, home: str, name: str) -> None:
-        self._keep_name(module_named(home), name)
-        self._follow()
-
-    def load(self, home: str) -> None:
-        self._load(module_named(home))
-        self._follow()
-
-    def add_attributes(self, attributes: Iterable[str]) -> None:
-        self.attributes.update(attributes)
-        self._follow()
-
-    def has(self, home: str, name: str) -> bool:
-        kept = next((kept for module, kept in self.kept.items() if module.name == home), set())
-        return any(name in statement.defines for statement in kept)
+    def follow(self) -> None:
+        for module, uses in self.uses:  # the list grows as more is kept
+            self._follow_uses(module, uses)
+            for door, (owner, name) in list(self.shut_doors.items()):
+                if self._is_named(name):
+                    del self.shut_doors[door]
+                    self.uses.append((owner, Uses(door)))
 
     def modules(self) -> list[Module]:
         """Those with kept code, each after the ones that it imports as it loads."""
@@ -57,52 +48,46 @@ class Reach:
             visit(module)
         return [module for module in ordered if self.kept[module]]
 
-    def _follow(self) -> None:
-        while True:
-            while self._pending:
-                self._follow_uses(*self._pending.pop())
-            named = [door for door, (_, name) in self.shut_doors.items() if self._is_named(name)]
-            if not named:
-                return
-            self._pending += [(self.shut_doors.pop(door)[0], Uses(door)) for door in named]
-
     def _is_named(self, door: str) -> bool:
         is_any_option = door.endswith("=") and ANY_OPTION in self.attributes
         return self.opens_all_doors or is_any_option or door in self.attributes
 
     def _follow_uses(self, module: Module, uses: Uses) -> None:
-        self.uses.append((module, uses))
         self.attributes |= uses.attributes
-        for node in uses.imports:
-            if isinstance(node, ast.ImportFrom) and node.level:
-                for home, name in module.package_imports(node):
-                    self._keep_name(module_named(home), name)
+        for node in uses.relative_imports:
+            for home, name in module.package_imports(node):
+                self.keep_name(home, name)
         for name in uses.names:
             if name in module.definitions or name in module.homes:
-                self._keep_name(module, name)
+                self.keep_name(module.name, name)
         for name in uses.type_names:
-            owner = module_named(module.homes[name]) if name in module.homes else module
-            is_near = owner is module or owner.name in module.needs
-            if is_near and any(statement.is_only_a_type for statement in owner.definitions.get(name, ())):
-                self._keep_name(owner, name)
+            home = module.homes.get(name, module.name)
+            if home == module.name or home in module.needs:
+                if any(
+                    statement.is_only_a_type for statement in module_named(home).definitions.get(name, ())
+                ):
+                    self.keep_name(home, name)
 
-    def _keep_name(self, module: Module, name: str) -> None:
+    def keep_name(self, home: str, name: str) -> None:
+        module = module_named(home)
         if name in module.homes:
-            self._keep_name(module_named(module.homes[name]), name)
-            return
-        if name not in module.definitions:
+            self.keep_name(module.homes[name], name)
+        elif name in module.definitions:
+            self.load(home)
+            for statement in module.definitions[name]:
+                self._keep(module, statement)
+        else:
             raise ScrapeError(
                 f"cannot bundle: {name or 'a module'} is imported from {module.path}, which does not define it"
             )
-        self._load(module)
-        for statement in module.definitions[name]:
-            self._keep(module, statement)
 
-    def _load(self, module: Module) -> None:
+    def load(self, home: str) -> None:
+        """Keep what a module does as it is imported."""
+        module = module_named(home)
         if module not in self.kept:
             self.kept[module] = set()
             for name in module.loads:
-                self._load(module_named(name))
+                self.load(name)
             for statement in module.statements:
                 # Hints for the names of other libraries help whoever writes a script, not a finished one.
                 is_hints = any(name.startswith("_BORROWED") for name in statement.defines)
@@ -112,5 +97,6 @@ class Reach:
     def _keep(self, module: Module, statement: Statement) -> None:
         if statement not in self.kept[module]:
             self.kept[module].add(statement)
-            self._pending.append((module, statement.uses))
+            self.names.update((module.name, name) for name in statement.defines)
+            self.uses.append((module, statement.uses))
             self.shut_doors.update({door: (module, name) for door, name in statement.doors.items()})

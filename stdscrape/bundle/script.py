@@ -46,54 +46,46 @@ class Script:
         keywords = [node.arg for node in ast.walk(self.tree) if isinstance(node, ast.keyword)]
         options = [f"{name}=" if name else ANY_OPTION for name in [*keywords, *words]]
         self.attributes = self.uses.attributes.union(words, dotted, options)
-        aliases = {alias for node in self.uses.imports for alias in self._read_import(node)}
-        self._read_mentions(aliases, words)
+        self.aliases: set[str] = set()  # its names for the package itself
+        for node in [*self.uses.relative_imports, *self.uses.imports]:
+            self._read_import(node)
+        for parent in ast.walk(self.tree):
+            self._read_mentions(parent, words)
 
-    def _read_import(self, node: ast.Import | ast.ImportFrom) -> list[str]:
-        """Returns the names that it gives to the package itself."""
-        modules = (
-            [alias.name for alias in node.names] if isinstance(node, ast.Import) else [node.module or ""]
-        )
-        for module in modules:
-            beside = os.path.join(os.path.dirname(self.path), module.partition(".")[0])
-            is_local = os.path.isfile(beside + ".py") or os.path.isfile(os.path.join(beside, "__init__.py"))
-            if module.startswith(_PACKAGE_NAME + "."):
-                raise self._error(
-                    node, f"a bundle has no module {module}; take the name from stdscrape itself"
-                )
-            if getattr(node, "level", 0) or (is_local and module != _PACKAGE_NAME):
-                raise self._error(
-                    node, f"it imports {module or '.'}, which would not be in the bundle; copy that code in"
-                )
+    def _read_import(self, node: ast.Import | ast.ImportFrom) -> None:
         if isinstance(node, ast.Import):
-            return [alias.asname or alias.name for alias in node.names if alias.name == _PACKAGE_NAME]
+            for alias in node.names:
+                self._check_module(alias.name, node)
+                if alias.name == _PACKAGE_NAME:
+                    self.aliases.add(alias.asname or alias.name)
+            return
+        self._check_module("." * node.level + (node.module or ""), node)
         for alias in node.names if node.module == _PACKAGE_NAME else ():
             if alias.name == "*":
                 self.names.update((self.uses.names | self.uses.type_names).intersection(self.public))
             else:
                 self._add(alias.name, node)
-        return []
 
-    def _read_mentions(self, aliases: set[str], words: set[str]) -> None:
-        """`ss.tables` names one thing. A bare `ss`, passed on or stored, could lead to anything."""
-        for parent in ast.walk(self.tree):
-            called = (
-                getattr(parent.func, "id", getattr(parent.func, "attr", ""))
-                if isinstance(parent, ast.Call)
-                else ""
+    def _check_module(self, module: str, node: ast.stmt) -> None:
+        beside = os.path.join(os.path.dirname(self.path), module.partition(".")[0])
+        is_local = os.path.isfile(beside + ".py") or os.path.isfile(os.path.join(beside, "__init__.py"))
+        if module.startswith(_PACKAGE_NAME + "."):
+            raise self._error(node, f"a bundle has no module {module}; take the name from stdscrape itself")
+        if module.startswith(".") or (is_local and module != _PACKAGE_NAME):
+            raise self._error(
+                node, f"it imports {module}, which would not be in the bundle; copy that code in"
             )
-            is_dynamic_import = called in ("import_module", "__import__")
-            if is_dynamic_import or (
-                called in ("eval", "exec", "globals") and isinstance(getattr(parent, "func", None), ast.Name)
-            ):
-                self.obstacle = f"line {getattr(parent, 'lineno', 0)} calls {called}"
-            for node in ast.iter_child_nodes(parent):
-                if (
-                    not isinstance(node, ast.Name)
-                    or node.id not in aliases
-                    or not isinstance(node.ctx, ast.Load)
-                ):
-                    continue
+
+    def _read_mentions(self, parent: ast.AST, words: set[str]) -> None:
+        """`ss.tables` names one thing. A bare `ss`, passed on or stored, could lead to anything."""
+        called = ""
+        if isinstance(parent, ast.Call):
+            called = getattr(parent.func, "id", getattr(parent.func, "attr", ""))
+            runs_any_name = called in ("eval", "exec", "globals") and isinstance(parent.func, ast.Name)
+            if runs_any_name or called in ("import_module", "__import__"):
+                self.obstacle = f"line {parent.lineno} calls {called}"
+        for node in ast.iter_child_nodes(parent):
+            if isinstance(node, ast.Name) and node.id in self.aliases and isinstance(node.ctx, ast.Load):
                 if isinstance(parent, ast.Attribute) and parent.attr not in ("__all__", "__dict__"):
                     self._add(parent.attr, node)
                 elif called in ("getattr", "hasattr"):
