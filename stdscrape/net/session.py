@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import inspect
 import os
 import time
 import urllib.request
 import weakref
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypedDict, Union
+from typing import TYPE_CHECKING, Any
 
 from ..borrowed import SESSION_HINTS, refuse_names, refusing_keywords
 from ..encoding.charset import named_encoding
@@ -21,6 +20,7 @@ from ..url.resolve import URL, is_web, split_url
 from .body import Fields, encode_body, with_params
 from .cookies import Cookies
 from .headers import PUBLIC_HEADERS, TOKEN, basic_auth, checked_headers, userinfo_auth
+from .keywords import SESSION_ONLY, Auth, OneRequestOptions, RequestOptions, UrllibHandler, show_keywords
 from .pacing import Pacer
 from .proxies import Proxies
 from .request import DEFAULT_HEADERS, Call, Hop, trusted_origins, web_url
@@ -36,40 +36,6 @@ if TYPE_CHECKING:
     from ..extract.forms import Form
     from .folder import Folder
     from .handlers import Handlers
-
-_TIMEOUT = 60.0
-Auth = Union[tuple[str, str], str]  # a user and password, or a bearer token
-UrllibHandler = Union[urllib.request.BaseHandler, type[urllib.request.BaseHandler]]
-
-
-class RequestOptions(TypedDict, total=False):
-    """The keywords of `Session.request`, so that type checkers know them in `get` and `post`."""
-
-    params: Fields | str | None
-    headers: Mapping[str, str | None] | None
-    data: Any
-    json: Any
-    files: Any
-    auth: Auth | None
-    timeout: float | None
-    retries: int | None
-    max_bytes: int | None
-    encoding: str | None
-    follow_redirects: bool
-    check: bool
-
-
-class OneRequestOptions(RequestOptions, total=False):
-    """With no session, a request also takes these keywords of `Session`."""
-
-    delay: float
-    cache: FilePath | None
-    offline: bool
-    reuse: bool
-    cookies: FilePath | None
-    proxies: Mapping[str, str | None] | str | None
-    ca_file: FilePath | None
-    handlers: Iterable[UrllibHandler]
 
 
 class Session:
@@ -93,7 +59,7 @@ class Session:
         headers: Mapping[str, str | None] | None = None,
         auth: Auth | None = None,
         trust: str | Iterable[str] = (),
-        timeout: float | None = _TIMEOUT,
+        timeout: float | None = 60.0,
         retries: int = 2,
         delay: float = 0.0,
         max_bytes: int | None = MAX_BYTES,
@@ -414,51 +380,17 @@ def post(url: str, **options: Unpack[OneRequestOptions]) -> Response:
     return _one_request("POST", url, **options)
 
 
-def _one_request(
-    method: str,
-    url: str,
-    *,
-    timeout: float | None = _TIMEOUT,
-    delay: float = 0.0,
-    max_bytes: int | None = MAX_BYTES,
-    cache: FilePath | None = None,
-    offline: bool = False,
-    reuse: bool = False,
-    cookies: FilePath | None = None,
-    proxies: Mapping[str, str | None] | str | None = None,
-    ca_file: FilePath | None = None,
-    handlers: Iterable[UrllibHandler] = (),
-    **options: Any,
-) -> Response:
-    session = Session(
-        delay=delay,
-        cache=cache,
-        offline=offline,
-        reuse=reuse,
-        cookies=cookies,
-        proxies=proxies,
-        ca_file=ca_file,
-        handlers=handlers,
-    )
-    session.timeout, session.max_bytes = timeout, max_bytes  # here, None means no limit
-    with session:
+def _one_request(method: str, url: str, **options: Any) -> Response:
+    if TYPE_CHECKING:  # Jedi does not read Unpack, but offers the keywords of whatever gets `**options`
+        Session(trust=(), **options)
+    names = ["timeout", "max_bytes", *SESSION_ONLY]  # only to a session does None mean no limit
+    settings = {name: options.pop(name) for name in names if name in options}
+    with Session(**settings) as session:
         return session.request(method, url, **options)
 
 
-def _show_keywords(functions: list[Any], sources: list[Any]) -> None:
-    """Make `help` and `inspect.signature` list the keywords that `**options` is passed on to."""
-    parameters = [
-        parameter for source in sources for parameter in inspect.signature(source).parameters.values()
-    ]
-    keywords = {keyword.name: keyword for keyword in parameters if keyword.kind is keyword.KEYWORD_ONLY}
-    for function in functions:
-        signature = inspect.signature(function)
-        *positional, _ = signature.parameters.values()
-        function.__signature__ = signature.replace(parameters=[*positional, *keywords.values()])
-
-
-_show_keywords([Session.get, Session.post], [Session.request])
-_show_keywords([get, post], [Session.request, _one_request])
+show_keywords([Session.get, Session.post], RequestOptions, [Session.request])
+show_keywords([get, post], OneRequestOptions, [Session, Session.request])
 
 
 def _sort_headers(
