@@ -8,7 +8,6 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from ..encoding.charset import media_type
 from ..errors import ParseError, brief
 from ..tree.nodes import Document, Element
 from ..tree.relatives import descendants_of
@@ -37,12 +36,6 @@ class Contents(NamedTuple):
     guessed_rows: list[str] | None = None  # where `rows` are the caller's, which may be only some
 
 
-def is_json(page: Page) -> bool:
-    response = page.response
-    kind = media_type(response.headers.text("content-type"))
-    return kind.endswith("json") or response.content[:1] in (b"{", b"[")
-
-
 class JsonList:
     """Reads the replies of a JSON API."""
 
@@ -57,7 +50,7 @@ class JsonList:
         try:
             data = page.response.json()
         except ParseError as error:
-            if self.first is None and is_json(page):  # JSON Lines, say
+            if self.first is None and page.is_json:  # JSON Lines, say
                 return Contents(page.response.text.strip(), None)
             return Contents("", None, trouble=str(error).partition(": ")[2])
         if self.first is None:

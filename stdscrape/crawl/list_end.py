@@ -20,12 +20,13 @@ from .page import Page
 _NOT_UNDERSTOOD = "though the page before named a next one; a cursor needs the right param= (--page-param)"
 
 
-class Demand(Enum):
-    """What a page must be. A cursor or a postback that a site has forgotten, or does not
-    understand, brings a 404 or the first page again, and that is not the list's end."""
+class Promise(Enum):
+    """What the page before said of this one. A cursor or a postback that a site has forgotten, or
+    does not understand, brings a 404 or the first page again, and that is not the list's end."""
 
-    NONE = "none"
-    NEW_PAGE = "new"
+    NONE = "none"  # the page is our own guess
+    ROWS = "rows"  # a link led to it, so it must not be empty
+    NEW_PAGE = "new"  # nor missing, nor a repeat
     NEW_OR_LAST_PAGE = "new or last"  # Next may stay on the last page
 
 
@@ -40,8 +41,14 @@ class Stop(NamedTuple):
         return self.outcome is not None and self.outcome.result is Result.FAILED
 
 
-def broken_at(outcome: Outcome) -> Stop:
-    return Stop(str(outcome.error), outcome)
+def broken_at(outcome: Outcome, reason: str = "") -> Stop:
+    """A page that was read needs a `reason` why it is of no use."""
+    failure = outcome.failed(reason) if reason else outcome
+    return Stop(str(failure.error), failure)
+
+
+def ended_at_empty(url: str) -> Stop:
+    return Stop(f"{mask_url(url)} has no rows")
 
 
 def _says_out_of_range(outcome: Outcome) -> bool:
@@ -66,45 +73,36 @@ class ListEnd:
     def __init__(self) -> None:
         self.gists: set[int] = set()
         self.last_gist = 0
-        self.demand = Demand.NONE
         self.first_shape = self.last_shape = ""
         self.first_apology: str | None = None  # words that a page with rows has too
         self.last = Contents("", None)
         self.gap: Outcome | None = None  # a page with no rows, which may or may not be the end
 
-    def forget_gap(self) -> None:
-        self.gap = None
-
-    def at_unread(self, outcome: Outcome) -> Stop:
+    def at_unread(self, outcome: Outcome, promise: Promise) -> Stop:
         if self.gap:
-            return self._at_gap(self.gap)
-        if outcome.result is Result.GONE and self.demand is not Demand.NONE:
-            return broken_at(outcome.failed(f"http: there is no such page, {_NOT_UNDERSTOOD}"))
+            return ended_at_empty(self.gap.url)
+        if outcome.result is Result.GONE and promise in (Promise.NEW_PAGE, Promise.NEW_OR_LAST_PAGE):
+            return broken_at(outcome, f"http: there is no such page, {_NOT_UNDERSTOOD}")
         if self.gists and (outcome.result is Result.GONE or _says_out_of_range(outcome)):
             return Stop(f"there is no page at {mask_url(outcome.url)}")
         return broken_at(outcome)
 
-    def at_page(self, outcome: Outcome, page: Page, contents: Contents, is_promised: bool) -> Stop | None:
-        """`is_promised` is whether the page before had a link to this one."""
+    def at_page(self, outcome: Outcome, page: Page, contents: Contents, promise: Promise) -> Stop | None:
         if not self.gists:
             self.first_apology = apology(page) if contents.rows else None
-        if contents.trouble and not contents.rows:
-            return (
-                self._at_gap(self.gap)
-                if self.gap
-                else broken_at(outcome.failed(f"parse: {contents.trouble}"))
-            )
-        if contents.rows == []:
-            return self._at_empty_page(outcome, page, contents, is_promised)
-        if hash(contents.gist) in self.gists:
-            may_stay = self.demand is Demand.NEW_OR_LAST_PAGE and hash(contents.gist) == self.last_gist
-            if self.demand is not Demand.NONE and not may_stay:
-                return broken_at(outcome.failed(f"overlap: it repeats an earlier page, {_NOT_UNDERSTOOD}"))
+        if contents.rows == [] or (contents.trouble and not contents.rows):
+            return self._at_empty_page(outcome, page, contents, promise)
+        gist = hash(contents.gist)
+        if gist in self.gists:
+            if promise is Promise.NEW_PAGE or (
+                promise is Promise.NEW_OR_LAST_PAGE and gist != self.last_gist
+            ):
+                return broken_at(outcome, f"overlap: it repeats an earlier page, {_NOT_UNDERSTOOD}")
             return Stop(f"{mask_url(page.url)} has the same rows as an earlier page")
         if self.gap and contents.rows:
-            return broken_at(self.gap.failed("empty: it has no rows, but the page after it has"))
-        self.last_gist = hash(contents.gist)
-        self.gists.add(self.last_gist)
+            return broken_at(self.gap, "empty: it has no rows, but the page after it has")
+        self.last_gist = gist
+        self.gists.add(gist)
         return None
 
     def overlap(self, contents: Contents, step: int) -> int:
@@ -128,19 +126,18 @@ class ListEnd:
         return Stop(f"{mask_url(outcome.url)} differs only in its number") if is_filler else None
 
     def _at_empty_page(
-        self, outcome: Outcome, page: Page, contents: Contents, is_promised: bool
+        self, outcome: Outcome, page: Page, contents: Contents, promise: Promise
     ) -> Stop | None:
         if self.gap:
-            return self._at_gap(self.gap)
+            return ended_at_empty(self.gap.url)
+        if contents.trouble:
+            return broken_at(outcome, f"parse: {contents.trouble}")
         if (words := apology(page)) and words != self.first_apology:
-            return broken_at(outcome.failed(f"empty: it has no rows, and says {words!r}"))
+            return broken_at(outcome, f"empty: it has no rows, and says {words!r}")
         if contents.says_no_results:
-            return self._at_gap(outcome)
-        if is_promised:
-            return broken_at(outcome.failed(PROMISED_AND_EMPTY))
+            return ended_at_empty(outcome.url)
+        if promise is not Promise.NONE:
+            return broken_at(outcome, PROMISED_AND_EMPTY)
         if self.gists:  # look one page further, to be sure
             self.gap = outcome
         return None
-
-    def _at_gap(self, outcome: Outcome) -> Stop:
-        return Stop(f"{mask_url(outcome.url)} has no rows")

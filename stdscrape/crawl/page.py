@@ -33,6 +33,7 @@ class Page:
         self.unreadable: ScrapeError | None = None
         kind = media_type(response.headers.text("content-type"))
         self.is_html = kind in ("", "text/html", "application/xhtml+xml")
+        self.is_json = kind.endswith("json") or response.content[:1] in (b"{", b"[")
 
     @property
     def data(self) -> Any:

@@ -1,4 +1,4 @@
-"""Follow a list from page to page. turning.py finds the next, and list_end.py the last."""
+"""Follow a list from page to page. next_link.py or page_param.py finds the next, and list_end.py the last."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ from ..net.response import Response
 from ..net.session import Session
 from ..net.transport import LOG
 from ..url.masking import mask_url
-from .contents import Contents, JsonList, MarkupList, is_json
+from .contents import Contents, JsonList, MarkupList
 from .fetcher import Fetcher
-from .list_end import ListEnd, Stop, broken_at
+from .list_end import ListEnd, Promise, Stop, broken_at, ended_at_empty
+from .next_link import Linking, NextFinder
 from .outcome import Outcome, Result
 from .page import Page
-from .slots import Slot
-from .turning import Linking, NextFinder, Numbering
+from .page_param import Numbering, Slot
 
 RowReader = Callable[[Page], tuple[list[Any], Optional[list[str]]]]  # a page's records, and its rows' texts
 _MOST_EMPTY_REPLIES = 5  # in a row, from an API that each time says there is more
@@ -94,13 +94,12 @@ class PagedList:
             raise ValueError("step= is how far a number in param= moves, and is 1 or more")
         self.fetcher = fetcher
         slot = Slot(first, param) if param else None
-        self.linking = Linking(fetcher.session, way, slot)
+        self.linking = Linking(fetcher.session, first, way, slot)
         self.max_pages = max_pages
         self.encoding = encoding
         self.allow_failures = allow_failures
         self.read_rows = read_rows
         self.numbering = Numbering(slot, step) if slot and not way else None
-        self.call = self.numbering.call if self.numbering else first
         self.count = 0
         self.stop = Stop("it was not read to its end")
         self.passed_over: list[Outcome] = []  # numbered pages that failed, and were allowed to
@@ -108,14 +107,7 @@ class PagedList:
         self._empty_replies = 0
         self._knows_rows = False
         self._shape: JsonList | MarkupList | None = None
-        self._is_promised = False  # the page before had a link to this one
-
-    @property
-    def url(self) -> str:
-        """The next page's name. Pages that are asked for by POST may share their URL."""
-        if self.call.body and self.numbering and self.numbering.slot.is_in_body:
-            return f"{self.call.url}#{self.numbering.name}={self.numbering.number}"
-        return self.call.url
+        self._promise = Promise.NONE
 
     @property
     def closing_line(self) -> str:
@@ -130,14 +122,15 @@ class PagedList:
             if self.count == self.max_pages:
                 stop = Stop("that is as many as were asked for")
                 break
-            outcome = replace(self.fetcher.fetch(self.call), url=self.url)
+            pager = self.numbering or self.linking
+            outcome = replace(self.fetcher.fetch(pager.call), url=pager.url)
             if page := outcome.page:
                 records, stop = self._take(outcome, page)
                 if records is not None:
                     self.count += 1
                     yield page, records
             else:
-                stop = self._end.at_unread(outcome)
+                stop = self._end.at_unread(outcome, self._promise)
             if stop and stop.outcome and self._can_pass_over(stop):
                 self.passed_over.append(stop.outcome)
                 stop = None
@@ -147,21 +140,20 @@ class PagedList:
         """Only a numbered list can go on after a page has failed. If it does, it turns the page."""
         if not (self.numbering and stop.is_failure and len(self.passed_over) < self.allow_failures):
             return False
-        if stop.outcome and stop.outcome.url == self.url:
+        if stop.outcome and stop.outcome.url == self.numbering.url:
             self.numbering.turn([], None)
-        self.call, self._is_promised = self.numbering.call, False
-        self._end.forget_gap()
+        self._promise, self._end.gap = Promise.NONE, None
         return True
 
     def _take(self, outcome: Outcome, page: Page) -> tuple[list[Any] | None, Stop | None]:
         """The page's records, or None if it is not of the list; and the stop, or None if
-        `call` is now the next page's."""
+        the page has been turned."""
         try:
             records, contents = self._read(page)
         except SelectorError:
             raise
         except ScrapeError as error:
-            return None, broken_at(outcome.failed(f"parse: {error}"))
+            return None, broken_at(outcome, f"parse: {error}")
         if self._may_be_empty_for_now(page, contents):
             if not (stop := self._turn(outcome, page, contents, [])) or stop.is_failure:
                 return None, stop
@@ -169,11 +161,11 @@ class PagedList:
         if self.numbering and (shared := self._end.overlap(contents, self.numbering.step)):
             return None, self._lengthen_step(self.numbering, outcome, shared)
         # Some numbered lists print Next on every page, past their end too. That promises nothing.
-        stop = self._end.at_page(outcome, page, contents, self._is_promised and not linked)
+        stop = self._end.at_page(outcome, page, contents, Promise.NONE if linked else self._promise)
         if self.numbering and not stop:
             stop = self._end.at_number(outcome, contents, self.numbering.number, self.numbering.step)
         if self.count >= MAX_PAGINATION and self.max_pages is None and not stop:
-            stop = broken_at(outcome.failed(f"limit: it has over {MAX_PAGINATION:,} pages; set max_pages"))
+            stop = broken_at(outcome, f"limit: it has over {MAX_PAGINATION:,} pages; set max_pages")
         if stop and self.numbering and self.numbering.may_count_from_one and not stop.is_failure:
             return None, self._turn(outcome, page, contents, linked)  # page 0 was another name for page 1
         if stop:
@@ -186,17 +178,16 @@ class PagedList:
         pageful = numbering.step + shared
         if numbering.is_offset and self._knows_rows and self.count == 1 and numbering.step == 1:
             numbering.turn_again(pageful)
-            self.call = numbering.call
             return None
         problem = f"its rows overlap the last page's; set step= (--page-step), perhaps to {pageful}"
-        return broken_at(outcome.failed(f"overlap: {problem}"))
+        return broken_at(outcome, f"overlap: {problem}")
 
     def _read(self, page: Page) -> tuple[list[Any], Contents]:
         if self.encoding:
             page.give_up_tree()
             page.response.encoding = self.encoding
         if self._shape is None:
-            self._shape = JsonList() if is_json(page) else MarkupList()
+            self._shape = JsonList() if page.is_json else MarkupList()
         guessed = self._shape.read(page)
         is_blank = not page.response.content.strip()
         if self.read_rows is None or (self.count and is_blank) or (guessed.trouble and guessed.rows is None):
@@ -211,7 +202,7 @@ class PagedList:
 
     def _may_be_empty_for_now(self, page: Page, contents: Contents) -> bool:
         """An API that filters its rows may send none, and a link to more."""
-        is_empty = contents.rows == [] and contents.says_no_results and is_json(page)
+        is_empty = contents.rows == [] and contents.says_no_results and page.is_json
         self._empty_replies = self._empty_replies + 1 if is_empty else 0
         most = _MOST_EMPTY_CURSORS if self.linking.slot else _MOST_EMPTY_REPLIES
         return not self.numbering and 0 < self._empty_replies <= most
@@ -219,20 +210,17 @@ class PagedList:
     def _turn(self, outcome: Outcome, page: Page, contents: Contents, linked: list[int]) -> Stop | None:
         if self.numbering:
             if contents.rows == [] and not self.count:
-                return Stop(f"{mask_url(page.url)} has no rows")
+                return ended_at_empty(page.url)
             is_count_sure = isinstance(self._shape, JsonList)  # markup may have adverts among its rows
             self.numbering.turn(linked, len(contents.rows or []) if is_count_sure else None)
-            self.call, self._is_promised = self.numbering.call, self.numbering.number in linked
+            self._promise = Promise.ROWS if self.numbering.number in linked else Promise.NONE
             return None
         try:
-            call = self.linking.next_call(page, self.call)
+            if self.linking.turn(page):
+                self._promise = self.linking.promise
+                return None
         except ParseError as error:
-            return broken_at(outcome.failed(f"parse: {error}"))
-        if call is None:
-            link = self.linking.sought
-            if not self.count:
-                return Stop(f"found no second page, as {mask_url(page.url)} has no {link}")
-            return Stop(f"{mask_url(page.url)} has no further {link}")
-        self.call, self._is_promised = call, not self.linking.is_guess
-        self._end.demand = self.linking.demand
-        return None
+            return broken_at(outcome, f"parse: {error}")
+        if not self.count:
+            return Stop(f"found no second page, as {mask_url(page.url)} has no {self.linking.sought}")
+        return Stop(f"{mask_url(page.url)} has no further {self.linking.sought}")
