@@ -6,7 +6,9 @@ Each reader learns the list's shape from the first page, and holds the later one
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, Optional
 
 from ..errors import ParseError, brief
 from ..tree.nodes import Document, Element
@@ -16,6 +18,8 @@ from .error_pages import NO_RESULTS, apology
 from .fingerprints import gist_of
 from .page import Page
 
+RowReader = Callable[[Page], tuple[list[Any], Optional[list[str]]]]  # a page's records, and its rows' texts
+_Kind = tuple[str, ...]  # the name of an element's parent, its own name, and its first class
 _NAMES_FOR_ROWS = r"(?i)items|results|data|rows|records|hits|entries|docs|list|edges|nodes|content|values?"
 # The keys by which a reply speaks of itself, and which differ even where its data does not.
 _ABOUT_THE_REPLY = re.compile(
@@ -34,6 +38,10 @@ class Contents(NamedTuple):
     says_no_results: bool = False
     trouble: str | None = None  # why this is surely not a page of the list
     guessed_rows: list[str] | None = None  # where `rows` are the caller's, which may be only some
+    records: Sequence[Any] = ()  # the caller's
+
+
+_PAST_THE_END = Contents("", [], says_no_results=True)
 
 
 class JsonList:
@@ -44,9 +52,18 @@ class JsonList:
         self.rows_at: tuple[str, ...] | None = None  # the keys that lead to the rows
         self.last_rest = ""
 
-    def read(self, page: Page) -> Contents:
+    def read(self, page: Page, read_rows: RowReader | None) -> Contents:
+        guessed = self._guess(page)
+        if read_rows is None or (guessed.trouble and guessed.rows is None):
+            return guessed
+        records, rows = read_rows(page)
+        if rows is None:
+            return guessed._replace(records=records)
+        return guessed._replace(gist=repr(rows), rows=rows, guessed_rows=guessed.rows or [], records=records)
+
+    def _guess(self, page: Page) -> Contents:
         if not page.response.content.strip():
-            return Contents("", [], says_no_results=True)
+            return _PAST_THE_END
         try:
             data = page.response.json()
         except ParseError as error:
@@ -63,7 +80,7 @@ class JsonList:
             return Contents(repr(texts) if _is_named_for_rows(self.rows_at) else repr(texts) + rest, texts)
 
         if not data or (is_rest_new and re.search(NO_RESULTS, rest) and len(rest) < 200):
-            return Contents("", [], says_no_results=True)
+            return _PAST_THE_END
         has_error = isinstance(data, dict) and bool(
             data.get("error") or data.get("errors") or data.get("success") is False
         )
@@ -73,13 +90,11 @@ class JsonList:
         if is_error or has_lost_rows:
             trouble = f"the JSON is not the list's, but {brief(repr(data), 100)}"
             return Contents("", None if is_error else [], trouble=trouble)
-        if self.rows_at is None:
-            return (
-                Contents(rest, None) if _has_values(_without_envelope(data, ())) else Contents("", [], True)
-            )
+        if self.rows_at is None and _has_values(_without_envelope(data, ())):
+            return Contents(rest, None)
         if is_rest_new and not _is_named_for_rows(self.rows_at) and "id" in data:  # one record a page
             return Contents(rest, None)
-        return Contents("", [], says_no_results=True)
+        return _PAST_THE_END
 
 
 def _path_to_rows(data: Any) -> tuple[str, ...] | None:
@@ -124,32 +139,42 @@ def _is_other_kind(data: Any, first: Any) -> bool:
 
 
 class MarkupList:
-    """Reads HTML or XML pages, guessing which of their elements are the rows."""
+    """Reads HTML or XML pages, guessing which of their elements are the rows.
 
-    def __init__(self) -> None:
-        self.first_text: str | None = None
-        self.kind_of_row: tuple[str, ...] | None = None
+    Unless the list `compares_rows`, it is enough to know that a page has one.
+    """
 
-    def read(self, page: Page) -> Contents:
-        document = page.document
-        text = document.text
-        if self.first_text is None:
-            self.first_text, self.kind_of_row = text, _likeliest_rows(_elements_by_kind(document))
-        kinds = _elements_by_kind(document, self.kind_of_row[1]) if self.kind_of_row else {}
-        gist = gist_of(document, text)
-        rows: list[str] | None = own_texts(kinds.get(self.kind_of_row or (), []))
-        if rows:
-            return Contents(gist, rows)
-        words = apology(page)
+    def __init__(self, first: Document, compares_rows: bool) -> None:
+        self.first_text = first.text
+        self.kind_of_row = _likeliest_kind(first)
+        self.most_rows = None if compares_rows else 1
+
+    def read(self, page: Page, read_rows: RowReader | None) -> Contents:
+        guessed = self._guess_rows(page.document)
+        records, rows = read_rows(page) if read_rows else ([], None)
+        if rows is not None:
+            says_no_results = not rows and self._says_no_results(page.document.text)
+            return Contents(repr(rows), rows, says_no_results, guessed_rows=guessed, records=records)
+        text = page.document.text
+        gist = gist_of(page.document, text)
+        if guessed:
+            return Contents(gist, guessed, records=records)
         is_blank = not gist and bool(self.first_text)
         is_bare = self.kind_of_row is not None and 2 * len(text) < len(self.first_text)
-        says_no_results = self.says_no_results(text) and len(text) < len(self.first_text) + 100
-        rows = [] if is_blank or words or is_bare or says_no_results else None
-        return Contents(gist, rows, says_no_results)
+        says_no_results = self._says_no_results(text) and len(text) < len(self.first_text) + 100
+        rows = [] if is_blank or is_bare or says_no_results or apology(page) else None
+        return Contents(gist, rows, says_no_results, records=records)
 
-    def says_no_results(self, text: str) -> bool:
+    def _guess_rows(self, document: Document) -> list[str]:
+        if self.kind_of_row is None:
+            return []
+        named = [element for element in _outside_menus(document) if element.name == self.kind_of_row[1]]
+        rows = (element for element in named if _row_kind(element) == self.kind_of_row)
+        return own_texts(list(islice(rows, self.most_rows)))
+
+    def _says_no_results(self, text: str) -> bool:
         """A basket's "0 items" is on the first page too."""
-        return any(words not in (self.first_text or "") for words in re.findall(NO_RESULTS, text))
+        return any(words not in self.first_text for words in re.findall(NO_RESULTS, text))
 
 
 def own_texts(rows: list[Element]) -> list[str]:
@@ -167,23 +192,22 @@ def own_texts(rows: list[Element]) -> list[str]:
     return texts
 
 
-def _elements_by_kind(document: Document, name: str | None = None) -> dict[tuple[str, ...], list[Element]]:
-    """Elements outside the menus, by their parent's and their own name, and their first class.
-
-    With a `name`, only those that have it.
-    """
+def _outside_menus(document: Document) -> list[Element]:
     elements = document.descendants()
     in_menus = set(descendants_of(element for element in elements if element.name in _MENUS))
-    kinds: dict[tuple[str, ...], list[Element]] = {}
-    for element in elements:
-        is_wanted = element.name == name if name else element.name not in _NEVER_ROWS
-        if is_wanted and element not in in_menus and element.parent:
-            kinds.setdefault((element.parent.name, element.name, *element.classes[:1]), []).append(element)
-    return kinds
+    return [element for element in elements if element not in in_menus]
 
 
-def _likeliest_rows(kinds: dict[tuple[str, ...], list[Element]]) -> tuple[str, ...] | None:
+def _row_kind(element: Element) -> _Kind:
+    return element.parent.name if element.parent else "", element.name, *element.classes[:1]
+
+
+def _likeliest_kind(document: Document) -> _Kind | None:
     """Of the commonest kinds, the one with the most text. A long text counts as 100 letters."""
+    kinds: dict[_Kind, list[Element]] = {}
+    for element in _outside_menus(document):
+        if element.name not in _NEVER_ROWS:
+            kinds.setdefault(_row_kind(element), []).append(element)
     repeated = sorted((kind for kind in kinds if len(kinds[kind]) > 1), key=lambda kind: -len(kinds[kind]))
     sizes = {kind: sum(min(len(row.raw_text), 100) for row in kinds[kind][:200]) for kind in repeated[:10]}
     return max(sizes, key=sizes.__getitem__, default=None)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any, Optional
+from typing import Any
 
 from ..errors import IncompleteError, ParseError, ScrapeError, SelectorError, counted
 from ..limits import MAX_PAGINATION
@@ -14,7 +14,7 @@ from ..net.response import Response
 from ..net.session import Session
 from ..net.transport import LOG
 from ..url.masking import mask_url
-from .contents import Contents, JsonList, MarkupList
+from .contents import Contents, JsonList, MarkupList, RowReader
 from .fetcher import Fetcher
 from .list_end import ListEnd, Promise, Stop, broken_at, ended_at_empty
 from .next_link import Linking, NextFinder
@@ -22,7 +22,6 @@ from .outcome import Outcome, Result
 from .page import Page
 from .page_param import Numbering, Slot
 
-RowReader = Callable[[Page], tuple[list[Any], Optional[list[str]]]]  # a page's records, and its rows' texts
 _MOST_EMPTY_REPLIES = 5  # in a row, from an API that each time says there is more
 _MOST_EMPTY_CURSORS = 100  # a cursor that moves is surer than a link, which may be printed on any page
 
@@ -105,7 +104,6 @@ class PagedList:
         self.passed_over: list[Outcome] = []  # numbered pages that failed, and were allowed to
         self._end = ListEnd()
         self._empty_replies = 0
-        self._knows_rows = False
         self._shape: JsonList | MarkupList | None = None
         self._promise = Promise.NONE
 
@@ -116,7 +114,7 @@ class PagedList:
         how = "broke off" if self.stop.is_failure else "ended"
         return f"the list {how} after {counted(self.count, 'page')}: {self.stop.reason}"
 
-    def __iter__(self) -> Iterator[tuple[Page, list[Any]]]:
+    def __iter__(self) -> Iterator[tuple[Page, Sequence[Any]]]:
         stop = None
         while stop is None:
             if self.count == self.max_pages:
@@ -145,11 +143,11 @@ class PagedList:
         self._promise, self._end.gap = Promise.NONE, None
         return True
 
-    def _take(self, outcome: Outcome, page: Page) -> tuple[list[Any] | None, Stop | None]:
+    def _take(self, outcome: Outcome, page: Page) -> tuple[Sequence[Any] | None, Stop | None]:
         """The page's records, or None if it is not of the list; and the stop, or None if
         the page has been turned."""
         try:
-            records, contents = self._read(page)
+            contents = self._read(page)
         except SelectorError:
             raise
         except ScrapeError as error:
@@ -159,7 +157,7 @@ class PagedList:
                 return None, stop
         linked = self.numbering.linked_from(page) if self.numbering else []
         if self.numbering and (shared := self._end.overlap(contents, self.numbering.step)):
-            return None, self._lengthen_step(self.numbering, outcome, shared)
+            return None, self._lengthen_step(self.numbering, outcome, contents, shared)
         # Some numbered lists print Next on every page, past their end too. That promises nothing.
         stop = self._end.at_page(outcome, page, contents, Promise.NONE if linked else self._promise)
         if self.numbering and not stop:
@@ -170,35 +168,29 @@ class PagedList:
             return None, self._turn(outcome, page, contents, linked)  # page 0 was another name for page 1
         if stop:
             is_first = not self.count and not stop.is_failure  # an empty list has one page
-            return (records if is_first else None), stop
-        return (None if self._end.gap else records), self._turn(outcome, page, contents, linked)
+            return (contents.records if is_first else None), stop
+        return (None if self._end.gap else contents.records), self._turn(outcome, page, contents, linked)
 
-    def _lengthen_step(self, numbering: Numbering, outcome: Outcome, shared: int) -> Stop | None:
+    def _lengthen_step(
+        self, numbering: Numbering, outcome: Outcome, contents: Contents, shared: int
+    ) -> Stop | None:
         """The overlap of an offset's first two pages measures a pageful, if we know what a row is."""
         pageful = numbering.step + shared
-        if numbering.is_offset and self._knows_rows and self.count == 1 and numbering.step == 1:
+        knows_rows = contents.guessed_rows is not None
+        if numbering.is_offset and knows_rows and self.count == 1 and numbering.step == 1:
             numbering.turn_again(pageful)
             return None
         problem = f"its rows overlap the last page's; set step= (--page-step), perhaps to {pageful}"
         return broken_at(outcome, f"overlap: {problem}")
 
-    def _read(self, page: Page) -> tuple[list[Any], Contents]:
+    def _read(self, page: Page) -> Contents:
         if self.encoding:
             page.give_up_tree()
             page.response.encoding = self.encoding
         if self._shape is None:
-            self._shape = JsonList() if page.is_json else MarkupList()
-        guessed = self._shape.read(page)
+            self._shape = JsonList() if page.is_json else MarkupList(page.document, bool(self.numbering))
         is_blank = not page.response.content.strip()
-        if self.read_rows is None or (self.count and is_blank) or (guessed.trouble and guessed.rows is None):
-            return [], guessed
-        records, rows = self.read_rows(page)
-        self._knows_rows = rows is not None
-        if rows == [] and isinstance(self._shape, MarkupList):  # whatever was guessed to be its rows
-            guessed = guessed._replace(says_no_results=self._shape.says_no_results(page.document.text))
-        return records, guessed if rows is None else guessed._replace(
-            gist=repr(rows), rows=rows, guessed_rows=guessed.rows
-        )
+        return self._shape.read(page, None if self.count and is_blank else self.read_rows)
 
     def _may_be_empty_for_now(self, page: Page, contents: Contents) -> bool:
         """An API that filters its rows may send none, and a link to more."""
