@@ -88,7 +88,7 @@ class Download:
         self.may_go_on = self.restarts <= self.call.retries
         self.restarts += 1
 
-    def ask_for_the_rest(self, url: str) -> None:
+    def ask_for_the_rest(self) -> None:
         """With If-Range, a server whose file has changed sends the whole new one."""
         start = self.received.start
         self.call.headers["range"] = f"bytes={start}-" if start else None

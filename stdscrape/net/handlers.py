@@ -215,9 +215,9 @@ def _as_hop(request: urllib.request.Request, errand: Errand) -> Hop:
         raise FetchError("a handler cannot choose the proxy with set_proxy; use proxies= or a ProxyHandler")
     if not errand.is_for_the_page(request):
         call = replace(session.prepare_found(url.address), pacer=call.pacer, timeout=call.timeout)
-    call = replace(call, method=request.get_method())
+    call = replace(call, method=request.get_method(), url=url.address)
     call.body, _ = encode_body(request.data, None, None)
-    hop: Hop = session._make_hop(call, url)
+    hop: Hop = session._make_hop(call)
     if request is errand.request:  # it had them all, so a handler took out any that it lacks
         hop.fields = {
             name: value for name, value in hop.fields.items() if request.has_header(name.capitalize())
@@ -229,7 +229,7 @@ def _as_hop(request: urllib.request.Request, errand: Errand) -> Hop:
         if (
             value is not None
             and value != hop.fields.get(name)
-            and (is_harmless or session._may_send([name], url))
+            and (is_harmless or session._credentials.may_send([name], url.origin))
         ):
             hop.fields[name] = value
     if call.timeout and not call.is_download:  # all the requests for a hop share its deadline
@@ -241,7 +241,7 @@ def _as_hop(request: urllib.request.Request, errand: Errand) -> Hop:
 def _requests_to_mend(request: urllib.request.Request, status: int, errand: Errand) -> list[Any]:
     """What to show the handlers, in turn, as the request that was refused."""
     url = _url_of(request)
-    if status in (401, 403) and not errand.session._may_send(["authorization"], url):
+    if status in (401, 403) and not errand.session._credentials.may_send(["authorization"], url.origin):
         return []
     if status != 407:
         return [request]

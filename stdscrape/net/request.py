@@ -38,8 +38,7 @@ class Call:
     body: bytes | None = None
     referrer: URL | None = None  # the page that a form is on
     follow_redirects: bool = True
-    # Called with each URL before it is asked for.
-    before_hop: Callable[[str], object] | None = None
+    before_hop: Callable[[], None] | None = None  # called before each redirect and retry too
     # Is offered a 2xx reply's body piece by piece, and returns whether it dealt with it.
     stream: Callable[[Response, Iterator[bytes]], bool] | None = None
     truncates: bool = False  # at max_bytes, stop reading and raise no error

@@ -1,8 +1,9 @@
-"""`Session`, and the rule for who gets its credentials."""
+"""`Session`, which puts the parts of this folder together, and `get` and `post` for one request."""
 
 from __future__ import annotations
 
 import os
+import threading
 import time
 import urllib.request
 import weakref
@@ -16,16 +17,17 @@ from ..errors import FetchError, InvalidURL, ScrapeError, require
 from ..files import FilePath
 from ..limits import MAX_BYTES, MAX_RETRY_AFTER
 from ..url.masking import mask_url
-from ..url.resolve import URL, is_web, split_url
+from ..url.resolve import is_web, split_url
 from .body import Fields, encode_body, with_params
 from .cookies import Cookies
-from .headers import PUBLIC_HEADERS, TOKEN, basic_auth, checked_headers, userinfo_auth
+from .credentials import Credentials, sort_headers
+from .headers import TOKEN
 from .keywords import SESSION_ONLY, Auth, OneRequestOptions, RequestOptions, UrllibHandler, show_keywords
 from .pacing import Pacer
 from .proxies import Proxies
 from .request import DEFAULT_HEADERS, Call, Hop, trusted_origins, web_url
 from .response import Response, http_error
-from .transport import LOG, Transport
+from .transport import Transport
 from .trip import Trip
 
 if TYPE_CHECKING:
@@ -81,16 +83,12 @@ class Session:
             )
         if retries < 0 or not delay >= 0:
             raise ValueError("retries and delay cannot be negative")
-        self._headers, self._secrets = _sort_headers(headers, auth)
+        self._headers, secrets = sort_headers(headers, auth)
+        self._credentials, self._naming = Credentials(secrets, trust), threading.Lock()
         self.timeout, self.retries, self.max_bytes = timeout, retries, max_bytes
         self.delay, self.offline = delay, offline
         self.cookies = Cookies()
         self._pacer = Pacer(delay, MAX_RETRY_AFTER)
-        self._trusted: set[str] = set()  # the origins that get `_secrets`
-        for url in [trust] if isinstance(trust, str) else trust:
-            self._trusted |= trusted_origins(web_url(url))
-        self._warned: set[str] = set()  # the origins that did not
-        self._logins: dict[str, str | None] = {}  # by origin, from the URLs that the caller named
         authorities = None if ca_file is None else os.fspath(ca_file)
         self._transport = Transport(Proxies(proxies), authorities)
         self._opener = urllib.request.OpenerDirector()
@@ -250,16 +248,12 @@ class Session:
         if not TOKEN.fullmatch(method):
             raise FetchError(f"{method!r} is not an HTTP method")
         url = web_url(url)
-        if not self._logins:  # this is the first URL that the session is asked for
-            self._trusted |= trusted_origins(url)
-        userinfo = "@" in url and split_url(url).userinfo
-        self._logins.update(
-            dict.fromkeys(trusted_origins(url), userinfo_auth(userinfo) if userinfo else None)
-        )
-        call = self.prepare_found(url)
+        with self._naming:  # or another thread's URL could be the first as well, or lend this one its login
+            self._credentials.learn(url)
+            call = self.prepare_found(url)
         call.method = method.upper()
         if headers or auth:
-            call.headers, secrets = _sort_headers(headers, auth)
+            call.headers, secrets = sort_headers(headers, auth)
             call.secrets.update(secrets)
         return call
 
@@ -270,7 +264,7 @@ class Session:
         'GET'
         """
         call = Call("GET", url, trusted_origins(url), self.timeout, self.max_bytes, self.retries, self._pacer)
-        if login := self._logins.get(split_url(url).origin):
+        if login := self._credentials.logins.get(split_url(url).origin):
             call.secrets["authorization"] = login
         return call
 
@@ -312,51 +306,34 @@ class Session:
             raise ValueError(
                 f"timeout is a number of seconds above 0, for the whole attempt, not {call.timeout!r}"
             )
-        url = split_url(call.url)
         if call.before_hop:
-            call.before_hop(url.address)
-        hop = self._make_hop(call, url)
+            call.before_hop()
+        hop = self._make_hop(call)
         return self._handlers.send(hop, self) if self._handlers else self._open_hop(hop)
 
-    def _make_hop(self, call: Call, url: URL) -> Hop:
+    def _make_hop(self, call: Call) -> Hop:
         """One request for a call, with the headers that its origin may see."""
-        return Hop(call, url, self._fields(call, url))
-
-    def _open_hop(self, hop: Hop) -> Response:
-        """Pass a hop through the cookies, the cache and the transport."""
-        response: Response = self._opener.open(hop, timeout=hop.timeout)
-        return response
-
-    def _may_send(self, names: Iterable[str], url: URL) -> bool:
-        """Whether the session's credentials may go to `url`. Warns the first time that they may not."""
-        if url.origin not in self._trusted and url.origin not in self._warned:
-            self._warned.add(url.origin)
-            withheld = ", ".join(name.title() for name in names)
-            LOG.warning(
-                "%s was not sent to %s, which the session does not trust; see trust=", withheld, url.origin
-            )
-        return url.origin in self._trusted
-
-    def _fields(self, call: Call, url: URL) -> dict[str, str]:
-        """The headers for one hop."""
+        url = split_url(call.url)
+        origin = url.origin
         fields = {
             **DEFAULT_HEADERS,
             "accept-encoding": _accepted_encodings(),
             **self._headers,
             **call.headers,
         }
-        if call.referrer and call.referrer.origin == url.origin:  # sites check where a form was
+        if call.referrer and call.referrer.origin == origin:  # sites check where a form was
             fields["referer"] = call.referrer.address
         if call.referrer and call.body is not None:
             fields["origin"] = call.referrer.origin
-        # A secret of None only leaves a header out, so it is no cause for a warning.
-        if url.origin in self._trusted or (
-            any(self._secrets.values()) and self._may_send(self._secrets, url)
-        ):
-            fields.update(self._secrets)
-        if url.origin in call.trusted:
+        fields.update(self._credentials.headers_for(origin))
+        if origin in call.trusted:
             fields.update(call.secrets)
-        return {name: value for name, value in fields.items() if value is not None}
+        return Hop(call, url, {name: value for name, value in fields.items() if value is not None})
+
+    def _open_hop(self, hop: Hop) -> Response:
+        """Pass a hop through the cookies, the cache and the transport."""
+        response: Response = self._opener.open(hop, timeout=hop.timeout)
+        return response
 
 
 refuse_names(Session, SESSION_HINTS)
@@ -391,17 +368,6 @@ def _one_request(method: str, url: str, **options: Any) -> Response:
 
 show_keywords([Session.get, Session.post], RequestOptions, [Session.request])
 show_keywords([get, post], OneRequestOptions, [Session, Session.request])
-
-
-def _sort_headers(
-    headers: Mapping[str, str | None] | None, auth: Auth | None
-) -> tuple[dict[str, str | None], dict[str, str | None]]:
-    """The headers that any host may see, and the secrets."""
-    if auth is not None:
-        value = f"Bearer {auth}" if isinstance(auth, str) else basic_auth(*auth)
-        headers = {**(headers or {}), "Authorization": value}
-    secrets = checked_headers(headers)
-    return {name: secrets.pop(name) for name in list(secrets) if name in PUBLIC_HEADERS}, secrets
 
 
 @lru_cache(maxsize=1)

@@ -5,6 +5,7 @@ import email
 import json
 import logging
 import pickle
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -297,3 +298,19 @@ def test_secrets_in_a_query_are_hidden(serve):
     assert "s3cret" not in str(caught.value) + repr(ss.get(server.url, cache="cache").headers)
     [note] = Path("cache").iterdir()
     assert note.suffix == ".why" and "s3cret" not in note.read_text()
+
+
+def test_threads_do_not_swap_the_logins_in_their_urls():
+    session = ss.Session()
+
+    def logins_used(user):
+        calls = (session.prepare("GET", f"http://{user}:pw@127.0.0.1/") for _ in range(500))
+        return {base64.b64decode(call.secrets["authorization"].split()[1]).decode() for call in calls}
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)  # threads then take turns in the middle of any call
+    try:
+        with ThreadPoolExecutor(8) as pool:
+            assert list(pool.map(logins_used, "abcdefgh")) == [{f"{user}:pw"} for user in "abcdefgh"]
+    finally:
+        sys.setswitchinterval(interval)
