@@ -23,9 +23,8 @@ from ..source import binary_kind
 from ..url.masking import mask_url
 from ..url.resolve import split_url
 from .error_pages import is_login_page, is_place_for_login
-from .onward import refresh_of
 from .outcome import Outcome, Result
-from .page import Page
+from .page import Page, refresh_of
 
 if TYPE_CHECKING:
     from .robots import Robots

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from ..url.resolve import absolute, split_url
+import re
+
+from ..extract.links import linked_urls, rel_of
+from ..url.resolve import absolute, is_web, split_url
 from .fetcher import Fetcher
 from .fingerprints import SessionIds, fingerprint
 from .frontier import Frontier
-from .onward import parts_of
-from .page import Page
+from .page import Page, refresh_of
 from .rules import Rules
 from .scope import query_grows
 
@@ -42,7 +44,7 @@ class Follower:
                 self.frontier.decline(url, depth, "url_repeats: its query grows, and the page stays the same")
             else:
                 has_new_links |= self.frontier.offer(url, depth, page.url)
-        for url in parts_of(page):
+        for url in _parts_of(page):
             if split_url(url) in self.frontier.scope:
                 has_new_links |= self.frontier.offer(url, depth, page.url)
         return has_new_links
@@ -60,3 +62,38 @@ class Follower:
                     break
             for outcome in walk.unread:
                 self.frontier.report.add(outcome)
+
+
+def _parts_of(page: Page) -> list[str]:
+    """What a browser would load without a click: frames, and a refresh after a pause."""
+    urls = []
+    if page.is_html:
+        frames = page.document.find_all(["frame", "iframe"])
+        urls = [page.resolve(frame["src"]) for frame in frames if frame.get("src")]
+    if refresh := refresh_of(page):
+        urls.append(refresh.url)
+    return [url for url in urls if url and is_web(url)]
+
+
+def turns_the_page(url: str, rel: list[str]) -> bool:
+    """Whether a link is to the next page of a list. A manual's rel=next is to another chapter."""
+    return "next" in rel and bool(re.search(r"(?i)(?:page|\bp|offset|start)[=/_-]?[0-9]|/[0-9]+/?$", url))
+
+
+def page_links(page: Page, agent: str) -> list[tuple[str, list[str]]]:
+    """A page's links, each with its `rel`. That has "nofollow" if the whole page says so."""
+    if not page.is_html:
+        return []
+    names = ("robots", agent.partition("/")[0].lower())
+    metas = page.document.find_all("meta")
+    orders = [meta.get("content", "") for meta in metas if meta.get("name", "").lower() in names]
+    for header in page.response.headers.get_all("x-robots-tag"):
+        is_for_us = True
+        for order in header.split(","):  # in "noindex, otherbot: noarchive, nofollow" a name holds to the end
+            if addressed := re.match(r"(?i)\s*(?!max-|unavailable_after)([a-z][\w. -]*):(?![0-9])", order):
+                is_for_us, order = addressed[1].strip().lower() in names, order[addressed.end() :]
+            if is_for_us:
+                orders.append(order)
+    none_of_them = any(re.search(r"(?i)\bnofollow\b|(?:^|,)\s*none\b", order) for order in orders)
+    for_all = ["nofollow"] if none_of_them else []
+    return [(url, rel_of(link) + for_all) for link, url in linked_urls(page.document)]

@@ -19,7 +19,7 @@ REPEAT = "repeat: it was read by way of another URL"
 class Job:
     """One URL to fetch. It has a `trip` from when its turn comes. `source` is the page that links to it."""
 
-    __slots__ = ("depth", "is_begun", "source", "trip", "url")
+    __slots__ = ("depth", "is_begun", "leads_on", "source", "trip", "url")
 
     def __init__(self, url: str, depth: int, source: str | None) -> None:
         self.url = url
@@ -27,6 +27,7 @@ class Job:
         self.depth = depth
         self.trip: Trip | None = None
         self.is_begun = False
+        self.leads_on = False  # its page has links that were new
 
 
 class Mark(NamedTuple):
@@ -38,6 +39,10 @@ class Mark(NamedTuple):
     fingerprint: str | None = None
     source: str | None = None  # the page that links to it, unless it is known to be sound
     delivered: tuple[str, ...] = ()  # the labels of the parcels whose records are stored with this
+
+    @property
+    def name(self) -> str:
+        return (self.outcome or "").partition(":")[0]
 
 
 class Frontier:
@@ -51,8 +56,8 @@ class Frontier:
         self._pages_begun = 0
         self._seen: dict[str, Job | None] = {}  # by key; the job until it is settled
         self._read: set[str] = set()  # the keys of the pages that were read
-        self._new_jobs: list[Job] = []
-        self._new_marks: list[Mark] = []
+        self.new_jobs: list[Job] = []  # that the scheduler has yet to take
+        self.unsaved: list[Mark] = []  # that the state file lacks
 
     def knows(self, url: str, depth: int) -> bool:
         """A quick test that spares `offer` most links: they are known, and spelt as their key."""
@@ -73,22 +78,17 @@ class Frontier:
         elif self.max_depth is not None and depth > self.max_depth:
             self.skip(url, depth, f"depth: more than {self.max_depth} links from the start")
         elif path_repeats(parts):
-            self.skip(
-                url, depth, f"url_repeats: one name stands in its path over {MAX_SEGMENT_REPEATS} times"
-            )
+            reason = f"url_repeats: one name stands in its path over {MAX_SEGMENT_REPEATS} times"
+            self.skip(url, depth, reason)
         elif self.max_depth is None and depth > MAX_CRAWL_DEPTH:
-            self.fail(
-                url,
-                depth,
-                f"depth: more than {MAX_CRAWL_DEPTH:,} links from the start; set max_depth",
-                source,
-            )
+            reason = f"depth: more than {MAX_CRAWL_DEPTH:,} links from the start; set max_depth"
+            self.fail(url, depth, reason, source)
         elif len(url) > MAX_URL_LENGTH:
             self.fail(url, depth, f"url_length: over {MAX_URL_LENGTH:,} characters", source)
         else:
             self._seen[key] = job = Job(url, depth, source)
-            self._new_jobs.append(job)
-            self._new_marks.append(Mark(url, depth, source=source))
+            self.new_jobs.append(job)
+            self.unsaved.append(Mark(url, depth, source=source))
             self.report.pending += 1
             self.report.skipped.pop(url, None)  # an earlier link to it may have been nofollow
             self.report.failed.pop(url, None)
@@ -148,7 +148,7 @@ class Frontier:
 
     def settle(self, mark: Mark) -> None:
         """Count a URL as done, empty or redirected, or as skipped for a reason."""
-        self._new_marks.append(mark)
+        self.unsaved.append(mark)
         if mark.outcome == REDIRECTED:
             self.report.redirected += 1
         elif mark.outcome in (DONE, EMPTY):
@@ -169,32 +169,14 @@ class Frontier:
         if source:
             self.report.linked_from[url] = source
         if depth is not None:
-            self._new_marks.append(Mark(url, depth, source=source))
-
-    def take_back(self, mark: Mark, reason: str) -> None:
-        """A page that was counted as done has proved to be a failure."""
-        self.report.done -= 1
-        self.fail(mark.url, mark.depth, reason, mark.source)
+            self.unsaved.append(Mark(url, depth, source=source))
 
     def restore(self, mark: Mark) -> None:
         """Take over a URL that an earlier run settled."""
         self.settle(mark)
-        name = (mark.outcome or "").partition(":")[0]
-        if name in (DONE, EMPTY):
+        if mark.name in (DONE, EMPTY):
             self.claim(mark.url)
-        if name in (DONE, EMPTY, "gone", "binary"):
+        if mark.name in (DONE, EMPTY, "gone", "binary"):
             self._pages_begun += 1
-        if name not in ("nofollow", "url_repeats"):
+        if mark.name not in ("nofollow", "url_repeats"):
             self._seen[url_key(mark.url)] = None
-
-    def add_to_done(self, mark: Mark) -> None:
-        """A page that is counted already has given more records."""
-        self._new_marks.append(mark)
-
-    def take_new_jobs(self) -> list[Job]:
-        jobs, self._new_jobs = self._new_jobs, []
-        return jobs
-
-    def take_new_marks(self) -> list[Mark]:
-        marks, self._new_marks = self._new_marks, []
-        return marks

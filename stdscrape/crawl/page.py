@@ -1,19 +1,24 @@
-"""A fetched page, as a crawl's handler gets it."""
+"""A fetched page, as a crawl's handler gets it, and where it sends a browser by itself."""
 
 from __future__ import annotations
 
+import re
 from copy import deepcopy
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..encoding.charset import media_type
 from ..errors import ScrapeError
+from ..net.headers import escape_bytes
 from ..net.response import Response
 from ..url.masking import mask_url
-from ..url.resolve import absolute
+from ..url.resolve import absolute, is_web
 
 if TYPE_CHECKING:
     from ..tree.nodes import Document
+
+# https://html.spec.whatwg.org/multipage/semantics.html#shared-declarative-refresh-steps
+_REFRESH = re.compile(r"""(?i)\s*([0-9]+)(?:\.[0-9.]*)?[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))""")
 
 
 class NoDataYet(BaseException):
@@ -79,3 +84,27 @@ class Page:
 
     def __repr__(self) -> str:
         return f"<Page {mask_url(self.url)}>"
+
+
+class Refresh(NamedTuple):
+    """Where a page sends the browser by itself."""
+
+    url: str
+    is_immediate: bool  # then the page is only a redirect
+
+
+def refresh_of(page: Page) -> Refresh | None:
+    """Where a Refresh header or <meta> sends a browser, if that is another page."""
+    orders = [(escape_bytes(page.response.headers.text("refresh")), True)]
+    if page.is_html and re.search(rb"equiv\s*=\s*\W?refresh", page.lower_source):
+        for meta in page.document.find_all("meta"):
+            if meta.get("http-equiv", "").lower() == "refresh":
+                # One in <noscript> leads from the real page to "please turn JavaScript on".
+                orders.append((meta.get("content", ""), meta.closest("noscript") is None))
+    for text, is_for_all in orders:
+        if order := _REFRESH.match(text):
+            written = order[2] or order[3] or order[4] or ""
+            url = page.resolve(written)
+            if url and is_web(url) and url.partition("#")[0] != page.url:
+                return Refresh(url, is_for_all and not order[1].strip("0"))
+    return None

@@ -12,8 +12,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..errors import ScrapeError
-from .delivery import Delivery
-from .doubts import Doubts
 from .error_pages import (
     PROMISED_AND_EMPTY,
     apology,
@@ -24,11 +22,12 @@ from .error_pages import (
 )
 from .fetcher import Fetcher, only_text
 from .fingerprints import fingerprint
-from .following import Follower
+from .following import Follower, page_links, turns_the_page
 from .frontier import DONE, EMPTY, REDIRECTED, REPEAT, Frontier, Job, Mark
-from .onward import page_links, turns_the_page
+from .held_pages import HeldPages
 from .outcome import Outcome, Result
 from .page import NoDataYet, Page
+from .page_data import Delivery
 from .report import Report
 from .scheduler import Scheduler
 from .scope import Scope, url_key
@@ -48,12 +47,11 @@ class Run:
         self.report = Report(allow_failures=crawler.allow_failures)
         self.frontier = Frontier(scope, self.report, crawler.max_depth, crawler.max_pages)
         self.follower = Follower(self.frontier, crawler.rules, fetcher)
-        self.doubts = Doubts(self.frontier, crawler.rules)
+        self.session_ids = self.follower.session_ids
+        self.held = HeldPages(self.frontier, crawler.rules)
         self.promised: set[str] = set()  # the next pages of lists that had records
         self.delivery = Delivery(self.frontier)
-        self.parcels = self.delivery.parcels
         self.put_off: deque[tuple[Job, Outcome, str]] = deque()  # each with its page's URL on the shelf
-        self.leading_on: set[Job] = set()  # those of them that had new links
 
     def records(self) -> Iterator[Any]:
         """The crawl loop."""
@@ -63,15 +61,15 @@ class Run:
             self.follower.queue_sitemap_pages(self.crawler.start)
         yield from self._store([])
         with closing(self.delivery.shelf):
-            while self.report.pending or self.parcels.late:
+            while self.report.pending or self.delivery.late:
                 yield from self._fetch_all()
-                if self.parcels.late:
-                    yield from self._store(self._deliver_late(self.parcels.late.popleft()))
+                if self.delivery.late:
+                    yield from self._store(self._deliver_late(self.delivery.late.popleft()))
                 elif self.put_off:
                     job, outcome, url = self.put_off.popleft()
                     outcome.page = Page(self.delivery.shelf.get(url))
                     yield from self._finish(job, outcome)
-        last_records = self._store(self.doubts.judge())
+        last_records = self._store(self.held.judge())
         self.report.end()
         if self.state and self.report.whole:
             self.state.finish_pass()
@@ -98,7 +96,7 @@ class Run:
         """Call the handler of a page that was read, for the data that has come since."""
         landed = self.delivery.landing(url)
         handler = landed and self.crawler.rules.handler_for(landed, url)
-        if not landed or not (parcels := self.parcels.take(url)):
+        if not landed or not (parcels := self.delivery.take(url)):
             return []
         depth = parcels[0].depth
         if landed in self.delivery.shelf:
@@ -115,34 +113,31 @@ class Run:
         handler = self.crawler.rules.handler_for(page.url, url)
         records = self.delivery.handle(handler, page, parcels)[0] if handler else []
         labels = tuple(parcel.label for parcel in parcels)
-        return self.doubts.add_records(Mark(page.url, depth, DONE, delivered=labels), records)
+        return self.held.add_records(Mark(page.url, depth, DONE, delivered=labels), records)
 
     def resume(self, state: State) -> bool:
         """Take over what the state file holds. Returns whether its pass has any more to do."""
         limited, unsettled = [], []
         for mark in state.marks():
-            name = (mark.outcome or "").partition(":")[0]
-            if name in ("scope", "depth", "max_pages"):  # this run's limits may be wider
+            if mark.name in ("scope", "depth", "max_pages"):  # this run's limits may be wider
                 limited.append(mark)
-            elif name in ("", "robots", "too_large"):
+            elif mark.name in ("", "robots", "too_large"):
                 unsettled.append(mark)
             else:
                 self.frontier.restore(mark)
-                self.doubts.remember(mark)
+                self.held.remember(mark)
                 if mark.fingerprint:
-                    self.follower.session_ids.add(mark.url, mark.fingerprint)
-            if name == REDIRECTED:
+                    self.session_ids.add(mark.url, mark.fingerprint)
+            if mark.name == REDIRECTED:
                 self.delivery.moved[url_key(mark.url)] = mark.url  # the file does not say where to
         for parcel in state.parcels():
-            self.parcels.restore(parcel)
-            if parcel.data is not None and self.delivery.landing(parcel.url):
-                self.parcels.late.append(parcel.url)
+            self.delivery.add(parcel)
         for mark in limited:
             self.frontier.offer(mark.url, mark.depth, mark.source)
         has_wider_limits = self.frontier.has_work
         for mark in unsettled:
             self.frontier.offer(mark.url, mark.depth, mark.source)
-        self.frontier.take_new_marks()  # the file has them already
+        self.frontier.unsaved.clear()  # the file has them already
         if state.is_finished is None:
             return self.frontier.has_work
         return has_wider_limits or not state.is_finished
@@ -154,7 +149,8 @@ class Run:
 
     def _store(self, records: list[Any]) -> list[Any]:
         """Write what has changed to the state file, all or nothing."""
-        marks, parcels = self.frontier.take_new_marks(), self.parcels.take_new()
+        marks, parcels = self.frontier.unsaved, self.delivery.unsaved
+        self.frontier.unsaved, self.delivery.unsaved = [], []
         self.report.count_records(len(records))
         if self.state and (marks or records or parcels):
             return self.state.commit(marks, records, parcels)
@@ -170,17 +166,17 @@ class Run:
                     raise  # the handler's fault, and the job stays pending
                 outcome = outcome.failed(f"parse: {error}")
         if outcome.name == "login" and job.depth and self._is_members_link(job.url):
-            return self.doubts.settle([Mark(job.url, job.depth, outcome.reason)], [])
+            return self.held.settle([Mark(job.url, job.depth, outcome.reason)], [])
         if outcome.result is Result.FAILED:
             return self._fail(job, outcome.reason)
         marks = _redirect_marks(job, outcome)
         if outcome.reason == REPEAT:
-            self._note_landing(job, outcome.landed)
+            self.delivery.note_landing(job.url, outcome.landed)
         else:
             marks.append(Mark(outcome.landed, job.depth, outcome.reason, source=job.source))
         if outcome.result is Result.LEFT_OUT and self._is_astray(outcome):
-            return self.doubts.hold(job, outcome.landed, marks, [])
-        return self.doubts.settle(marks, [])
+            return self.held.hold(job, outcome.landed, marks, [])
+        return self.held.settle(marks, [])
 
     def _read(self, job: Job, outcome: Outcome, page: Page) -> list[Any]:
         """Queue a page's links and call its handler, unless it is known or is an error page."""
@@ -188,59 +184,46 @@ class Run:
         excuse = apology(page)
         if excuse and is_only_apology(page, excuse):
             return self._fail(job, f"empty: it only says {excuse!r}")
+        is_stand_in = bool(excuse) or self._is_astray(outcome)  # several URLs may be sent to this one
         if self.frontier.has_read(page.url):  # by way of another URL
-            self._note_landing(job, page.url)
-            if excuse or self._is_astray(outcome):
-                return self.doubts.hold(job, page.url, marks, [])
-            return self.doubts.settle(marks, [])
+            self.delivery.note_landing(job.url, page.url)
+            return self.held.hold(job, page.url, marks, []) if is_stand_in else self.held.settle(marks, [])
+        version = self.session_ids.version_of(page)
+        if version and self.session_ids.is_repeat(page.url, version):
+            return self.held.settle([Mark(job.url, job.depth, REDIRECTED)], [])
 
         page.depth = job.depth
         links = page_links(page, self.fetcher.session.user_agent)  # before a handler edits the tree
-        version = self.follower.session_ids.version_of(page)
-        if version and self.follower.session_ids.is_repeat(page.url, version):
-            return self.doubts.settle([Mark(job.url, job.depth, REDIRECTED)], [])
-        has_new_links = self.follower.queue_links(page, links)
+        job.leads_on |= self.follower.queue_links(page, links)  # if it is put off, they will not be new again
         handler = self.crawler.rules.handler_for(page.url, job.url)
-        parcels = self.parcels.take(job.url, page.url)
-        try:
-            records, leads_on = self.delivery.handle(handler, page, parcels) if handler else ([], False)
-        except NoDataYet:
-            if has_new_links:  # which will not be new the second time
-                self.leading_on.add(job)
-            raise
-        has_new_links |= leads_on or job in self.leading_on
-        done = Mark(page.url, job.depth, DONE, version, delivered=tuple(parcel.label for parcel in parcels))
-
+        parcels = self.delivery.take(job.url, page.url)
+        records, has_followed = self.delivery.handle(handler, page, parcels) if handler else ([], False)
         gave_values = has_values(records, page)
         if gave_values:
             self.promised.update(url for url, rel in links if rel and turns_the_page(url, rel))
         elif job.url in self.promised and not says_no_results(page):
             return self._fail(job, PROMISED_AND_EMPTY)
+
         self.frontier.claim(page.url)
         if version:
-            self.follower.session_ids.add(page.url, version)
-        self._note_landing(job, page.url)
+            self.session_ids.add(page.url, version)
+        self.delivery.note_landing(job.url, page.url)
+        done = Mark(page.url, job.depth, DONE, version, delivered=tuple(parcel.label for parcel in parcels))
         if gave_values and not excuse:  # the usual case
-            return self.doubts.settle([*marks, done], records)
+            return self.held.settle([*marks, done], records)
 
         # The page gave no values, or has an excuse. Is there a good reason for that?
-        identity = fingerprint(page)
+        if marks and is_stand_in:
+            done = done._replace(fingerprint=None, source=job.source)
+            return self.held.hold(job, page.url, [*marks, done], records)
+        identity = version or fingerprint(page)
         done = done._replace(fingerprint=identity, source=job.source)
-        if marks and (excuse or self._is_astray(outcome)):  # several URLs may be sent to this one
-            return self.doubts.hold(job, page.url, [*marks, done._replace(fingerprint=None)], records)
         is_passed_through = not handler and (not page.is_html or page.response.status_code == 204)
-        if not excuse and (has_new_links or is_passed_through or says_no_results(page)):
-            return self.doubts.settle([*marks, done], records)
+        if not excuse and (job.leads_on or has_followed or is_passed_through or says_no_results(page)):
+            return self.held.settle([*marks, done], records)
         if marks or records or parcels:
-            return self.doubts.hold(job, identity, [*marks, done], records)
-        return self.doubts.settle([done._replace(outcome=EMPTY)], [])
-
-    def _note_landing(self, job: Job, landed: str) -> None:
-        """Data that is sent to a URL belongs to the page that it led to."""
-        if landed != job.url:
-            self.delivery.moved[url_key(job.url)] = landed
-        if self.parcels.waiting and url_key(job.url) in self.parcels.waiting:
-            self.parcels.late.append(job.url)
+            return self.held.hold(job, identity, [*marks, done], records)
+        return self.held.settle([done._replace(outcome=EMPTY)], [])
 
     def _fail(self, job: Job, reason: str) -> list[Any]:
         self.frontier.fail(job.url, job.depth if job.is_begun else None, reason, job.source)

@@ -44,8 +44,9 @@ class Scheduler:
         """Each job with what came of it. The caller may add jobs between two of these."""
         try:
             while True:
-                for job in self.frontier.take_new_jobs():
+                for job in self.frontier.new_jobs:
                     self._wake(split_url(job.url).authority).queue.append(job)
+                self.frontier.new_jobs.clear()
                 if not self.due and not self.workers.busy:
                     return
                 if self._time_until_due() <= 0:

@@ -24,7 +24,7 @@ from ..errors import ScrapeError, require
 from ..files import STATE_APPLICATION_ID, FilePath, writing
 from ..values.names import fields_of
 from .frontier import Mark
-from .parcels import Parcel
+from .page_data import Parcel
 from .scope import url_key, www_forms
 
 STATE_FORMAT = 2
