@@ -7,7 +7,6 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..errors import ScrapeError
@@ -109,46 +108,17 @@ class Crawler:
                 per_host=self.per_host or 1,
                 allow_failures=self.allow_failures,
             )
-            if self.state is None:
-                run = Run(self, fetcher, scope, None)
+
+            def new_run(state: State | None) -> Run:
+                run = Run(self, fetcher, scope, state)
                 self.report = run.report
-                yield from run.records()
+                return run
+
+            if self.state is None:
+                yield from new_run(None).records()
             else:
                 state = cleanup.enter_context(closing(self._open_state(self.state)))
-                go = self._replay if self.replay else self._go_on
-                yield from go(state, partial(Run, self, fetcher, scope, state))
-
-    def _go_on(self, state: State, new_run: Callable[[], Run]) -> Iterator[Any]:
-        """Resume the state's pass, or begin a new one if that has no more to do."""
-        run = new_run()
-        self.report = run.report
-        has_more = run.resume(state)
-        if has_more and state.is_finished is None:
-            # Format 1 did not say whether its unsettled URLs were dead ends. Only trying them shows.
-            stored = sum(1 for _ in state.records(of_whole_pass=False))
-            done_before = run.report.done
-            deque(run.records(), maxlen=0)
-            has_more = run.report.done > done_before or not run.report.whole
-            if has_more:
-                run.report.count_records(stored)
-                yield from state.records(of_whole_pass=False)
-                return
-        if not has_more:
-            state.begin_pass()
-            run = new_run()
-            self.report = run.report
-        yield from run.stored_records(state.records(of_whole_pass=False))
-        yield from run.records()
-
-    def _replay(self, state: State, new_run: Callable[[], Run]) -> Iterator[Any]:
-        run = new_run()
-        is_whole = state.has_whole_pass or not run.resume(state)
-        if is_whole:
-            run = new_run()  # what is pending is no part of the whole pass
-        self.report = run.report
-        yield from run.stored_records(state.records(of_whole_pass=state.has_whole_pass))
-        if is_whole:
-            run.report.end()
+                yield from _replay(state, new_run) if self.replay else _go_on(state, new_run)
 
     def _open_state(self, path: FilePath) -> State:
         from .state import State
@@ -159,3 +129,32 @@ class Crawler:
 
     def __repr__(self) -> str:
         return f"<Crawler of {len(self.start)} start URLs, with {len(self.rules)} rules: {self.report}>"
+
+
+def _go_on(state: State, new_run: Callable[[State], Run]) -> Iterator[Any]:
+    """Resume the state's pass, or begin a new one if that has no more to do."""
+    run = new_run(state)
+    has_more = run.resume(state)
+    if has_more and state.is_finished is None:
+        # Format 1 did not say whether its unsettled URLs were dead ends. Only trying them shows.
+        done_before = run.report.done
+        deque(run.records(), maxlen=0)
+        has_more = run.report.done > done_before or not run.report.whole
+        if has_more:
+            run.report.records = 0  # the new ones are among the stored
+            yield from run.stored_records(state.records(of_whole_pass=False))
+            return
+    if not has_more:
+        state.begin_pass()
+        run = new_run(state)
+    yield from run.stored_records(state.records(of_whole_pass=False))
+    yield from run.records()
+
+
+def _replay(state: State, new_run: Callable[[State], Run]) -> Iterator[Any]:
+    run = new_run(state)
+    is_whole = state.has_whole_pass or not run.resume(state)
+    if is_whole:
+        run = new_run(state)  # what is pending is no part of the whole pass
+    yield from run.stored_records(state.records(of_whole_pass=state.has_whole_pass))
+    run.report.has_ended = is_whole

@@ -70,12 +70,12 @@ class Fetcher:
         if self.scope and url not in self.scope:
             return _stopped(trip, "scope: not one of the crawl's hosts")
         if reason := self._closed.get(url.authority):
-            return _outcome(trip, Result.FAILED, reason)
+            return _failed(trip, reason)
         robots = self._robots.get(url.origin) if self.obeys_robots else None
         if robots and not robots.can_fetch(self.session.user_agent, url.address):
             reason = robots.verdict(self.session.user_agent, url.address).reason
             if robots.problem:
-                return _outcome(trip, Result.FAILED, f"robots: {reason}")
+                return _failed(trip, f"robots: {reason}")
             return _stopped(trip, f"robots: forbidden by robots.txt: {reason}")
         return None
 
@@ -96,7 +96,7 @@ class Fetcher:
             response = trip.step()
             outcome = _judge(trip, response, follows_refresh) if response else None
         except ScrapeError as error:
-            outcome = self._of_error(trip, error)
+            outcome = _judge_error(trip, error)
         if outcome:
             self._count_refusals(trip, outcome, response)
         elif trip.wait:
@@ -115,16 +115,6 @@ class Fetcher:
                 pace.delay = asked
         self._robots[parts.origin] = robots
         return robots
-
-    def _of_error(self, trip: Trip, error: ScrapeError) -> Outcome:
-        if isinstance(error, LimitError):
-            is_users_limit = trip.call.max_bytes not in (MAX_BYTES, MAX_PAGE_BYTES) and "max_bytes" in str(
-                error
-            )
-            return _outcome(trip, Result.LEFT_OUT if is_users_limit else Result.FAILED, "too_large", error)
-        return _outcome(
-            trip, Result.FAILED, "redirect" if isinstance(error, BadRedirect) else "network", error
-        )
 
     def _count_refusals(self, trip: Trip, outcome: Outcome, response: Response | None) -> None:
         """A host that refuses page after page is asked ever more slowly, and then no more."""
@@ -163,37 +153,45 @@ def _judge(trip: Trip, response: Response, follows_refresh: bool) -> Outcome | N
     if response.status_code in (404, 410) and not _is_bounced(trip):
         return _outcome(trip, Result.GONE, "gone", http_error(response))
     if response.status_code >= 300:
-        return _outcome(trip, Result.FAILED, "http", http_error(response))
+        return _failed(trip, "http", http_error(response))
     if trip.call.stream and (kind := _kind_if_binary(response)):  # see only_text
         return _outcome(trip, Result.LEFT_OUT, f"binary: it is {kind}")
     if response.status_code == 202 and not response.content.strip():
-        return _outcome(
-            trip, Result.FAILED, "http: HTTP 202 with no page: it is not ready, or the site wants a browser"
-        )
+        return _failed(trip, "http: HTTP 202 with no page: it is not ready, or the site wants a browser")
     page = Page(response)
     if follows_refresh and (refresh := refresh_of(page)) and refresh.is_immediate:
         trip.redirect(response, refresh.url)
         return None
     if _is_bounced(trip) or (is_login_page(page) and not is_place_for_login(trip.first_url)):
-        return replace(_outcome(trip, Result.FAILED, _login_reason(trip)), login_page=page)
+        return replace(_met_login(trip), login_page=page)
     return replace(_outcome(trip, Result.READ), page=page)
+
+
+def _judge_error(trip: Trip, error: ScrapeError) -> Outcome:
+    if not isinstance(error, LimitError):
+        return _failed(trip, "redirect" if isinstance(error, BadRedirect) else "network", error)
+    if trip.call.max_bytes not in (MAX_BYTES, MAX_PAGE_BYTES) and "max_bytes" in str(error):
+        return _outcome(trip, Result.LEFT_OUT, "too_large", error)  # the limit is the user's own
+    return _failed(trip, "too_large", error)
 
 
 def _stopped(trip: Trip, reason: str) -> Outcome:
     """A sign-on page is often on another host, or forbidden to robots. That excuses no bounce."""
-    if _is_bounced(trip):
-        return _outcome(trip, Result.FAILED, _login_reason(trip))
-    return _outcome(trip, Result.LEFT_OUT, reason)
+    return _met_login(trip) if _is_bounced(trip) else _outcome(trip, Result.LEFT_OUT, reason)
 
 
 def _is_bounced(trip: Trip) -> bool:
     return trip.is_diverted and leads_to_login(trip.first_url, trip.call.url)
 
 
-def _login_reason(trip: Trip) -> str:
+def _met_login(trip: Trip) -> Outcome:
     address = brief(mask_url(trip.call.url.partition("?")[0]))
     what = f"it was redirected to a login page, {address}" if trip.history else "it is a login page"
-    return f"login: {what}; log in, or renew the login"
+    return _failed(trip, f"login: {what}; log in, or renew the login")
+
+
+def _failed(trip: Trip, reason: str, cause: ScrapeError | None = None) -> Outcome:
+    return _outcome(trip, Result.FAILED, reason, cause)
 
 
 def _outcome(trip: Trip, result: Result, reason: str = "", cause: ScrapeError | None = None) -> Outcome:

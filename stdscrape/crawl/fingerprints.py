@@ -34,10 +34,8 @@ def fingerprint(page: Page) -> str:
     """A short stand-in for a page's title and gist."""
     data = page.response.content
     if page.is_html:
-        title = page.document.find("title")
-        data = f"{title and title.text}\n{gist_of(page.document, page.document.text)}".encode(
-            "utf-8", "replace"
-        )
+        title, gist = page.document.find("title"), gist_of(page.document, page.document.text)
+        data = f"{title and title.text}\n{gist}".encode("utf-8", "replace")
     return hashlib.sha256(data).hexdigest()[:20]
 
 

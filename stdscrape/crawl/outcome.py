@@ -42,7 +42,6 @@ class Outcome:
     @property
     def error(self) -> ScrapeError:
         """What to raise where this page is the only one."""
-
         return self.cause or FetchError(f"{mask_url(self.url)}: {self.reason.partition(': ')[2]}")
 
     def failed(self, reason: str, cause: ScrapeError | None = None) -> Outcome:

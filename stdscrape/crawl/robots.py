@@ -122,11 +122,9 @@ class Robots(RobotFileParser):
         if self.problem:
             return Verdict(False, None, f"robots.txt could not be read, which forbids all ({self.problem})")
         rules = self.matching_rules(agent, url)
-        return (
-            Verdict(rules[0].allows, rules[0], str(rules[0]))
-            if rules
-            else Verdict(True, None, "no rule matches")
-        )
+        if not rules:
+            return Verdict(True, None, "no rule matches")
+        return Verdict(rules[0].allows, rules[0], str(rules[0]))
 
     def matching_rules(self, agent: str, url: str) -> list[Rule]:
         """Every rule that matches, the winner first."""
@@ -163,7 +161,7 @@ class Robots(RobotFileParser):
         self._paces: dict[str, list[_Pace]] = {}
         self._sitemaps: list[str] = []
         self._rule_sets: dict[str, RuleSet] = {}
-        agents: dict[str, None] = {}
+        agents: set[str] = set()
         rules: list[RuleLine] = []
         pace, field = _Pace(), None
         for number, line in enumerate(self._text.split("\n"), 1):
@@ -180,13 +178,13 @@ class Robots(RobotFileParser):
                 rules.append((field == "allow", value, number))
             elif field == "user-agent":
                 if rules:  # only a rule ends the list of agents; a blank line does not
-                    agents, rules = {}, []
+                    agents, rules = set(), []
                 if field_above != "user-agent":  # but a delay is for those named just above it
                     pace = _Pace()
                 if token := _PRODUCT_TOKEN.match(value.lower()):
                     self._paces.setdefault(token[0], []).append(pace)
                     if token[0] not in agents:
-                        agents[token[0]] = None
+                        agents.add(token[0])
                         self._groups.setdefault(token[0], []).append(rules)
             elif field == "sitemap":
                 self._sitemaps.append(value)

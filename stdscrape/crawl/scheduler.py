@@ -110,11 +110,11 @@ class Scheduler:
         finished = self.workers.next_finished(max(self._time_until_due(), 0))
         if finished is None:
             return
-        job, name = finished.label
+        (job, name), result = finished
         self._wake(name).in_flight.remove(job)
-        if isinstance(finished.result, Exception):
-            raise finished.result
-        if finished.result:
-            yield job, finished.result
+        if isinstance(result, Exception):
+            raise result
+        if result:
+            yield job, result
         else:  # it goes first, to finish what was begun
             self._wake(split_url(job.trip.call.url).authority).queue.appendleft(job)

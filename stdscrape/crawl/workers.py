@@ -5,14 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from queue import Empty, Queue, SimpleQueue
-from typing import Any, NamedTuple
-
-
-class Finished(NamedTuple):
-    """A task that has ended."""
-
-    label: Any
-    result: Any  # what the task returned, or the exception that it raised
+from typing import Any
 
 
 class Workers:
@@ -25,7 +18,7 @@ class Workers:
         self._threads = 0
         self._tasks: SimpleQueue[tuple[Any, Callable[[], Any]] | None] = SimpleQueue()
         # Not SimpleQueue: before Python 3.13, its `get` can wait for ever if the timeout is tiny.
-        self._results: Queue[Finished] = Queue()
+        self._results: Queue[tuple[Any, Any]] = Queue()
 
     def start(self, label: Any, task: Callable[[], Any]) -> None:
         self.busy += 1
@@ -34,7 +27,8 @@ class Workers:
             threading.Thread(target=self._work, name="stdscrape-fetch", daemon=True).start()
         self._tasks.put((label, task))
 
-    def next_finished(self, timeout: float) -> Finished | None:
+    def next_finished(self, timeout: float) -> tuple[Any, Any] | None:
+        """A task's label, and what it returned or the exception that it raised."""
         try:
             finished = self._results.get(timeout=timeout)
         except Empty:
@@ -50,6 +44,6 @@ class Workers:
         for label, task in iter(self._tasks.get, None):
             # No variable here holds the result: that would keep its page's tree alive for longer.
             try:
-                self._results.put(Finished(label, task()))
+                self._results.put((label, task()))
             except Exception as error:
-                self._results.put(Finished(label, error))
+                self._results.put((label, error))
