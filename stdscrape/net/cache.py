@@ -31,10 +31,9 @@ from ..errors import FetchError, LimitError, ScrapeError
 from ..files import FilePath, replacing
 from ..url.masking import mask_url
 from ..url.resolve import absolute
-from .cookies import Cookies
+from .cookies import Cookies, parse_cookie
 from .headers import Headers, is_secret, masked_value
 from .httpdate import http_date
-from .jar import parse_cookie
 from .login import is_login_url
 from .request import DEFAULT_HEADERS, Hop
 from .response import Response

@@ -15,7 +15,7 @@ import threading
 from ..errors import ScrapeError
 from ..files import FilePath, is_device, locked, replacing, writing
 from ..source import read_file
-from .jar import NOT_IN_COOKIE, Cookie
+from .cookies import NOT_IN_COOKIE, Cookie
 from .wire import line_bytes
 
 _COOKIE_LINE = re.compile(
@@ -83,12 +83,8 @@ class CookieFile:
 
 
 def _cookie_from(found: re.Match[str]) -> Cookie:
-    cookie = Cookie(
-        found["name"],
-        (found["value"] or "").strip("\t "),
-        found["domain"].lower(),
-        found["secure"].upper() == "TRUE",
-    )
+    value = (found["value"] or "").strip("\t ")
+    cookie = Cookie(found["name"], value, found["domain"].lower(), secure=found["secure"].upper() == "TRUE")
     cookie.path = found["path"] or "/"
     cookie.domain_specified = found["subdomains"].upper() == "TRUE"
     # A cookie with no expiry is kept, so that a login lasts to the next command.
