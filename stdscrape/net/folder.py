@@ -6,22 +6,28 @@ name is known. `.stdscrape-downloads` then gets a line: a digest of the URL, and
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
+from urllib.parse import unquote
 
+from ..encoding.labels import encoding_for
 from ..errors import FetchError
 from ..files import FilePath, locked, writing
 from ..url.masking import mask_url
 from ..url.resolve import split_url
 from .download import Download, Progress
-from .filenames import file_name, split_extension
+from .headers import escape_bytes
+from .received import url_digest
 from .request import Call
 from .response import Response
+
+_PARAMETER = re.compile(r'(?<![\w*-])([\w*-]+)\s*=\s*(?:"((?:\\.|[^"\\])*)"|([^;]*))')
+_WINDOWS_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|$)")
+_LONGEST_NAME = 150  # bytes; this leaves room for a number, and for a folder in Windows' 260
 
 
 class NamedDownload(Download):
@@ -32,11 +38,8 @@ class NamedDownload(Download):
 
     def receive(self, response: Response, pieces: Iterator[bytes]) -> bool:
         self.name = file_name(response)
-        if (
-            self.name.endswith((".gz", ".tgz"))
-            and self.call.decompress
-            and "content-encoding" in response.headers
-        ):
+        is_archive = self.name.endswith((".gz", ".tgz"))
+        if is_archive and self.call.decompress and "content-encoding" in response.headers:
             self.call.decompress, self.may_go_on = False, True  # under that name it stays packed: ask again
         else:
             first = next(pieces, b"")
@@ -48,14 +51,10 @@ class NamedDownload(Download):
 
     def _refuse_login_form(self, response: Response, start: bytes) -> None:
         """Saved as report.pdf, it would pass for the file on every later run."""
-        is_page = (
-            "html" in response.headers.text("content-type") and "content-disposition" not in response.headers
-        )
-        if is_page and "htm" not in split_extension(self.name)[1].lower():
-            if re.search(rb"(?i)type\s*=\s*\W?password", start):
-                raise FetchError(
-                    f"{mask_url(response.url)}: a login form came, and not the file; log in first"
-                )
+        headers, extension = response.headers, split_extension(self.name)[1].lower()
+        is_page = "html" in headers.text("content-type") and "content-disposition" not in headers
+        if is_page and "htm" not in extension and re.search(rb"(?i)type\s*=\s*\W?password", start):
+            raise FetchError(f"{mask_url(response.url)}: a login form came, and not the file; log in first")
 
 
 class Folder:
@@ -105,10 +104,49 @@ class Folder:
 
 
 def _url_key(url: str) -> str:
-    """A digest, since a URL may hold a secret."""
-    return hashlib.sha256(split_url(url).address.encode()).hexdigest()[:32]
+    return url_digest(url)[:32]
 
 
 def _folded_name(name: str) -> str:
     """To Windows and macOS, names that differ only in case are one file."""
     return unicodedata.normalize("NFC", name).upper().casefold()
+
+
+def file_name(response: Response) -> str:
+    """The name that the server gives, or else the end of the URL. A stranger's text is only ever advice.
+
+    https://www.rfc-editor.org/rfc/rfc6266#section-4.3
+    """
+    header = response.headers.text("content-disposition")
+    given = {
+        name.lower(): re.sub(r'\\(["\\])', r"\1", quoted) or bare.strip()
+        for name, quoted, bare in _PARAMETER.findall(header)
+    }
+    charset, _, rest = given.get("filename*", "").partition("'")  # RFC 8187: charset'language'text
+    choices = [
+        unquote(rest.partition("'")[2], "cp1252" if encoding_for(charset) == "windows-1252" else "utf-8"),
+        unquote(escape_bytes(given.get("filename", ""))),  # as browsers read it
+        unquote(split_url(response.url).path.rstrip("/")),
+    ]
+    return next(filter(None, map(safe_name, choices)), "download")
+
+
+def safe_name(text: str) -> str:
+    """A name that is one plain, visible file on any system. It is empty if nothing is left."""
+    name = re.split(r"[/\\]", unicodedata.normalize("NFC", text))[-1]
+    # Control and direction characters can make "exe" read as "pdf".
+    name = "".join(
+        letter for letter in name if unicodedata.category(letter) not in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    )
+    # A leading dot hides a file and a dash makes it an option. Windows drops dots at the end.
+    name = re.sub(r'[<>:"|?*]', "_", name).lstrip(". -").rstrip(". ")
+    stem, extension = split_extension(name)
+    stem = stem.encode()[: _LONGEST_NAME - len(extension)].decode(errors="ignore")
+    name = (stem + extension).rstrip(". ")
+    name = "_" + name if _WINDOWS_DEVICE.match(name) else name
+    return os.fsdecode(name.encode())  # so that it can be opened in an ASCII locale too
+
+
+def split_extension(name: str) -> tuple[str, str]:
+    found = re.search(r"(?:\.tar)?\.[A-Za-z0-9]{1,10}$", name)
+    return (name[: found.start()], found[0]) if found else (name, "")

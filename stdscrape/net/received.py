@@ -86,7 +86,7 @@ class PartFile(Received):
             raise ScrapeError(f"{self.draft} is in the way, and is not a download of ours; move it")
         refuse_crawl_state(self.draft)
         refuse_crawl_state(self.label)
-        self.url_digest = hashlib.sha256(split_url(url).address.encode()).hexdigest()
+        self.url_digest = url_digest(url)
         with suppress(OSError, ValueError):  # no part, or a damaged label: start afresh
             digest, version, length = self.label.read_text("latin-1").split("\n")
             if digest == self.url_digest:
@@ -108,3 +108,8 @@ class PartFile(Received):
 
     def open(self) -> BinaryIO:
         return open(self.draft, "ab")
+
+
+def url_digest(url: str) -> str:
+    """What is written in place of a URL, which may hold a secret."""
+    return hashlib.sha256(split_url(url).address.encode()).hexdigest()
