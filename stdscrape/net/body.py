@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Union
-from urllib.parse import quote_plus
+from urllib.parse import urlencode
 
 from ..encoding.decoders import encode_as
 from ..errors import FetchError
@@ -32,10 +32,8 @@ def as_pairs(fields: Fields | None) -> list[tuple[str, Any]]:
 def url_encoded(fields: Fields | str, encoding: str = "utf-8") -> str:
     if isinstance(fields, str):
         return fields
-    return "&".join(
-        "=".join(quote_plus(_field_bytes(part, encoding), safe="*") for part in pair)
-        for pair in as_pairs(fields)
-    )
+    pairs = [(encode_as(name, encoding), _field_bytes(value, encoding)) for name, value in as_pairs(fields)]
+    return urlencode(pairs, safe="*")
 
 
 def with_params(url: str, params: Fields | str | None) -> str:

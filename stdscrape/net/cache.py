@@ -32,8 +32,7 @@ from ..files import FilePath, replacing
 from ..url.masking import mask_url
 from ..url.resolve import absolute
 from .cookies import Cookies, parse_cookie
-from .headers import Headers, is_secret, masked_value
-from .httpdate import http_date
+from .headers import Headers, http_date, is_secret, masked_value
 from .login import is_login_url
 from .request import DEFAULT_HEADERS, Hop
 from .response import Response

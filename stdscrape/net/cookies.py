@@ -22,7 +22,7 @@ from ..errors import FetchError
 from ..limits import MAX_COOKIE_LENGTH, MAX_COOKIES
 from ..url.hosts import is_address
 from ..url.resolve import URL, split_url
-from .httpdate import http_date
+from .headers import http_date
 from .request import Hop, web_url
 from .response import Response, UrllibReply
 

@@ -1,9 +1,13 @@
-"""HTTP headers, and which of them are secrets."""
+"""HTTP headers: their values, their dates, and which of them are secrets."""
 
 from __future__ import annotations
 
 import re
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime, timezone
+from email.utils import parsedate_tz
+from urllib.parse import unquote_to_bytes
 
 from ..errors import FetchError
 from ..url.masking import mask_url
@@ -25,29 +29,26 @@ class Headers(Mapping[str, str]):
 
     def __init__(self, pairs: Iterable[tuple[str, str]] = ()) -> None:
         self.pairs = list(pairs)
-        self._joined = {name.lower(): value for name, value in self.pairs}
-        if len(self._joined) < len(self.pairs):
-            grouped: dict[str, list[str]] = {}
-            for name, value in self.pairs:
-                grouped.setdefault(name.lower(), []).append(value)
-            self._joined = {name: ", ".join(values) for name, values in grouped.items()}
+        self._values: dict[str, list[str]] = {}  # by name in lower case
+        for name, value in self.pairs:
+            self._values.setdefault(name.lower(), []).append(value)
 
     def get_all(self, name: str) -> list[str]:
         """Each value on its own, as Set-Cookie needs."""
-        return [value for key, value in self.pairs if key.lower() == name.lower()]
+        return list(self._values.get(name.lower(), ()))
 
     def text(self, name: str) -> str:
         """The value, or "". `name` is in lower case."""
-        return self._joined.get(name, "")
+        return ", ".join(self._values.get(name, ()))
 
     def __getitem__(self, name: str) -> str:
-        return self._joined[name.lower()]
+        return ", ".join(self._values[name.lower()])
 
     def __iter__(self) -> Iterator[str]:
         return iter({name.lower(): name for name, _ in self.pairs}.values())
 
     def __len__(self) -> int:
-        return len(self._joined)
+        return len(self._values)
 
     def __repr__(self) -> str:
         return f"Headers({ {name: masked_value(name, value) for name, value in self.items()} })"
@@ -81,15 +82,30 @@ def checked_headers(headers: Mapping[str, object] | None) -> dict[str, str | Non
 
 
 def basic_auth(user: str | bytes, password: str | bytes) -> str:
-    from base64 import b64encode
-
     parts = (part if isinstance(part, bytes) else part.encode() for part in (user, password))
     return "Basic " + b64encode(b":".join(parts)).decode()
 
 
 def userinfo_auth(userinfo: str) -> str:
     """The header value for the `user:password` of a URL."""
-    from urllib.parse import unquote_to_bytes
-
     user, _, password = userinfo.partition(":")
     return basic_auth(unquote_to_bytes(user), unquote_to_bytes(password))
+
+
+def http_date(text: str) -> float | None:
+    """Seconds since 1970, or None if this is no date. The year 55 is 2055, and 70 is 1970.
+
+    It is written as in e-mail, in one of three forms, and `email.utils` reads all three.
+    https://www.rfc-editor.org/rfc/rfc9110#name-date-time-formats
+    """
+    # Cookies are looser about the weekday, and write 31-Dec-55.
+    text = re.sub(
+        r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?|-(?=[a-z])|(?<=[a-z]{3})-(?=\d+ )",
+        " ",
+        text.strip('"'),
+    )
+    try:
+        parts = parsedate_tz(text)
+        return parts and datetime(*parts[:6], tzinfo=timezone.utc).timestamp() - (parts[9] or 0)
+    except (ValueError, OverflowError, IndexError, UnboundLocalError):  # the last two: older Pythons, on junk
+        return None

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from ..url.resolve import split_url
-from .httpdate import http_date
+from .headers import http_date
 from .response import Response
 
 RETRIED_STATUSES = (429, 502, 503, 504)

@@ -87,9 +87,8 @@ class Connection:
         return False
 
     def send(self, lines: list[str], body: bytes | None = None) -> None:
-        head = "\r\n".join(lines) + "\r\n\r\n"
-        data = head.encode() if head.isascii() else b"\r\n".join(map(line_bytes, head.split("\r\n")))
-        rest = memoryview(data + body if body else data)
+        head = b"\r\n".join(map(line_bytes, lines))
+        rest = memoryview(head + b"\r\n\r\n" + (body or b""))
         while rest:
             self.socket.settimeout(min(self.time_left() or _STALL, _STALL))
             try:
@@ -205,4 +204,7 @@ def content_length(headers: Headers) -> int | None:
 
 def line_bytes(line: str) -> bytes:
     """Latin-1 where that will do, so that a cookie's bytes go back as they came."""
-    return line.encode("latin-1" if max(line, default="") <= "\xff" else "utf-8", "replace")
+    try:
+        return line.encode("latin-1")
+    except UnicodeEncodeError:
+        return line.encode("utf-8", "replace")
