@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 from xml.etree import ElementTree
 from xml.parsers import expat
 
@@ -36,19 +36,41 @@ def parse_xml(
     return parse_strictly(read_source(source, None, content_type, encoding).decoded.text)
 
 
-def parse_strictly(text: str, target: Any = None) -> ElementTree.Element:
-    """Parse well-formed XML. `target` takes the events in place of an element tree."""
+def parse_strictly(text: str) -> ElementTree.Element:
+    """The root of well-formed XML."""
+    builder = ElementTree.TreeBuilder()
+    list(_parse_in_pieces(text, builder))
+    return builder.close()
+
+
+def stream_xml(text: str) -> Iterator[ElementTree.Element]:
+    """The root, and then each of its children once it is whole. The root does not keep them."""
+    builder = ElementTree.TreeBuilder()
+    top = builder.start("top", {})  # a builder gives its tree at the end, but we can watch this grow
+    pieces = _parse_in_pieces(text, builder)
+    while len(top) == 0:
+        next(pieces)
+    yield (root := top[0])
+    for _ in pieces:
+        yield from root[:-1]  # the last may be unfinished
+        del root[:-1]
+    yield from root
+
+
+def _parse_in_pieces(text: str, target: object) -> Iterator[None]:
+    """Send the parser's events to `target`, with a pause after each megabyte and at the end."""
     body = text.lstrip()  # editors and templates leave blank lines before the declaration
     if not body:
         raise ParseError("the source is empty, not XML")
-    # Early 3.9 releases take target=None to mean "build nothing".
-    parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder() if target is None else target)
+    parser = ElementTree.XMLParser(target=target)
     try:
         if "<!ENTITY" in body or "<!ATTLIST" in body:
             _check_expansion(body)
         for start in range(0, len(body), 1 << 20):  # expat would copy the whole text
             parser.feed(body[start : start + (1 << 20)])
-        root: ElementTree.Element = parser.close()
+            yield
+        parser.close()
+        yield
     except UnicodeEncodeError:
         raise ParseError("malformed XML: the text holds half of a surrogate pair") from None
     except ElementTree.ParseError as error:
@@ -63,7 +85,6 @@ def parse_strictly(text: str, target: Any = None) -> ElementTree.Element:
         raise ParseError(
             f"malformed XML at line {line + len(skipped) - 1}, column {column}: {problem}"
         ) from None
-    return root
 
 
 def _check_expansion(text: str) -> None:
@@ -106,7 +127,7 @@ def _check_expansion(text: str) -> None:
 
 def fill_document(document: Document, text: str) -> Document:
     document.is_xml = True
-    parse_strictly(text, _DocumentTarget(document))
+    list(_parse_in_pieces(text, _DocumentTarget(document)))
     return document
 
 

@@ -27,7 +27,7 @@ _META_CHARSET = r"""(?i)charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))"
 _LIKE_CONTENT_TYPE = re.compile(r"con(?:[a-z]*[-_ ])?[a-z]+|charset")
 VALID_UTF8 = "a guess: nothing declared, and valid as UTF-8"
 _XML_DECLARATION = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]*)["']""")
-_XML_START = re.compile(rb"\s*<(?:\?xml|rss|feed|rdf:RDF)[\s>]")
+_XML_START = re.compile(rb"\s*<(?:\?xml|rss|feed|rdf:RDF|urlset|sitemapindex)[\s>]")
 _COMMENT_OR_TAG = re.compile(
     rf"<!--(?:-?>|.*?(?:--!?>|\Z)) | <(/?[a-zA-Z][^\t\n\f\r />]*)({ATTRIBUTES})(/?>|)"
     r" | <[!?/][^>]*",

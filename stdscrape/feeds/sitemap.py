@@ -1,6 +1,6 @@
 """Sitemaps: lists of a site's URLs, or of further sitemaps.
 
-One file may hold 50,000 entries, so they are taken from the parser's events and no tree is built.
+One file may hold 50,000 entries, so each is read as the parser gives it, and no whole tree is kept.
 https://www.sitemaps.org/protocol.html
 """
 
@@ -9,18 +9,20 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import lru_cache
+from xml.etree import ElementTree
 
 from ..errors import ParseError
 from ..source import Source, read_source, root_name
 from ..values.dates import read_moment
-from ..xml import parse_strictly
+from ..xml import parse_strictly, stream_xml
 from .content import feed_url
 from .feed import describe, read_feed
 from .repair import CUT_SHORT, find_root, repair_xml
 
-_URL_LISTS, _ENTRIES = {"urlset", "sitemapindex"}, {"url", "sitemap"}
-_HOLDERS = _URL_LISTS | _ENTRIES  # where a URL may stand
+_URL_LISTS = {"urlset", "sitemapindex"}
+_HOLDERS = {*_URL_LISTS, "url", "sitemap"}  # where a URL may stand
+_OF_SITEMAPS = {"sitemapindex": True, "sitemap": True, "urlset": False}  # a <url> goes by its list
 _NOTHING_READ = "the sitemap is not empty, but none of its entries has a URL that can be read"
 
 
@@ -48,15 +50,12 @@ def parse_sitemap(
     start = find_root(text, r"(?:\w+:)?(?:urlset|sitemapindex)")
     if start is not None:
         try:
-            found = _EntryCollector(loaded.url).read(text)
+            return _read_entries(text, loaded.url)
         except ParseError:
             mended, repairs = repair_xml(text, start)  # mostly a bare & in a URL
             if CUT_SHORT in repairs or mended.count("loc>") < text.count("loc>", start):  # URLs would be lost
                 raise
-            found = _EntryCollector(loaded.url).read(mended)
-        if found.has_content and not found.entries:
-            raise ParseError(_NOTHING_READ)
-        return found.entries
+        return _read_entries(mended, loaded.url)
     if root_name(text) in ("rss", "feed", "rdf:rdf"):
         entries = read_feed(loaded).entries
         if entries and not any(entry.link for entry in entries):
@@ -68,63 +67,57 @@ def parse_sitemap(
     return [SitemapEntry(url) for url in urls]
 
 
-class _EntryCollector:
-    """A target for `xml.etree`'s parser."""
+def _read_entries(text: str, base: str | None) -> list[SitemapEntry]:
+    """A <loc> may stand in an entry, whatever that is called, or straight in a list. Some sites nest either."""
+    entries = []
+    fields: dict[str, str | None] = {}
 
-    def __init__(self, base: str | None) -> None:
-        self.base = base
-        self.entries: list[SitemapEntry] = []
-        self.has_content = False  # anything but empty lists
-        self.open = [("", "")]  # each element's namespace and name
-        self.lists = [""]  # the names of those that are lists, which some sites nest
-        self.fields: dict[str, str] = {}
-        self.text: list[str] = []
-        self.data = self.text.append
-        self.split = cache(lambda tag: tag.lower().rpartition("}")[::2])
+    def end_entry(is_sitemap: bool) -> None:
+        if url := feed_url(base, fields.get("loc")):
+            entries.append(SitemapEntry(url, read_moment(fields.get("lastmod")), is_sitemap))
+        fields.clear()
 
-    def read(self, text: str) -> _EntryCollector:
-        parse_strictly(text, self)
-        return self
+    children = stream_xml(text)
+    root = next(children)
+    # Each open holder, its unread children, its tag, and whether its URLs are those of sitemaps.
+    stack = [(root, children, _split_tag(root.tag), _split_tag(root.tag)[1] == "sitemapindex")]
+    while stack:
+        holder, children, (own_namespace, kind), is_sitemap = stack[-1]
+        for element in children:
+            namespace, name = tag = _split_tag(element.tag)
+            # A field has its entry's namespace; an <image:loc> is not the page's.
+            if name in ("loc", "lastmod") and namespace == own_namespace:
+                if name in fields:  # the entry's own tags are missing
+                    end_entry(is_sitemap)
+                fields[name] = element.text
+            elif name in _HOLDERS or (len(element) and (kind in _URL_LISTS or holder is root)):
+                if fields:
+                    end_entry(is_sitemap)
+                stack.append((element, iter(element), tag, _OF_SITEMAPS.get(name, is_sitemap)))
+                break
+        else:
+            if not fields.get("loc") and kind in _HOLDERS and holder is not root:
+                fields["loc"] = _loose_url(holder)
+            end_entry(is_sitemap)
+            stack.pop()
+    if not entries and not _is_empty_list(parse_strictly(text)):
+        raise ParseError(_NOTHING_READ)
+    return entries
 
-    def start(self, tag: str, attrs: dict[str, str]) -> None:
-        if self.text:
-            self._take_loose_text()
-        element = self.split(tag)
-        self.open.append(element)
-        if element[1] in _URL_LISTS:
-            self.lists.append(element[1])
-        elif len(self.lists) > 1:
-            self.has_content = True
 
-    def end(self, tag: str) -> None:
-        namespace, name = self.open[-1]
-        outer_namespace, outer = self.open[-2]
-        # A field has its entry's namespace; an <image:loc> is not the page's.
-        if name in ("loc", "lastmod") and namespace == outer_namespace:
-            if outer in _HOLDERS or len(self.open) <= 4:
-                if name in self.fields:  # the entry's own tags are missing
-                    self._end_entry()
-                self.fields[name] = "".join(self.text)
-            self.text.clear()
-        elif self.text:
-            self._take_loose_text()
-        self.open.pop()
-        if name in _URL_LISTS:
-            self._end_entry()
-            self.lists.pop()
-        elif name in _ENTRIES and outer in _URL_LISTS:
-            self._end_entry(name == "sitemap")
+@lru_cache(maxsize=1024)
+def _split_tag(tag: str) -> tuple[str, str]:
+    """The namespace and the name, in lower case."""
+    namespace, _, name = tag.lower().rpartition("}")
+    return namespace, name
 
-    def _take_loose_text(self) -> None:
-        """Some sites leave out the <loc>, and put the URL straight into its entry."""
-        if self.open[-1][1] in _HOLDERS and (text := "".join(self.text).strip()):
-            self.has_content = True
-            if self.open[-2][1] in _URL_LISTS and re.fullmatch(r"(?i)(?:https?:/)?/\S+", text):
-                self.fields["loose"] = text
-        self.text.clear()
 
-    def _end_entry(self, is_sitemap: bool = False) -> None:
-        if url := feed_url(self.base, self.fields.get("loc") or self.fields.get("loose")):
-            is_sitemap = is_sitemap or self.lists[-1] == "sitemapindex"
-            self.entries.append(SitemapEntry(url, read_moment(self.fields.get("lastmod")), is_sitemap))
-        self.fields.clear()
+def _loose_url(entry: ElementTree.Element) -> str | None:
+    """Some sites leave out the <loc>, and put the URL straight into its entry."""
+    texts = filter(None, [entry.text, *(child.tail for child in entry)])
+    return next((text for text in texts if re.fullmatch(r"(?i)\s*(?:https?:/)?/\S+\s*", text)), None)
+
+
+def _is_empty_list(root: ElementTree.Element) -> bool:
+    has_only_lists = all(_split_tag(element.tag)[1] in _URL_LISTS for element in root.iter())
+    return has_only_lists and not "".join(root.itertext()).strip()

@@ -192,6 +192,19 @@ def test_a_careless_sitemap_loses_no_url(entries):
         ss.parse_sitemap(text + text)
 
 
+def test_a_sitemap_of_several_megabytes():
+    urls = [f"http://a/{n}/{'x' * 300}" for n in range(10_000)]
+    entries = "".join(f"<url><loc>{url}</loc><lastmod>2026-01-02</lastmod></url>" for url in urls)
+    found = ss.parse_sitemap(f"<!--{' ' * 1_100_000}--><urlset>{entries}</urlset>")
+    assert [(one.url, one.lastmod.day) for one in found] == [(url, 2) for url in urls]
+
+
+def test_an_entry_keeps_its_own_kind_and_date():
+    inner = "<urlset><lastmod>2026-01-02</lastmod><url><loc>http://a/2</loc></url></urlset>"
+    found = ss.parse_sitemap(f"<sitemapindex><loc>http://a/1</loc>{inner}</sitemapindex>")
+    assert found == [ss.SitemapEntry("http://a/1", None, True), ss.SitemapEntry("http://a/2", None, False)]
+
+
 def test_items_in_odd_places():
     item = "<item><title>a</title></item>"
     text = f"<rss><channel><items>{item}</items></channel><channel>{item}</channel>{item}</rss>"
