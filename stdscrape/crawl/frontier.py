@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from typing import NamedTuple
 
 from ..limits import MAX_CRAWL_DEPTH, MAX_SEGMENT_REPEATS, MAX_URL_LENGTH
@@ -54,22 +55,23 @@ class Frontier:
         self.max_depth = max_depth
         self.max_pages = max_pages
         self._pages_begun = 0
-        self._seen: dict[str, Job | None] = {}  # by key; the job until it is settled
+        self._seen: dict[str, Job | int] = {}  # by key: the job, and once that is settled its depth
         self._read: set[str] = set()  # the keys of the pages that were read
         self.new_jobs: list[Job] = []  # that the scheduler has yet to take
         self.unsaved: list[Mark] = []  # that the state file lacks
+        self.nearer: deque[Mark] = deque()  # settled URLs that a shorter way has since been found to
 
     def knows(self, url: str, depth: int) -> bool:
         """A quick test that spares `offer` most links: they are known, and spelt as their key."""
-        job = self._seen.get(url)
-        return job.depth <= depth if job else url in self._seen
+        seen = self._seen.get(url, depth + 1)
+        return (seen.depth if isinstance(seen, Job) else seen) <= depth
 
     def offer(self, url: str, depth: int, source: str | None = None) -> bool:
         """Queue a URL, unless it is known already or must be left out. Returns whether it is new."""
         key = url_key(url)
         if key in self._seen:
-            if (waiting := self._seen[key]) and depth < waiting.depth:
-                waiting.depth = depth
+            if not self.knows(key, depth):
+                self._bring_nearer(url, depth)
             return False
         parts = split_url(url)
         url = key if key == url else parts.address
@@ -94,6 +96,19 @@ class Frontier:
             self.report.failed.pop(url, None)
             return True
         return False
+
+    def _bring_nearer(self, url: str, depth: int) -> None:
+        """A page that failed at first, or is on a slow host, may show a shorter way to a known URL.
+        More of what lies beyond that URL is then within max_depth."""
+        key, address = url_key(url), split_url(url).address
+        if isinstance(job := self._seen[key], Job):
+            job.depth = depth
+        else:
+            self._seen[key] = depth
+            if self.max_depth:
+                self.nearer.append(Mark(address, depth))
+        if self.max_depth:  # the fragment gives it a row of its own, which a later run takes as a link
+            self.unsaved.append(Mark(address + "#nearer", depth))
 
     def decline(self, url: str, depth: int, reason: str) -> None:
         """Leave a link out. Another link to the same URL may yet be followed."""
@@ -134,17 +149,18 @@ class Frontier:
 
     def close(self, job: Job) -> None:
         """The job has had its outcome."""
-        self._seen[url_key(job.url)] = None
+        if self._seen[key := url_key(job.url)] is job:
+            self._seen[key] = job.depth
         self.report.pending -= 1
 
     def has_read(self, url: str) -> bool:
         return url_key(url) in self._read
 
-    def claim(self, url: str) -> None:
+    def claim(self, url: str, depth: int) -> None:
         """This page is read, whichever URL led to it, and is not to be read again."""
         key = url_key(url)
         self._read.add(key)
-        self._seen.setdefault(key, None)
+        self._seen[key] = depth
 
     def settle(self, mark: Mark) -> None:
         """Count a URL as done, empty or redirected, or as skipped for a reason."""
@@ -175,8 +191,8 @@ class Frontier:
         """Take over a URL that an earlier run settled."""
         self.settle(mark)
         if mark.name in (DONE, EMPTY):
-            self.claim(mark.url)
+            self.claim(mark.url, mark.depth)
         if mark.name in (DONE, EMPTY, "gone", "binary"):
             self._pages_begun += 1
         if mark.name not in ("nofollow", "url_repeats"):
-            self._seen[url_key(mark.url)] = None
+            self._seen[url_key(mark.url)] = mark.depth

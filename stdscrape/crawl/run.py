@@ -61,9 +61,11 @@ class Run:
             self.follower.queue_sitemap_pages(self.crawler.start)
         yield from self._store([])
         with closing(self.delivery.shelf):
-            while self.report.pending or self.delivery.late:
+            while self.report.pending or self.delivery.late or self.frontier.nearer:
                 yield from self._fetch_all()
-                if self.delivery.late:
+                if self.frontier.nearer:
+                    self._follow_again(self.frontier.nearer.popleft())
+                elif self.delivery.late:
                     yield from self._store(self._deliver_late(self.delivery.late.popleft()))
                 elif self.put_off:
                     job, outcome, url = self.put_off.popleft()
@@ -99,21 +101,32 @@ class Run:
         if not landed or not (parcels := self.delivery.take(url)):
             return []
         depth = parcels[0].depth
+        page: Page | None
         if landed in self.delivery.shelf:
             page = Page(self.delivery.shelf.get(landed))
-        elif self.delivery.reads_data.get(id(handler)) is False:  # it would only give the same again
+        elif self.delivery.reads_data.get(id(handler)) is False or not (
+            page := self._fetch_again(url)
+        ):  # it would only give the same again
             return []
-        else:  # an earlier run read it
-            outcome = self.fetcher.fetch(only_text(self.fetcher.session.prepare_found(url)))
-            if not outcome.page:
-                self.report.add(outcome)
-                return []
-            page = outcome.page
         page.depth = depth
         handler = self.crawler.rules.handler_for(page.url, url)
         records = self.delivery.handle(handler, page, parcels)[0] if handler else []
         labels = tuple(parcel.label for parcel in parcels)
         return self.held.add_records(Mark(page.url, depth, DONE, delivered=labels), records)
+
+    def _follow_again(self, nearer: Mark) -> None:
+        """Queue the links of a page that has proved nearer the start. We have its records already."""
+        was_read = self.delivery.landing(nearer.url)
+        if was_read and not self.frontier.is_full and (page := self._fetch_again(nearer.url)):
+            page.depth = nearer.depth
+            self.follower.queue_links(page, page_links(page, self.fetcher.session.user_agent))
+            self._store([])
+
+    def _fetch_again(self, url: str) -> Page | None:
+        outcome = self.fetcher.fetch(only_text(self.fetcher.session.prepare_found(url)))
+        if not outcome.page:
+            self.report.add(outcome)
+        return outcome.page
 
     def resume(self, state: State) -> bool:
         """Take over what the state file holds. Returns whether its pass has any more to do."""
@@ -171,7 +184,7 @@ class Run:
             return self._fail(job, outcome.reason)
         marks = _redirect_marks(job, outcome)
         if outcome.reason == REPEAT:
-            self.delivery.note_landing(job.url, outcome.landed)
+            self._note_repeat(job, outcome.landed)
         else:
             marks.append(Mark(outcome.landed, job.depth, outcome.reason, source=job.source))
         if outcome.result is Result.LEFT_OUT and self._is_astray(outcome):
@@ -186,7 +199,7 @@ class Run:
             return self._fail(job, f"empty: it only says {excuse!r}")
         is_stand_in = bool(excuse) or self._is_astray(outcome)  # several URLs may be sent to this one
         if self.frontier.has_read(page.url):  # by way of another URL
-            self.delivery.note_landing(job.url, page.url)
+            self._note_repeat(job, page.url)
             return self.held.hold(job, page.url, marks, []) if is_stand_in else self.held.settle(marks, [])
         version = self.session_ids.version_of(page)
         if version and self.session_ids.is_repeat(page.url, version):
@@ -204,7 +217,7 @@ class Run:
         elif job.url in self.promised and not says_no_results(page):
             return self._fail(job, PROMISED_AND_EMPTY)
 
-        self.frontier.claim(page.url)
+        self.frontier.claim(page.url, job.depth)
         if version:
             self.session_ids.add(page.url, version)
         self.delivery.note_landing(job.url, page.url)
@@ -224,6 +237,10 @@ class Run:
         if marks or records or parcels:
             return self.held.hold(job, identity, [*marks, done], records)
         return self.held.settle([done._replace(outcome=EMPTY)], [])
+
+    def _note_repeat(self, job: Job, landed: str) -> None:
+        self.delivery.note_landing(job.url, landed)
+        self.frontier.offer(landed, job.depth)  # this may be the shorter way to it
 
     def _fail(self, job: Job, reason: str) -> list[Any]:
         self.frontier.fail(job.url, job.depth if job.is_begun else None, reason, job.source)

@@ -46,6 +46,8 @@ class Shop:
     def page(self, request):
         if request.path.startswith("/p/"):
             return f"<h1>{self.name(request.path[3:])}</h1>" + links("/list?page=0", "/dead")
+        if request.path == "/map":  # the short way to the far shelves
+            return links(*self.targets("/list"))
         if request.path not in ("/list", "/api"):
             return Reply("Not found", 404)
         number = int(request.query["page"])
@@ -54,9 +56,11 @@ class Shop:
             return as_json({"page": number, "items": [{"name": self.name(item)} for item in shelf]})
         rows = "".join(f'<li><a href="/p/{item}">{self.name(item)}</a>' for item in shelf)
         onward = f'<a class=next href="?page={number + 1}">Next</a>' if number + 1 < len(self.shelves) else ""
-        return f"<ul>{rows}</ul>{onward}"
+        return f"<ul>{rows}</ul>{onward}" + links("/map")
 
     def targets(self, path):
+        if path == "/map":
+            return [path]
         if path == "/p":
             return [f"/p/{item}" for shelf in self.shelves for item in shelf]
         return [f"{path}?page={number}" for number in range(len(self.shelves))]
@@ -100,6 +104,7 @@ CRAWL = "crawl {}/list?page=0 --match /p/ --field name=h1 --per-host 1"
 JOBS = {
     "crawl": (CRAWL, ["/list", "/p"], notice),
     "crawl with a state": (CRAWL + " --state s.db", ["/list", "/p"], notice),
+    "crawl to a depth": (CRAWL + " --state s.db --max-depth 3", ["/map", "/list", "/p"], notice),
     "next links": ("records {}/list?page=0 li name=. --next a.next", ["/list"], notice),
     "page numbers": ("records {}/list?page=0 li name=. --page-param page", ["/list"], notice),
     "JSON pages": ("get {}/api?page=0 --path items --page-param page", ["/api"], json_error),

@@ -9,11 +9,23 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from test_whole_runs import CRAWL, as_json, crawler_of, items, names, names_in, run, shop, spoil, whole_crawl
+from test_whole_runs import (
+    CRAWL,
+    as_json,
+    crawler_of,
+    items,
+    links,
+    names,
+    names_in,
+    run,
+    shop,
+    spoil,
+    whole_crawl,
+)
 
 import stdscrape as ss
 from fixtures import states
-from fixtures.server import Reply
+from fixtures.server import Reply, redirect
 
 
 def replayed(server):
@@ -100,6 +112,40 @@ def test_a_raised_limit_goes_on_and_the_same_limit_starts_again(serve):
     assert fetched(items([0, 1]), max_pages=3) == ["/p/0", "/p/1"]
     assert fetched(items([0, 1]), max_pages=3) == ["/", "/p/0", "/p/1"]
     assert fetched(items(range(5))) == ["/p/2", "/p/3", "/p/4"]
+
+
+def two_ways():
+    """/far is 2 links from the start by way of /short, and 4 by the long way."""
+    return {
+        "/": links("/short", "/long"),
+        "/short": links("/far"),
+        "/long": links("/longer"),
+        "/longer": links("/longest"),
+        "/longest": links("/far", "/moved"),
+        "/moved": redirect("/far", 301),
+        "/far": "<h1>Far</h1>" + links("/beyond"),
+        "/beyond": "<h1>Beyond</h1>" + links("/last"),
+        "/last": "<h1>Last</h1>" + links("/out"),
+        "/out": "<h1>Out</h1>",
+        "/alias": redirect("/far", 301),
+        "/for-now": redirect("/far", 302),
+    }
+
+
+@pytest.mark.parametrize("link", ["/far", "/moved", "/alias", "/for-now"])
+@pytest.mark.parametrize(
+    "failing_in_each_run",
+    [["/short"], ["/short", "/far"], ["/short /far"], ["/short /far", "/far"], ["/short", "/beyond"]],
+)
+def test_a_page_that_failed_for_a_while_costs_no_depth(serve, link, failing_in_each_run):
+    server, healthy = serve({}), {**two_ways(), "/short": links(link)}
+    for failing in failing_in_each_run:
+        server.routes.update({**healthy, **dict.fromkeys(failing.split(), Reply("Oops", 500))})
+        crawler = crawler_of(server, state="s.db", max_depth=4)
+        names(crawler)
+        assert not crawler.report.whole
+    server.routes.update(healthy)
+    assert whole_crawl(server, state="s.db", max_depth=4) == ["Beyond", "Far", "Last"]
 
 
 @pytest.mark.parametrize("name", ["s.db", "s.csv"])
