@@ -113,5 +113,7 @@ class Script:
             if isinstance(node, ast.ImportFrom) and node.module == "__future__":
                 features += [alias.name for alias in node.names]
                 for index in range(node.lineno - 1, node.end_lineno or node.lineno):
+                    if ";" in lines[index].partition("#")[0]:
+                        raise self._error(node, "give the __future__ import a line of its own")
                     lines[index] = "# " + lines[index]
         return features, "\n".join(lines)

@@ -154,6 +154,8 @@ def test_a_script_that_cannot_be_analysed_gets_everything(line, capsys):
         ("ss.tabels", "line 2: stdscrape has no tabels"),
         ("import helper", "copy that code in"),
         ("import stdscrape.xml", "no module"),
+        ("from .near import thing", "it imports .near,"),
+        ("from __future__ import annotations; import os", "a line of its own"),
     ],
 )
 def test_a_script_that_would_not_run_is_refused(line, cause, capsys):
