@@ -93,10 +93,8 @@ class _MarkdownWriter:
                     if is_block and node.name not in BLOCKS and node.name != "br":
                         self.end_block()
                         stack.append((iter(()), style, self.end_block))
-                    may_be_whole = node.name in _WRITTEN_WHOLE and (
-                        inner_style.is_visible or node.name == "br"
-                    )
-                    if not (may_be_whole and self.write_whole(node)):
+                    shows = inner_style.is_visible or node.name == "br"
+                    if not (shows and node.name in _WRITTEN_WHOLE and self.write_whole(node)):
                         stack.append((iter(nodes), inner_style, self.enter(node)))
                     break
             else:
@@ -109,11 +107,12 @@ class _MarkdownWriter:
         text = style.shown(text)
         for number, line in enumerate(text.split("\n") if style.keeps else [text]):
             if number:
-                self.add_break()
+                self.add_markdown("\n")
             self.add_text(line)
 
-    def add_break(self) -> None:
-        self.spans.append(Span(tuple(mark for mark in self.marks if mark != "`"), "\n", True))
+    def add_markdown(self, text: str) -> None:
+        """A line break or an image. Neither works inside code, so it stands outside."""
+        self.spans.append(Span(tuple(mark for mark in self.marks if mark != "`"), text, True))
 
     def add_text(self, text: str) -> None:
         text = text.replace("\xad", "")  # first, as it may hide a space at either end
@@ -128,14 +127,13 @@ class _MarkdownWriter:
     def write_whole(self, element: Element) -> bool:
         """Write an element whose contents are not walked. False if it is not one of those."""
         name = element.name
-        outside_code = tuple(mark for mark in self.marks if mark != "`")
         if name == "br":
-            self.add_break()
+            self.add_markdown("\n")
         elif name == "img":
             alt = escape_markdown(collapse(element.get("alt", "")), in_link=True)
             url = image_url(element, self.resolve)
             if url and not url.startswith("data:"):
-                self.spans.append(Span(outside_code, f"![{alt}{link_target(url)}", True))
+                self.add_markdown(f"![{alt}{link_target(url)}")
         elif name == "input":
             starts_item = self.prefixes and not self.spans and _is_marker(self.prefixes[-1])
             if starts_item and element.get("type", "").lower() == "checkbox":
@@ -246,9 +244,8 @@ class _MarkdownWriter:
 
     def keep_number(self) -> None:
         """A renderer counts on from a list's first number, so a jump must begin a new list."""
-        depth = next(
-            (at for at, prefix in enumerate(self.prefixes) if _is_marker(prefix)), len(self.prefixes)
-        )
+        new_items = (at for at, prefix in enumerate(self.prefixes) if _is_marker(prefix))
+        depth = next(new_items, len(self.prefixes))
         last, new = "".join(self.markers[depth : depth + 1]), "".join(self.prefixes[depth : depth + 1])
         if last.endswith(". ") and new.endswith(". ") and int(new[:-2]) != int(last[:-2]) + 1:
             self.lines.append("".join(self.prefixes[:depth]) + "<!-- -->")
@@ -256,14 +253,14 @@ class _MarkdownWriter:
 
     def write_table(self, element: Element) -> bool:
         table, grid, texts, header = self.tables.read(element)
-        cells = [cell for row in grid for cell in row.own]
         if len(table.columns) < 2:
             return False  # one column is just a list of blocks
         written = {
             cell: _MarkdownWriter(self.tables, self.layouts, True).write(cell)
             if cell.children and not cell.find(["select", "input"])  # a control shows only its value
             else escape_markdown(texts[cell])
-            for cell in cells
+            for row in grid
+            for cell in row.own
         }
         rows = [[written.get(cell, "") if cell else "" for cell in row.slots] for row in grid]
         start = header.titles + header.rows

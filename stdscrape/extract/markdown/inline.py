@@ -92,13 +92,11 @@ def table_row(cells: list[str]) -> str:
     return "| " + " | ".join(cell.replace("|", "\\|").replace("\n", "<br>") for cell in cells) + " |"
 
 
-def join_spans(spans: list[Span], level: int = 0) -> str:
+def join_spans(spans: list[Span], level: int = 0, in_link: bool = False) -> str:
     """Write spans whose first `level` marks the caller writes. Marks nest five deep at most."""
-    if len(spans) == 1 and len(spans[0].marks) == level:
-        return (
-            spans[0].text if spans[0].is_markdown else escape_markdown(spans[0].text, _in_link(spans, level))
-        )
-    groups = _groups(spans, level)
+    if len(spans) == 1 and len(spans[0].marks) == level:  # as in most links and paragraphs
+        return spans[0].text if spans[0].is_markdown else escape_markdown(spans[0].text, in_link)
+    groups = _groups(spans, level, in_link)
     pieces = [""]
     for (mark, text), next_group in zip(groups, [*groups[1:], ("", "")]):
         words = text.strip()
@@ -115,7 +113,7 @@ def join_spans(spans: list[Span], level: int = 0) -> str:
     return "".join(pieces)
 
 
-def _groups(spans: list[Span], level: int) -> list[tuple[str, str]]:
+def _groups(spans: list[Span], level: int, in_link: bool) -> list[tuple[str, str]]:
     """Join neighbours that have the same mark at this level, so that `<b>a</b><b>b</b>` gets one
     pair of signs. Gives each group's mark ("" for none) and the Markdown inside it."""
     groups = []
@@ -123,16 +121,12 @@ def _groups(spans: list[Span], level: int) -> list[tuple[str, str]]:
         if mark == "`":  # nothing is escaped in code
             groups.append((mark, "".join([span.text for span in run])))
         elif mark:
-            groups.append((mark, join_spans(list(run), level + 1)))
+            groups.append((mark, join_spans(list(run), level + 1, in_link or mark.startswith("]"))))
         else:
             for is_markdown, alike in groupby(run, lambda span: span.is_markdown):
                 text = "".join([span.text for span in alike])
-                groups.append(("", text if is_markdown else escape_markdown(text, _in_link(spans, level))))
+                groups.append(("", text if is_markdown else escape_markdown(text, in_link)))
     return groups
-
-
-def _in_link(spans: list[Span], level: int) -> bool:
-    return level > 0 and any(mark.startswith("]") for mark in spans[0].marks[:level])
 
 
 def _first_character(mark: str, text: str) -> str:
