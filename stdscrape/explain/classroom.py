@@ -86,10 +86,10 @@ def _step_data(watched: WatchedBuilder, picked: list[int]) -> Iterator[object]:
     def shown(child: Child | Node) -> object:
         if isinstance(child, Node):
             return numbers.setdefault(child, len(numbers))
+        if isinstance(child, Doctype):
+            return [f"<!DOCTYPE {child.data}>"]
         if isinstance(child, Leaf):
-            return [
-                f"<!DOCTYPE {child.data}>" if isinstance(child, Doctype) else f"<!--{brief(child.data)}-->"
-            ]
+            return [f"<!--{brief(child.data)}-->"]
         return brief(re.sub(r"\s+", " ", child), 162)
 
     changes = []

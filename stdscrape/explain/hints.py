@@ -60,15 +60,12 @@ def _other_places(document: Document, search: Search, query: str, is_selector: b
     comments = [node.data for node in nodes if isinstance(node, Comment)]
     if _finds(search, parse_fragment("\n".join(comments)), query):
         yield "it is inside an HTML comment, where a script may uncover it"
-    contents = [
-        template.content for template in document.find_all("template") if hasattr(template, "content")
-    ]
-    if any(_finds(search, content, query) for content in contents):
+    templates = [template for template in document.find_all("template") if hasattr(template, "content")]
+    if any(_finds(search, template.content, query) for template in templates):
         yield "it is inside a <template>, which a script fills in"
     source = "\n".join(script.raw_text for script in document.find_all("script"))
-    is_in_script = (not is_selector and query in source) or _finds(
-        search, parse_fragment(source.replace('\\"', '"')), query
-    )
+    is_quoted = not is_selector and query in source
+    is_in_script = is_quoted or _finds(search, parse_fragment(source.replace('\\"', '"')), query)
     yield from content_elsewhere(document, is_in_script)
 
 

@@ -105,7 +105,7 @@ def explain_select(document: Document, selector: str, as_xpath: bool) -> Explana
     search = document.xpath if as_xpath else document.select
     found = search(selector)
     rows, empty = [["matches", "after"]], selector
-    for steps in [_xpath_prefixes(selector)] if as_xpath else _css_prefixes(selector, document.is_xml):
+    for steps in _prefixes(selector, as_xpath, document.is_xml):
         for prefix in steps:
             try:
                 result = search(prefix)
@@ -121,8 +121,11 @@ def explain_select(document: Document, selector: str, as_xpath: bool) -> Explana
         yield f"\n{why_no_match('Nothing matches', document, empty, as_xpath)}."
 
 
-def _css_prefixes(selector: str, is_xml: bool) -> Iterator[list[str]]:
-    """For each selector of a list, its text up to the end of each simple selector."""
+def _prefixes(selector: str, as_xpath: bool, is_xml: bool) -> Iterator[list[str]]:
+    """For each selector of a list, its text up to the end of each step or simple selector."""
+    if as_xpath:
+        yield [selector[:end].strip() for end in step_ends(selector)]
+        return
     for steps in parse_selector(selector, is_xml):
         start = steps[0].tests[0].position
         ends = [end for step in steps for end in [*(test.position for test in step.tests[1:]), step.end]]
@@ -170,7 +173,3 @@ def explain_robots(url: str, robots: Robots, agent: str) -> Explanation:
     yield f"\n{mask_url(url)} is {'allowed' if verdict.allowed else 'disallowed'}: {verdict.reason}."
     if delay := robots.delay(agent):
         yield f"The site asks for {delay:g} s between requests."
-
-
-def _xpath_prefixes(expression: str) -> list[str]:
-    return [expression[:end].strip() for end in step_ends(expression)]
