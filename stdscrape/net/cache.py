@@ -16,6 +16,7 @@ https://www.rfc-editor.org/rfc/rfc9111
 from __future__ import annotations
 
 import hashlib
+import http.cookiejar
 import json
 import math
 import os
@@ -31,7 +32,7 @@ from ..errors import FetchError, LimitError, ScrapeError
 from ..files import FilePath, replacing
 from ..url.masking import mask_url
 from ..url.resolve import absolute
-from .cookies import Cookies, parse_cookie
+from .cookies import Cookies, parse_cookies
 from .headers import Headers, http_date, is_secret, masked_value
 from .login import is_login_url
 from .request import DEFAULT_HEADERS, Hop
@@ -43,6 +44,7 @@ _STORED_STATUSES = (200, 203, 204, 301, 302, 303, 307, 308, 404, 410)
 _ROBOTS_STATUSES = (400, 401, 403)  # for robots.txt, these are an answer too
 _FIELD_TYPES = {"format": int, "status": int, "reason": str, "headers": list, "stored": float, "length": int}
 _ABOUT_TRANSFER = ("content-length", "content-encoding", "transfer-encoding", "connection", "keep-alive")
+_UNKEYED = ("accept-encoding", "cache-control", "proxy-authorization", "content-type", "cookie")
 _OTHER_REQUEST = "it was fetched with other headers, cookies or login; give the same ones"
 # Windows cannot replace or remove a file that is open, so threads take turns at the files.
 _ENTRY_LOCK = threading.Lock()
@@ -61,7 +63,7 @@ class Cache(urllib.request.BaseHandler):
         self.reuse = reuse
         self.cookie_file = os.path.realpath(cookie_file) if cookie_file else ""
         # Digests of cookies: those that sites handed out, and by host those that the caller gave.
-        self.handed_out = {_digest(f"{cookie.name}={cookie.value}") for cookie in cookies if cookie_file}
+        self.handed_out = set(map(_cookie_digest, cookies if cookie_file else []))
         self.given: dict[str, set[str]] = {}
         self.has_warned = False
         # A login may keep the cookie that it had before, so what was posted counts as well.
@@ -103,8 +105,7 @@ class Cache(urllib.request.BaseHandler):
 
     def http_response(self, hop: Hop, response: Response) -> Response:
         if self.reuse or self.offline:
-            cookies = (parse_cookie(header, hop.url) for header in response.headers.get_all("set-cookie"))
-            self.handed_out.update(_digest(f"{cookie.name}={cookie.value}") for cookie in cookies if cookie)
+            self.handed_out.update(map(_cookie_digest, parse_cookies(response.headers, hop.url)))
         if not hop.cache_path or response.from_cache or hop.was_streamed:
             return response
         if response.status_code == 304 and hop.stale:
@@ -113,54 +114,44 @@ class Cache(urllib.request.BaseHandler):
             outdated = {"age", *map(str.lower, news)}
             kept = [pair for pair in response.headers.pairs if pair[0].lower() not in outdated]
             response.headers = Headers(kept + news.pairs)
-        is_robots_answer = hop.url.path == "/robots.txt" and response.status_code in _ROBOTS_STATUSES
+        status = response.status_code
         if not self.reuse and (objection := _why_not_stored(hop, response)):
             self._forget(hop.cache_path)
             self._note(hop, f"{objection}; to keep it anyway, fetch it with reuse=True (--reuse)")
-        elif response.status_code in _STORED_STATUSES or is_robots_answer:
-            self._store(hop, response)
-            if self.reuse or self._own_fields(hop) or "cookie" in hop.fields:
+        elif status in _STORED_STATUSES or (hop.url.path == "/robots.txt" and status in _ROBOTS_STATUSES):
+            self._store(hop.cache_path, response, parse_cookies(response.headers, hop.url))
+            if self.reuse or _own_fields(hop) or "cookie" in hop.fields:
                 self._note(hop, _OTHER_REQUEST)
         else:
-            self._note(
-                hop, f"when it was fetched, the reply was HTTP {response.status_code}, which is not kept"
-            )
+            self._note(hop, f"when it was fetched, the reply was HTTP {status}, which is not kept")
         return response
 
     https_response = http_response
 
-    def _own_fields(self, hop: Hop) -> dict[str, str]:
-        unkeyed = ("accept-encoding", "cache-control", "proxy-authorization", "content-type", "cookie")
-        return {
-            name: value
-            for name, value in hop.fields.items()
-            if name not in unkeyed and value != DEFAULT_HEADERS.get(name)
-        }
+    def _file_for(self, *key: object) -> str:
+        return os.path.join(self.folder, _digest(json.dumps(key, sort_keys=True)))
 
     def _path(self, hop: Hop) -> str:
-        fields = self._own_fields(hop)
+        fields = _own_fields(hop)
         if "cookie" in hop.fields:
             pairs = (pair.strip().partition("=") for pair in hop.fields["cookie"].split(";"))
             fields["cookie"] = " ".join(sorted(f"{name}={_stand_in(text)}" for name, _, text in pairs))
             fields["posted"] = self.posted.get(hop.url.host, "")
-        return os.path.join(self.folder, _digest(json.dumps([hop.full_url, fields], sort_keys=True)))
+        return self._file_for(hop.full_url, fields)
 
     def _reuse_path(self, hop: Hop) -> str:
         sent = {_digest(pair.strip()) for pair in hop.fields.get("cookie", "").split(";") if pair.strip()}
         given = self.given.setdefault(hop.url.host, set())
         given.update(sent - self.handed_out)  # they still count once the site has replaced them
         login = [self.cookie_file, sorted(given), self.posted.get(hop.url.host, "")]
-        key = json.dumps([hop.full_url, self._own_fields(hop), login], sort_keys=True)
-        return os.path.join(self.folder, _digest(key))
+        return self._file_for(hop.full_url, _own_fields(hop), login)
 
     def _note_path(self, hop: Hop) -> str:
         return os.path.join(self.folder, _digest(hop.full_url) + ".why")
 
     def _note(self, hop: Hop, why: str) -> None:
         with suppress(OSError, ScrapeError):
-            os.makedirs(self.folder, mode=0o700, exist_ok=True)
-            with _ENTRY_LOCK, replacing(self._note_path(hop), 0o600) as draft, open(draft, "wb") as file:
-                file.write(why.encode())
+            self._write(self._note_path(hop), why.encode())
 
     def _why_missing(self, hop: Hop) -> str:
         if not hop.cache_path:
@@ -170,7 +161,7 @@ class Cache(urllib.request.BaseHandler):
         if os.path.exists(hop.cache_path) or os.path.exists(self._reuse_path(hop)):
             return "its entry is damaged; fetch it again online"
         # A request with no headers of its own leaves no note, as its entry is easy to find.
-        if os.path.exists(os.path.join(self.folder, _digest(json.dumps([hop.full_url, {}])))):
+        if os.path.exists(self._file_for(hop.full_url, {})):
             return _OTHER_REQUEST
         with suppress(OSError, ValueError), open(self._note_path(hop), "rb") as file:
             return file.read().decode()
@@ -190,8 +181,7 @@ class Cache(urllib.request.BaseHandler):
         except (OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
             return None, 0  # missing or damaged: fetch it anew
 
-    def _store(self, hop: Hop, response: Response) -> None:
-        assert hop.cache_path
+    def _store(self, path: str, response: Response, cookies: list[http.cookiejar.Cookie]) -> None:
         headers = [
             (name, value)
             for name, value in response.headers.pairs
@@ -201,25 +191,33 @@ class Cache(urllib.request.BaseHandler):
             "format": CACHE_FORMAT,
             "status": response.status_code,
             "reason": response.reason,
-            "headers": headers + _cookie_stand_ins(hop, response),
+            "headers": [*headers, *map(_stand_in_header, cookies)],
             "stored": time.time(),
             "length": len(response.content),
         }
         record["digest"] = _entry_digest(record, response.content)
         try:
-            os.makedirs(self.folder, mode=0o700, exist_ok=True)
-            with _ENTRY_LOCK, replacing(hop.cache_path, 0o600) as draft, open(draft, "wb") as file:
-                file.write(json.dumps(record).encode() + b"\n")
-                file.write(response.content)
+            self._write(path, json.dumps(record).encode(), b"\n", response.content)
         except (OSError, ScrapeError) as error:
-            self._forget(hop.cache_path)  # what it holds is out of date
+            self._forget(path)  # what it holds is out of date
             if not self.has_warned:
                 self.has_warned = True
                 LOG.warning("replies are not being kept in the cache %s: %s", self.folder, error)
 
+    def _write(self, path: str, *pieces: bytes) -> None:
+        os.makedirs(self.folder, mode=0o700, exist_ok=True)
+        with _ENTRY_LOCK, replacing(path, 0o600) as draft, open(draft, "wb") as file:
+            file.writelines(pieces)
+
     def _forget(self, path: str) -> None:
         with _ENTRY_LOCK, suppress(OSError):
             os.remove(path)
+
+
+def _own_fields(hop: Hop) -> dict[str, str]:
+    """The headers that tell this request from others for its URL, cookies aside."""
+    fields = hop.fields.items()
+    return {name: text for name, text in fields if name not in _UNKEYED and text != DEFAULT_HEADERS.get(name)}
 
 
 def _why_not_stored(hop: Hop, response: Response) -> str | None:
@@ -289,21 +287,21 @@ def _age(headers: Headers, stored_at: float) -> float:
     return max(float(stated[0]) if stated else 0, stored_at - date) + time.time() - stored_at
 
 
-def _cookie_stand_ins(hop: Hop, response: Response) -> list[tuple[str, str]]:
-    """Later pages are filed under the cookies that this one set. To find them, an offline
+def _stand_in_header(cookie: http.cookiejar.Cookie) -> tuple[str, str]:
+    """Later pages are filed under the cookies that a reply set. To find them, an offline
     session gets a stand-in for each: its digest, which is what the filing uses."""
-    stand_ins = []
-    for header in response.headers.get_all("set-cookie"):
-        if cookie := parse_cookie(header, hop.url):
-            text = f"{cookie.name}={_stand_in(cookie.value or '')}; Path={cookie.path}"
-            if cookie.domain_specified:
-                text += f"; Domain={cookie.domain}"
-            if cookie.secure:
-                text += "; Secure"
-            if cookie.is_expired():
-                text += "; Max-Age=0"
-            stand_ins.append(("Set-Cookie", text))
-    return stand_ins
+    text = f"{cookie.name}={_stand_in(cookie.value or '')}; Path={cookie.path}"
+    if cookie.domain_specified:
+        text += f"; Domain={cookie.domain}"
+    if cookie.secure:
+        text += "; Secure"
+    if cookie.is_expired():
+        text += "; Max-Age=0"
+    return "Set-Cookie", text
+
+
+def _cookie_digest(cookie: http.cookiejar.Cookie) -> str:
+    return _digest(f"{cookie.name}={cookie.value}")
 
 
 def _without_cookies(stored: Response) -> Response:

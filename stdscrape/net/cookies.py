@@ -145,7 +145,7 @@ class BrowserPolicy(http.cookiejar.DefaultCookiePolicy):
     """Which cookies a request gets. Each request here is a `Hop`."""
 
     def set_ok(self, cookie: http.cookiejar.Cookie, request: Any) -> bool:
-        return True  # `parse_cookie` has left out those that the site may not set
+        return True  # `parse_cookies` has left out those that the site may not set
 
     def return_ok(self, cookie: http.cookiejar.Cookie, request: Any) -> bool:
         """Section 5.4, "The Cookie Header"."""
@@ -171,8 +171,7 @@ class Jar(http.cookiejar.CookieJar):
             return iter(list(super().__iter__()))
 
     def make_cookies(self, response: Any, request: Any) -> list[http.cookiejar.Cookie]:
-        cookies = (parse_cookie(header, request.url) for header in response.info().get_all("set-cookie"))
-        return [cookie for cookie in cookies if cookie]
+        return parse_cookies(response.info(), request.url)
 
     def set_cookie(self, cookie: http.cookiejar.Cookie) -> None:
         with self._cookies_lock:
@@ -201,7 +200,12 @@ class Jar(http.cookiejar.CookieJar):
             self.clear(cookie.domain, cookie.path)
 
 
-def parse_cookie(header: str, url: URL) -> Cookie | None:
+def parse_cookies(headers: Any, url: URL) -> list[http.cookiejar.Cookie]:
+    """The cookies that a reply's headers set."""
+    return [cookie for header in headers.get_all("set-cookie") if (cookie := _parse_cookie(header, url))]
+
+
+def _parse_cookie(header: str, url: URL) -> Cookie | None:
     """Sections 5.2 and 5.3. None for a cookie that must be ignored."""
     pair, *parts = header.split(";")
     name, equals, value = (text.strip(" \t") for text in pair.partition("="))
