@@ -35,7 +35,7 @@ def follow_objects(rows: Rows, old_columns: list[str]) -> None:
             inside.setdefault(column[: dot.start()].lower(), []).append(column)
     for name in [*rows.columns, *rows.null_objects]:
         parts = inside.get(name.lower())
-        if parts and all(record.get(name) in (None, {}) for record in rows.records):
+        if parts and rows.is_null(name):
             if name in rows.columns and name not in old_columns:
                 rows.columns.remove(name)
             known = set(map(str.lower, rows.columns))

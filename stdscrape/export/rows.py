@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import date, datetime, timezone
 from decimal import Decimal
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import IO, TYPE_CHECKING, Any
 
 from ..errors import IncompleteError, LimitError, ScrapeError
@@ -22,7 +22,7 @@ from ..values.names import fields_of
 
 if TYPE_CHECKING:
     from ..values.columns import Unit
-    from ..values.typed import Conversion, Typist
+    from ..values.typed import Typist
 
 Record = dict[str, Any]  # values are those of JSON, and Decimal, date and datetime
 _AS_THEY_ARE = frozenset([str, int, bool, type(None), date])
@@ -37,21 +37,15 @@ class Rows:
         self.columns: list[str] = []
         self.null_objects: list[str] = []  # null in some records, and spread into columns in the rest
         self.total = 0
+        self.is_all_text = True  # before any conversion
         self.new_keys = 0  # how many a file did not have yet, counted as they are merged into it
         self.shortfall: IncompleteError | None = None
         self.typist = typist
-        self.given_units: dict[str, Unit] = {}
+        # What is done to the columns as they are read. To remove one leaves its column as text.
+        self.conversions = typist.conversions if typist else {}
+        self.units: dict[str, Unit] = {}
         self.parked: IO[bytes] | None = None
         self.in_memory: list[list[Record]] = []
-
-    @property
-    def conversions(self) -> dict[str, Conversion]:
-        """What is done to the columns as they are read. To remove one leaves its column as text."""
-        return self.typist.conversions if self.typist else {}
-
-    @property
-    def units(self) -> dict[str, Unit]:
-        return {**self.given_units, **{name: one.unit for name, one in self.conversions.items()}}
 
     @property
     def records(self) -> Iterator[Record]:
@@ -70,6 +64,9 @@ class Rows:
             self.parked.seek(0)
             while self.parked.tell() < end:
                 yield pickle.load(self.parked)  # safe, as the file has no name and only we wrote to it
+
+    def is_null(self, name: str) -> bool:
+        return all(record.get(name) in (None, {}) for record in self.records)
 
 
 class UntilShortfall:
@@ -95,17 +92,22 @@ def read_rows(
     typist: Typist | None = None,
 ) -> Iterator[Rows]:
     """Read all the records. `folder` is where to park them, if there are many."""
-    rows = Rows(typist)
-    rows.given_units = {str(name): unit for name, unit in getattr(records, "units", {}).items()}
+    rows, run = Rows(typist), UntilShortfall(records)
     names: dict[str, None] = {}
-    is_list = isinstance(records, list)
-    spreads = columns is None and format not in ("json", "jsonl")
     objects: set[str] = set()  # the names that were spread into columns
-    run = UntilShortfall(records)
+    is_list = isinstance(records, list)
+    dicts = map(_as_dict, run) if columns is None else _with_columns(run, columns)
     with ExitStack() as cleanup:
-        plain = plain_records(run, columns, BATCH_SIZE if is_list else 1, objects if spreads else None)
-        for batch in in_batches(plain):
+        # A generator may reuse one dict, so each of its records is copied as it comes.
+        for batch in in_batches(dicts if is_list else plain_records(dicts)):
+            kinds = _kinds_in(batch)
+            if is_list and not (kinds <= _AS_THEY_ARE and _are_text(set().union(*batch))):
+                batch = list(plain_records(batch))
+                kinds = _kinds_in(batch)
+            if dict in kinds and columns is None and format not in ("json", "jsonl"):
+                batch = [_spread(record, objects) for record in batch]
             rows.total += len(batch)
+            rows.is_all_text &= kinds == {str}
             if set().union(*batch).difference(names):
                 names.update(dict.fromkeys(chain.from_iterable(batch)))
             if typist:
@@ -123,13 +125,22 @@ def read_rows(
         if typist:
             typist.decide()
             for name in _ADDRESSES:
-                typist.conversions.pop(name, None)
-        for name in objects.intersection(names):  # an author that is null needs no column beside author.name
-            if all(record.get(name) in (None, {}) for record in rows.records):
-                del names[name]
-                rows.null_objects.append(name)
-        rows.columns, rows.shortfall = list(names), run.shortfall
+                rows.conversions.pop(name, None)
+        rows.units = {str(name): unit for name, unit in getattr(records, "units", {}).items()}
+        rows.units.update((name, conversion.unit) for name, conversion in rows.conversions.items())
+        # An author that is null needs no column beside author.name.
+        rows.null_objects = list(filter(rows.is_null, objects.intersection(names)))
+        rows.columns = [name for name in names if name not in rows.null_objects]
+        rows.shortfall = run.shortfall
         yield rows
+
+
+def _kinds_in(batch: list[Record]) -> set[type]:
+    return set(map(type, chain.from_iterable(map(dict.values, batch))))
+
+
+def _are_text(keys: Iterable[Any]) -> bool:
+    return {str}.issuperset(map(type, keys))
 
 
 def _spread(record: Record, objects: set[str], prefix: str = "") -> Record:
@@ -146,6 +157,21 @@ def _spread(record: Record, objects: set[str], prefix: str = "") -> Record:
     return flat
 
 
+def _with_columns(records: Iterable[Any], columns: list[Any]) -> Iterator[Record]:
+    """Just these columns of each record. A list has their values in order."""
+    names = list(map(str, columns))
+    wanted = {*names, *(name.partition(".")[0] for name in names)}
+    record, is_found = {}, False
+    for record in records:
+        if isinstance(record, (list, tuple)) and not fields_of(record) and len(record) <= len(names):
+            record = dict(zip(names, record))
+        record = _with_text_keys(_as_dict(record))
+        is_found = is_found or not wanted.isdisjoint(record)
+        yield {name: _column_value(record, name) for name in names}
+    if record and not is_found:
+        raise ScrapeError(f"no record has any of the columns {columns}; the last one has {list(record)}")
+
+
 def _column_value(record: Any, name: str) -> Any:
     """A column may be named "author.name"."""
     if name in record or "." not in name:
@@ -155,15 +181,15 @@ def _column_value(record: Any, name: str) -> Any:
     return _column_value(fields, inner) if fields else None
 
 
-def in_batches(items: Iterable[Any], size: int = BATCH_SIZE) -> Iterator[list[Any]]:
+def in_batches(items: Iterable[Any]) -> Iterator[list[Any]]:
     remaining = iter(items)
-    while batch := list(islice(remaining, size)):
+    while batch := list(islice(remaining, BATCH_SIZE)):
         yield batch
 
 
 def by_column(batch: list[Record], names: Iterable[str]) -> list[list[Any]]:
     """A column's values are mostly alike, so one look at all of them can stand for a look at each."""
-    return [[record.get(name) for record in batch] for name in names]
+    return [list(map(dict.get, batch, repeat(name))) for name in names]
 
 
 def joined_text(values: Sequence[Any]) -> str | None:
@@ -174,40 +200,25 @@ def joined_text(values: Sequence[Any]) -> str | None:
         return None
 
 
-def plain_records(
-    records: Iterable[Any], columns: list[Any] | None = None, ahead: int = 1, objects: set[str] | None = None
-) -> Iterator[Record]:
-    """Dicts from dicts, dataclasses or named tuples; and from lists, if `columns` names them.
+def plain_records(records: Iterable[Any]) -> Iterator[Record]:
+    """New dicts, from dicts, dataclasses or named tuples."""
+    for record in records:
+        try:
+            yield _plain_record(record)
+        except RecursionError:
+            raise LimitError("a record is nested too deeply to write, or holds itself") from None
 
-    It reads `ahead` records at a time. That suits only a list, as a generator may reuse one dict.
-    Given `objects`, it spreads nested dicts into columns, and adds their names to that set.
-    """
-    last_keys: list[Any] = []
-    has_columns = False  # whether any record so far has one of the columns
-    for batch in in_batches(records, ahead):
-        batch = [record if type(record) is dict else _as_dict(record, columns) for record in batch]
-        if columns is not None:
-            last_keys = list(batch[-1])
-            batch = list(map(_with_text_keys, batch))
-            names = list(map(str, columns))
-            outer = (name.partition(".")[0] for name in names)
-            has_columns = has_columns or not {*names, *outer}.isdisjoint(chain.from_iterable(batch))
-            batch = [{name: _column_value(record, name) for name in names} for record in batch]
-        kinds = map(type, chain.from_iterable(map(dict.values, batch)))
-        if not (_AS_THEY_ARE.issuperset(kinds) and {str}.issuperset(map(type, set().union(*batch)))):
-            try:
-                batch = plain_value(batch)
-            except RecursionError:
-                raise LimitError("a record is nested too deeply to write, or holds itself") from None
-            if objects is not None and dict in map(type, chain.from_iterable(map(dict.values, batch))):
-                batch = [_spread(record, objects) for record in batch]
-        yield from batch if ahead > 1 else map(dict.copy, batch)
-    if last_keys and not has_columns:
-        raise ScrapeError(f"no record has any of the columns {columns}; the last one has {last_keys}")
+
+def _plain_record(record: Any) -> Record:
+    plain = _with_text_keys(_as_dict(record))
+    for name, value in plain.items():
+        if type(value) not in _AS_THEY_ARE:
+            plain[name] = _made_plain(value)
+    return plain
 
 
 def _with_text_keys(record: dict[Any, Any]) -> Record:
-    renamed = dict(zip(map(str, record), record.values()))
+    renamed = record.copy() if _are_text(record) else dict(zip(map(str, record), record.values()))
     if len(renamed) < len(record):
         texts = list(map(str, record))
         clashing = [key for key in record if texts.count(str(key)) > 1]
@@ -215,20 +226,20 @@ def _with_text_keys(record: dict[Any, Any]) -> Record:
     return renamed
 
 
-def _as_dict(record: Any, columns: list[Any] | None) -> dict[Any, Any]:
+def _as_dict(record: Any) -> dict[Any, Any]:
+    if type(record) is dict:
+        return record
     if hasattr(record, "records") and hasattr(record, "rows"):
         raise TypeError("this is a list of tables, not of records; save one of them, such as tables[0]")
     if (fields := fields_of(record)) is not None:
         return fields
-    if isinstance(record, (list, tuple)) and columns and len(record) <= len(columns):
-        return dict(zip(columns, record))
     raise TypeError(
         f"a record is a dict or a dataclass, not {type(record).__name__}; "
         "for lists, name each value in columns="
     )
 
 
-def plain_value(value: Any) -> Any:
+def _made_plain(value: Any) -> Any:
     """As a `Record` holds it: NaN as None, and anything odd as its text."""
     if type(value) in _AS_THEY_ARE:
         return value
@@ -240,9 +251,9 @@ def plain_value(value: Any) -> Any:
         offset = value.utcoffset()
         return value.replace(tzinfo=None if offset is None else timezone(offset))
     if isinstance(value, Mapping) or hasattr(value, "__dataclass_fields__"):
-        return {key: plain_value(inner) for key, inner in _with_text_keys(_as_dict(value, None)).items()}
+        return _plain_record(value)
     if isinstance(value, (list, tuple, set, frozenset)):
-        return [plain_value(inner) for inner in value]
+        return [_made_plain(inner) for inner in value]
     if isinstance(value, bytes):
         return value.decode("utf-8", "backslashreplace")
     # str() may give back a subclass, which may not be fit to park; joining makes a plain one.
