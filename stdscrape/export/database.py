@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from datetime import datetime, timezone
 from decimal import Decimal
@@ -59,60 +60,58 @@ class _SqlTable:
     def __init__(self, database: sqlite3.Connection, name: str, rows: Rows) -> None:
         self.database, self.name, self.rows = database, name, rows
         self.table = _quoted(name)
-        follow_objects(rows, [column[1] for column in database.execute(f"PRAGMA table_info({self.table})")])
-        self.columns = list(map(_quoted, unique_names(rows.columns, str.lower)))
-        if existing := self._declared():
-            self._follow_table(existing)
-        missing = [
-            f"{column} {kind}"
-            for column, kind in zip(self.columns, _fitting_types(rows))
-            if column.lower() not in existing
-        ]
-        if not existing:
+        old = database.execute(f"PRAGMA table_info({self.table})").fetchall()
+        follow_objects(rows, [column for _, column, *_ in old])
+        declared = {_quoted(column).lower(): kind for _, column, kind, *_ in old}
+        # Each field of the records has a quoted column, and that has a declared type.
+        self.columns = dict(zip(rows.columns, map(_quoted, unique_names(rows.columns, str.lower))))
+        self.types: dict[str, str] = {}
+        for field, column in self.columns.items():
+            if column.lower() in declared:
+                self.types[field] = declared[column.lower()]
+                self._follow_column(field)
+        new_types = _fitting_types(rows, [field for field in rows.columns if field not in self.types])
+        self.types.update(new_types)
+        missing = [f"{self.columns[field]} {kind}" for field, kind in new_types.items()]
+        if old:
+            for column in missing:
+                database.execute(f"ALTER TABLE {self.table} ADD COLUMN {column}")
+        else:
             database.execute(f"CREATE TABLE {self.table} ({', '.join(missing)})")
-        for column in missing if existing else ():
-            database.execute(f"ALTER TABLE {self.table} ADD COLUMN {column}")
 
-    def _declared(self) -> dict[str, str]:
-        """Each column's type, by its quoted name in lower case."""
-        columns = self.database.execute(f"PRAGMA table_info({self.table})")
-        return {_quoted(name).lower(): kind for _, name, kind, *_ in columns}
-
-    def _follow_table(self, declared: dict[str, str]) -> None:
-        """The types and the first rows show what the table holds; there may be a million more."""
-        rows = self.rows
-        for name, column in zip(rows.columns, self.columns):
-            kind, conversion = declared.get(column.lower()), rows.conversions.get(name)
-            if kind is None or not rows.typist:
-                continue
-            if _is_numeric(kind):
-                if not conversion and any(isinstance(record.get(name), str) for record in rows.records):
-                    rows.typist.doubts.append(f"the column {name} holds numbers, and now gets text too")
-            elif conversion and conversion.kind == "number" and _TEXT_TYPE.search(kind):
-                del rows.conversions[name]
-            elif conversion:
-                first = self.database.execute(f"SELECT {column} FROM {self.table} LIMIT {BATCH_SIZE}")
-                follow_file(rows, [[{name: value} for (value,) in first]])
+    def _follow_column(self, field: str) -> None:
+        """Its type and its first rows show what it holds; there may be a million more."""
+        rows, kind = self.rows, self.types[field]
+        conversion = rows.conversions.get(field)
+        if _is_numeric(kind):
+            if rows.typist and not conversion and any(type(row.get(field)) is str for row in rows.records):
+                rows.typist.doubts.append(f"the column {field} holds numbers, and now gets text too")
+        elif conversion and conversion.kind == "number" and _TEXT_TYPE.search(kind):
+            del rows.conversions[field]
+        elif conversion:
+            first = self.database.execute(
+                f"SELECT {self.columns[field]} FROM {self.table} LIMIT {BATCH_SIZE}"
+            )
+            follow_file(rows, [[{field: value} for (value,) in first]])
 
     def add(self, key: str | None) -> None:
-        insert = f"INSERT INTO {self.table} ({', '.join(self.columns)}) VALUES ({', '.join('?' * len(self.columns))})"
+        marks = ", ".join("?" * len(self.columns))
+        insert = f"INSERT INTO {self.table} ({', '.join(self.columns.values())}) VALUES ({marks})"
         for batch in self.rows.batches():
-            declared = self._declared()
-            columns = [
-                self._fitted(column, declared[column.lower()], _sql_values(values))
-                for column, values in zip(self.columns, by_column(batch, self.rows.columns))
-            ]
+            lines = zip(*map(self._fitted, self.columns, by_column(batch, self.columns)))
             if key is None:
-                self.database.executemany(insert, zip(*columns))
+                self.database.executemany(insert, lines)
             else:
-                self._replace(list(zip(*columns)), self.rows.columns.index(key), insert)
+                self._replace(lines, key, insert)
 
-    def _replace(self, lines: list[tuple[Any, ...]], place: int, insert: str) -> None:
+    def _replace(self, lines: Iterable[tuple[Any, ...]], key: str, insert: str) -> None:
         """An update keeps what a person has put in other columns. The index spares reading the table."""
-        key = self.columns[place]
-        index = _quoted(f"{self.name} by {key.lower()}")
-        self.database.execute(f"CREATE INDEX IF NOT EXISTS {index} ON {self.table} ({key})")
-        update = f"UPDATE {self.table} SET {' = ?, '.join(self.columns)} = ? WHERE {key} IN (?, ?)"
+        column, place = self.columns[key], self.rows.columns.index(key)
+        index = _quoted(f"{self.name} by {column.lower()}")
+        self.database.execute(f"CREATE INDEX IF NOT EXISTS {index} ON {self.table} ({column})")
+        update = (
+            f"UPDATE {self.table} SET {' = ?, '.join(self.columns.values())} = ? WHERE {column} IN (?, ?)"
+        )
         for line in lines:
             text = str(line[place])  # 7 and "7" are one key, in a mixed column too
             number = int(text) if _PLAIN_INTEGER.fullmatch(text) else line[place]
@@ -120,13 +119,16 @@ class _SqlTable:
                 self.database.execute(insert, line)
                 self.rows.new_keys += 1
 
-    def _fitted(self, column: str, kind: str, values: list[Any]) -> list[Any]:
-        """The values as this column needs them. If its type would change one, the type has to go."""
-        if _TEXT_TYPE.search(kind) and joined_text(values) is None:
-            # SQLite's own text for a float has only 15 digits.
+    def _fitted(self, field: str, values: list[Any]) -> list[Any]:
+        """The values as their column needs them. If its type would change one, the type has to go."""
+        kind, text = self.types[field], joined_text(values)
+        if text is None or not text.isascii():
+            values = list(map(_sql_value, values))
+        if text is None and _TEXT_TYPE.search(kind):  # SQLite's own text for a float has only 15 digits
             return [repr(value) if type(value) is float else value for value in values]
         if _is_numeric(kind) and any(_is_changed(value, kind) for value in set(values)):
-            self._make_mixed(column, kind)
+            self._make_mixed(self.columns[field], kind)
+            self.types[field] = "BLOB"
         return values
 
     def _make_mixed(self, column: str, kind: str) -> None:
@@ -156,16 +158,22 @@ class _SqlTable:
             self.database.execute(statement)
 
 
-def _fitting_types(rows: Rows) -> list[str]:
-    """The type to declare for each column, from all of its values."""
-    found: list[set[type]] = [set() for _ in rows.columns]
+def _fitting_types(rows: Rows, fields: list[str]) -> dict[str, str]:
+    """The type to declare for each of these fields, from all of its values."""
+    if not fields or (rows.is_all_text and not rows.conversions):  # so the records need not be read
+        return dict.fromkeys(fields, "TEXT")
+    found: dict[str, set[type]] = {field: set() for field in fields}
     for batch in rows.batches():
-        for kinds, values in zip(found, by_column(batch, rows.columns)):
-            kinds.update(map(type, _sql_values(values)) if joined_text(values) is None else [str])
-    names = [{_TYPES[kind] for kind in kinds if kind in _TYPES} for kinds in found]
-    return [
-        one.pop() if len(one) == 1 else "NUMERIC" if one == {"INTEGER", "REAL"} else "BLOB" for one in names
-    ]
+        for field, values in zip(fields, by_column(batch, fields)):
+            found[field].update(map(type, map(_sql_value, values)) if joined_text(values) is None else [str])
+    return {field: _type_for(kinds) for field, kinds in found.items()}
+
+
+def _type_for(kinds: set[type]) -> str:
+    names = {_TYPES[kind] for kind in kinds if kind in _TYPES}
+    if len(names) == 1:
+        return names.pop()
+    return "NUMERIC" if names == {"INTEGER", "REAL"} else "BLOB"
 
 
 def _is_numeric(kind: str) -> bool:
@@ -183,11 +191,6 @@ def _is_changed(value: Any, kind: str) -> bool:
 
 def _quoted(name: str) -> str:
     return '"' + _sql_value(name).replace("\0", "").replace('"', '""') + '"'  # type: ignore[no-any-return]
-
-
-def _sql_values(values: list[Any]) -> list[Any]:
-    text = joined_text(values)
-    return values if text is not None and text.isascii() else list(map(_sql_value, values))
 
 
 def _sql_value(value: Any) -> Any:
