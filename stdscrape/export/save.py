@@ -133,7 +133,7 @@ def write_file(
 ) -> Saved:
     format = file_format(path, options.format, options.append)
     if format == "xlsx":
-        from .xlsx_sheets import check_sheet
+        from .xlsx import check_sheet
 
         check_sheet(path, options.table)
     folder = os.path.dirname(os.path.realpath(path))
@@ -162,11 +162,8 @@ def _write_rows(rows: Rows, path: str, format: str, options: SaveOptions) -> int
         return 0
     if format == "xlsx":
         from .xlsx import write_xlsx
-        from .xlsx_sheets import check_sheet
 
-        check_sheet(path, options.table)  # the path or the file may have changed during the run
-        with replacing(path) as draft:
-            write_xlsx(rows, draft, options.table)
+        write_xlsx(rows, path, options.table)
         return 0
     with replacing(path) as draft, open(draft, "w", encoding="utf-8", errors="replace", newline="") as file:
         if options.append:

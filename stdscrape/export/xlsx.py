@@ -15,15 +15,17 @@ import zipfile
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..errors import LimitError, counted
+from ..errors import LimitError, ScrapeError, counted
+from ..files import is_device, replacing
 from ..values.columns import Unit
 from .rows import Rows, cell_text
-from .xlsx_styles import DAY, HEADER, TEXT, TIME, UTC_TIME, Styles, number_code
 
-_MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767  # Excel's own limits
+_MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL, _MOST_FORMATS = 1_048_576, 16_384, 32_767, 200  # Excel's own limits
+_FORBIDDEN_NAME = r"(?i)[\0-\x1f\[\]:*?/\\\ud800-\udfff\ufffe\uffff]|^'|'$|^history$|^\s*$"
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
 _RELATION = f"{_SCHEMAS}/officeDocument/2006/relationships"
@@ -47,18 +49,55 @@ _FROZEN_HEADER = """<sheetViews><sheetView workbookViewId="0">
 <pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>"""
 # A date is a count of days. Excel takes 1900 for a leap year, so the count holds only from that March.
 _DAY_ZERO, _FIRST_DAY = datetime(1899, 12, 30), 61
+_NO_UNIT = Unit()
 _WIDEST = 60  # characters in a column
+# A cell names a style by number, and the style has a format code.
+_DAY_CODE, _TIME_CODE, _UTC_CODE = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", 'yyyy-mm-dd hh:mm:ss" UTC"'
+_TEXT_STYLE, _HEADER_STYLE = 1, 2  # both have the "Text" format, so that editing a cell does not convert it
+_FIRST_FORMAT = 164  # lower numbers are built in
+_FIXED_STYLES = [
+    '<xf xfId="0"/>',
+    '<xf xfId="0" numFmtId="49" applyNumberFormat="1"/>',
+    '<xf xfId="0" numFmtId="49" fontId="1" applyNumberFormat="1" applyFont="1"/>',
+]
+_FONTS_AND_FILLS = """<fonts><font><sz val="11"/><name val="Calibri"/></font>
+<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
+<fills><fill><patternFill patternType="none"/></fill>
+<fill><patternFill patternType="gray125"/></fill></fills><borders><border/></borders>
+<cellStyleXfs><xf/></cellStyleXfs>"""
 
 
-class _Number(NamedTuple):
-    """A value that a spreadsheet holds as a number."""
+def check_sheet(path: str, sheet: str) -> None:
+    """Excel must accept the sheet's name, and no other sheet may be lost."""
+    if re.search(_FORBIDDEN_NAME, sheet) or len(sheet.encode("utf-16-le")) > 2 * 31:
+        raise ScrapeError(
+            f"Excel forbids the sheet name {sheet!r}; use 1 to 31 characters, without [ ] : * ? / \\ "
+            "or an apostrophe at either end, and not History"
+        )
+    names = _sheet_names(path)
+    if any(name.lower() != sheet.lower() for name in names):
+        same = f", or replace that sheet with table={names[0]!r} (--table)" if len(names) == 1 else ""
+        raise ScrapeError(
+            f"{path} holds {', '.join(map(repr, names))}, and saving the sheet {sheet!r} would replace "
+            f"the whole workbook; save to another file, or delete this one first{same}"
+        )
 
-    value: object
-    code: str  # its format
-    width: int
+
+def _sheet_names(path: str) -> list[str]:
+    """A file that is no workbook has none."""
+    if not os.path.isfile(path) or is_device(path) or not zipfile.is_zipfile(path):
+        return []
+    from xml.etree import ElementTree
+
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open("xl/workbook.xml") as part:
+            return [sheet.get("name", "") for sheet in ElementTree.parse(part).iterfind(".//{*}sheet")]
+    except Exception as error:  # each layer of a damaged zip has errors of its own
+        raise ScrapeError(f"cannot tell which sheets {path} holds; save to another file") from error
 
 
 def write_xlsx(rows: Rows, path: str, sheet: str) -> None:
+    check_sheet(path, sheet)  # the path or the file may have changed during the run
     if rows.total >= _MOST_ROWS or len(rows.columns) > _MOST_COLUMNS:
         raise LimitError("that is more rows or columns than Excel holds; save as .csv or .db")
     area = f"$A$1:${_column_letters(len(rows.columns) - 1)}${rows.total + 1}"
@@ -71,12 +110,16 @@ def write_xlsx(rows: Rows, path: str, sheet: str) -> None:
     packing = zipfile.ZIP_DEFLATED if getattr(zipfile, "zlib", None) else zipfile.ZIP_STORED
     # The widths stand before the rows, but are known only after them, so the rows wait on disk.
     with (
-        tempfile.TemporaryFile(dir=os.path.dirname(path) or ".") as body,
-        zipfile.ZipFile(path, "w", packing, compresslevel=1) as archive,
+        replacing(path) as draft,
+        tempfile.TemporaryFile(dir=os.path.dirname(draft)) as body,
+        zipfile.ZipFile(draft, "w", packing, compresslevel=1) as archive,
     ):
         body.writelines(cells.lines())
-        styles = f"<styleSheet {_MAIN}>{cells.styles.xml()}</styleSheet>"
-        for part, text in {**_PARTS, "xl/workbook.xml": workbook, "xl/styles.xml": styles}.items():
+        for part, text in {
+            **_PARTS,
+            "xl/workbook.xml": workbook,
+            "xl/styles.xml": cells.styles_xml(),
+        }.items():
             archive.writestr(part, text)
         with archive.open("xl/worksheets/sheet1.xml", "w", force_zip64=body.tell() > 2e9) as file:
             file.write(f"<worksheet {_MAIN}>{_FROZEN_HEADER}{cells.columns_xml()}<sheetData>".encode())
@@ -95,55 +138,69 @@ class _CellWriter:
 
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
-        self.styles = Styles()
-        self.widths = [_width(name) + 3 for name in rows.columns]  # with room for the filter's button
-        self.letters = [_column_letters(column) for column in range(len(rows.columns))]
-        units = rows.units
-        self.units = [units.get(name, Unit()) for name in rows.columns]
+        self.codes = {
+            _DAY_CODE: 0,
+            _TIME_CODE: 1,
+            _UTC_CODE: 2,
+        }  # each format code's place in the list of them
+        self.widths = {name: _width(name) + 3 for name in rows.columns}  # with room for the filter's button
         self.too_long = 0  # numbers that had to be text
 
     def lines(self) -> Iterator[bytes]:
-        names = self.rows.columns
-        cells = [_text_cell(f"{letter}1", name, HEADER) for letter, name in zip(self.letters, names)]
+        letters = [(_column_letters(index), name) for index, name in enumerate(self.rows.columns)]
+        cells = [_text_cell(f"{letter}1", name, _HEADER_STYLE) for letter, name in letters]
         yield f'<row r="1">{"".join(cells)}</row>'.encode()
         for row, record in enumerate(self.rows.records, 2):
-            cells = [self._cell(column, row, record.get(name)) for column, name in enumerate(names)]
+            cells = [self._cell(f"{letter}{row}", name, record.get(name)) for letter, name in letters]
             yield f'<row r="{row}">{"".join(cells)}</row>'.encode()
 
-    def _cell(self, column: int, row: int, value: Any) -> str:
+    def _cell(self, place: str, name: str, value: Any) -> str:
         if value is None:
             return ""
-        place = f"{self.letters[column]}{row}"
         number = None
-        if isinstance(value, bool):
-            self._widen(column, len("FALSE"))
-            return f'<c r="{place}" t="b"><v>{value:d}</v></c>'
-        if isinstance(value, (int, float, Decimal)):
-            number = _as_number(value, self.units[column])
+        if type(value) in (int, float, Decimal):
+            number = _as_number(value, self.rows.units.get(name, _NO_UNIT))
             self.too_long += number is None
         elif isinstance(value, date):
             number = _as_days(value)
         if number:
-            self._widen(column, number.width)
-            return f'<c r="{place}" s="{self.styles.number_of(number.code)}"><v>{number.value}</v></c>'
-        text = cell_text(value)
-        self._widen(column, _width(text))
-        return _text_cell(place, text, TEXT)
+            value, code, shown = number
+            cell = f'<c r="{place}" s="{self._style(code)}"><v>{value}</v></c>'
+        elif isinstance(value, bool):
+            shown, cell = "FALSE", f'<c r="{place}" t="b"><v>{value:d}</v></c>'
+        else:
+            shown = cell_text(value)
+            cell = _text_cell(place, shown, _TEXT_STYLE)
+        if (width := _width(shown)) > self.widths[name]:
+            self.widths[name] = width
+        return cell
 
-    def _widen(self, column: int, width: int) -> None:
-        if width > self.widths[column]:
-            self.widths[column] = width
+    def _style(self, code: str) -> int:
+        """The style with this format code; or the plain one, if there is no room for more."""
+        if code not in self.codes and len(self.codes) >= _MOST_FORMATS:
+            return 0
+        return len(_FIXED_STYLES) + self.codes.setdefault(code, len(self.codes))
+
+    def styles_xml(self) -> str:
+        formats, styles = "", "".join(_FIXED_STYLES)
+        for number, code in enumerate(self.codes, _FIRST_FORMAT):
+            formats += f'<numFmt numFmtId="{number}" formatCode="{escape(code)}"/>'
+            styles += f'<xf xfId="0" numFmtId="{number}" applyNumberFormat="1"/>'
+        return (
+            f"<styleSheet {_MAIN}><numFmts>{formats}</numFmts>{_FONTS_AND_FILLS}<cellXfs>{styles}</cellXfs>"
+            '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+        )
 
     def columns_xml(self) -> str:
         columns = [
             f'<col min="{number}" max="{number}" width="{min(width + 2, _WIDEST)}" customWidth="1"/>'
-            for number, width in enumerate(self.widths, 1)
+            for number, width in enumerate(self.widths.values(), 1)
         ]
         return f"<cols>{''.join(columns)}</cols>"
 
 
-def _as_number(value: float | Decimal, unit: Unit) -> _Number | None:
-    """None if Excel, which keeps 15 digits, would change it."""
+def _as_number(value: float | Decimal, unit: Unit) -> tuple[object, str, str] | None:
+    """The number, its format code, and how it will look. None if Excel, which keeps 15 digits, would change it."""
     places: int | None = None
     if isinstance(value, int):
         if abs(value) >= 10**15:
@@ -155,18 +212,33 @@ def _as_number(value: float | Decimal, unit: Unit) -> _Number | None:
         exponent = int(value.as_tuple().exponent)
         places = max(-exponent, 0) if exponent >= -30 and value.adjusted() < 15 else None
     shown = str(value) if places is None else f"{value:,.{places}f}"
-    return _Number(value, number_code(places, unit), _width(unit.before + shown + unit.after))
+    return value, _number_code(places, unit), unit.before + shown + unit.after
 
 
-def _as_days(value: date) -> _Number | None:
-    """None if it is too early for Excel. That knows no time zones, so such a time is put in UTC."""
+@lru_cache(maxsize=1000)
+def _number_code(places: int | None, unit: Unit) -> str:
+    """A code such as "$"#,##0.00. With no number of decimal places, the spreadsheet chooses."""
+    digits = "General" if places is None else "#,##0" if unit.is_grouped else "0"
+    fraction = "." + "0" * places if places else ""
+    return _literal(unit.before) + digits + fraction + _literal(unit.after)
+
+
+def _literal(text: str) -> str:
+    """Outside quotes, % would multiply by 100 and m would be a month."""
+    # A quote would end the text, and LibreOffice misreads an escaped one, so a look-alike stands in.
+    text = "".join(filter(str.isprintable, text)).replace('"', "″")
+    return f'"{text}"' if text else ""
+
+
+def _as_days(value: date) -> tuple[object, str, str] | None:
+    """As `_as_number`; None if it is too early. Excel knows no time zones, so such a time is put in UTC."""
     if isinstance(value, datetime):
         offset = value.utcoffset()
         days = (value.replace(tzinfo=None) - _DAY_ZERO - (offset or timedelta())) / timedelta(days=1)
-        code = TIME if offset is None else UTC_TIME
+        code = _TIME_CODE if offset is None else _UTC_CODE
     else:
-        days, code = (value - _DAY_ZERO.date()).days, DAY
-    return _Number(days, code, len(code)) if days >= _FIRST_DAY else None
+        days, code = (value - _DAY_ZERO.date()).days, _DAY_CODE
+    return (days, code, code) if days >= _FIRST_DAY else None
 
 
 def _text_cell(place: str, text: str, style: int) -> str:
