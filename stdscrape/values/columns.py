@@ -36,33 +36,36 @@ class Unit(NamedTuple):
         return f"{self.before.strip()} {self.after.strip()}".strip()
 
 
-class NumberColumn:
-    """`marks` has the decimal marks under which every cell so far is a number."""
+class Conversion(NamedTuple):
+    """How one column's text becomes its values."""
 
-    kind = "number"
+    kind: str  # "number" or "date"
+    unit: Unit
+    convert: Callable[[str], Any]
+
+
+class NumberColumn:
+    """`ways` has the decimal marks under which every cell so far is a number."""
 
     def __init__(self, name: str) -> None:
-        self.marks = set() if _NAMES_OF_CODES.search(name.replace("_", " ")) else {".", ","}
+        self.ways = set() if _NAMES_OF_CODES.search(name.replace("_", " ")) else {".", ","}
+        self.way_matters = False  # it does not for 12, but does for 1,234
         self.shapes: dict[str, Written] = {}
         self.unit = Unit()
         self.ends_in_zero = False  # some fraction does, as in 1.10
         self.may_be_addresses = True  # like 192.168.100.200
 
-    @property
-    def is_possible(self) -> bool:
-        return bool(self.marks)
-
     def see(self, texts: list[str]) -> None:
         joined = "\n".join(texts)
         if _LEADING_ZERO.search(joined) or joined.count("\n") >= len(texts):
-            self.marks.clear()
+            self.ways.clear()
         for shape in set(joined.translate(TO_SHAPE).split("\n")) - self.shapes.keys():
-            if self.marks:
+            if self.ways:
                 self._see_shape(shape)
         if re.search(r"(?m)^[^\d\n]*0,\d", joined):  # no group of thousands starts with 0
-            self.marks.discard(".")
+            self.ways.discard(".")
         if re.search(r"(?m)^[^\d\n]*0\.\d", joined):
-            self.marks.discard(",")
+            self.ways.discard(",")
         self.ends_in_zero = self.ends_in_zero or bool(re.search(r"(?m)\.\d+0$", joined))
         self.may_be_addresses = self.may_be_addresses and not re.search(r"2[6-9]\d|[3-9]\d\d", joined)
 
@@ -70,29 +73,20 @@ class NumberColumn:
         written = find_number(shape) if len(shape) <= 40 and len(self.shapes) < _MOST_SHAPES else None
         unit = written and _unit_of(shape, written)
         if not written or not unit or (self.shapes and str(unit) != str(self.unit)):
-            self.marks.clear()
+            self.ways.clear()
             return
-        digits = shape[written.start : written.end]
         # A spreadsheet keeps 15 digits, and "12E4" is more often a part's number than 120,000.
         # Digits of other scripts have no shape, so their leading zeros would go unseen.
-        if digits.count("9") > 15 or re.search(r"^9+[eE]9+$|[^\D9]", digits):
-            self.marks.clear()
-        self.marks = {mark for mark in self.marks if plain_digits(digits, mark)}
+        if written.digits.count("9") > 15 or re.search(r"^9+[eE]9+$|[^\D9]", written.digits):
+            self.ways.clear()
+        self.ways = {mark for mark in self.ways if plain_digits(written.digits, mark)}
+        self.way_matters = self.way_matters or bool(re.search("9[.,]9|^[^9]*[.,]9", shape))
         self.shapes[shape], self.unit = written, max(unit, self.unit)
 
-    def conventions(self) -> set[str]:
-        """The marks that fit, once all cells are seen. None does if they are codes or names."""
-        if not self.shapes or self._holds_codes():
-            return set()
-        return self.marks
-
-    def depends_on_convention(self) -> bool:
-        return any(re.search("9[.,]9|^[^9]*[.,]9", shape) for shape in self.shapes)
-
-    def _holds_codes(self) -> bool:
+    def holds_codes(self) -> bool:
         """What no single cell shows, but the column does."""
         shapes = list(self.shapes)
-        digits = [shape[written.start : written.end] for shape, written in self.shapes.items()]
+        digits = [written.digits for written in self.shapes.values()]
         if not has_sign(str(self.unit)) and all(shape.startswith("(") for shape in shapes):
             return True  # with no number outside brackets, they mark remarks and not losses
         if self.unit.before and not has_sign(self.unit.before):  # "USD 12.50" is money; "ISO 9001" is a name
@@ -106,21 +100,15 @@ class NumberColumn:
         has_years = "(9999)" in shapes and all(re.fullmatch(r"\(?9999\)?", shape) for shape in shapes)
         return is_telephone or is_version or is_address or has_years
 
-    def unit_under(self, mark: str) -> Unit:
-        is_grouped = any(
-            written.power or re.search("9[^9eE]999", shape[written.start : written.end].partition(mark)[0])
-            for shape, written in self.shapes.items()
-        )
-        return self.unit._replace(is_grouped=is_grouped)
-
-    def converter(self, mark: str) -> Callable[[str], Any]:
+    def conversion(self, mark: str) -> Conversion:
         """Whole numbers are ints, unless the column also has fractions."""
         groups = str.maketrans({**dict.fromkeys(".,'’ \xa0\u202f\u2009"), mark: ".", "−": "-"})
-        has_fractions = any(
-            written.raised
-            or (not written.power and re.search(rf"\{mark}9|9[eE]", shape[written.start : written.end]))
-            for shape, written in self.shapes.items()
-        )
+        is_grouped = has_fractions = False
+        for written in self.shapes.values():
+            if written.power or re.search("9[^9eE]999", written.digits.partition(mark)[0]):
+                is_grouped = True
+            if written.raised or (not written.power and re.search(rf"\{mark}9|9[eE]", written.digits)):
+                has_fractions = True
         make = Decimal if has_fractions else int
 
         def convert(text: str) -> Any:
@@ -131,7 +119,7 @@ class NumberColumn:
             number = value_of(plain, find_number(text) or written)
             return int(number) if not has_fractions and number == int(number) else number
 
-        return convert
+        return Conversion("number", self.unit._replace(is_grouped=is_grouped), convert)
 
 
 def _unit_of(shape: str, written: Written) -> Unit | None:
@@ -168,41 +156,26 @@ def _is_measure(word: str, is_attached: bool) -> bool:
 
 
 class DateColumn:
-    """`orders` has the orders, "day first" and "month first", in which every cell so far is a date."""
-
-    kind = "date"
+    """`ways` has the orders, "day first" and "month first", in which every cell so far is a date."""
 
     def __init__(self) -> None:
-        self.orders = {"day first", "month first"}
-        self.order_matters = False
-
-    @property
-    def is_possible(self) -> bool:
-        return bool(self.orders)
+        self.ways = {"day first", "month first"}
+        self.way_matters = False
 
     def see(self, texts: list[str]) -> None:
         distinct = set(texts)
         if not _YEAR_LAST.search("\n".join(distinct)):  # so either order reads them alike
             if not all(map(read_whole_date, distinct, repeat(False))):
-                self.orders.clear()
+                self.ways.clear()
             return
         readings = {
             order: list(takewhile(bool, map(read_whole_date, distinct, repeat(order == "day first"))))
-            for order in self.orders
+            for order in self.ways
         }
-        self.orders = {order for order in self.orders if len(readings[order]) == len(distinct)}
-        if len(self.orders) > 1 and readings["day first"] != readings["month first"]:
-            self.order_matters = True
+        self.ways = {order for order in self.ways if len(readings[order]) == len(distinct)}
+        if len(self.ways) > 1 and readings["day first"] != readings["month first"]:
+            self.way_matters = True
 
-    def conventions(self) -> set[str]:
-        return self.orders
-
-    def depends_on_convention(self) -> bool:
-        return self.order_matters
-
-    def unit_under(self, order: str) -> Unit:
-        return Unit()
-
-    def converter(self, order: str) -> Callable[[str], Any]:
+    def conversion(self, order: str) -> Conversion:
         is_day_first = order == "day first"
-        return lambda text: read_whole_date(text, is_day_first)
+        return Conversion("date", Unit(), lambda text: read_whole_date(text, is_day_first))

@@ -51,6 +51,7 @@ class Written(NamedTuple):
 
     before: str  # the text on each side, less the number's own signs
     after: str
+    digits: str  # with their marks
     start: int
     end: int
     is_negative: bool
@@ -69,10 +70,7 @@ def parse_number(text: str, *, decimal: str | None = None) -> Decimal | None:
     check_decimal(decimal)
     text = (text or "").translate(_ARABIC_MARKS)
     found = list(_DIGITS.finditer(text))
-    if len(found) != 1:
-        return None
-    written = take_apart(text, *found[0].span())
-    return _first_reading(text, written, decimal or ".,")
+    return _first_reading(_take_apart(found[0]), decimal or ".,") if len(found) == 1 else None
 
 
 def parse_price(text: str, *, decimal: str | None = None) -> Price | None:
@@ -89,14 +87,15 @@ def parse_price(text: str, *, decimal: str | None = None) -> Price | None:
     text = re.sub(r"(?<=\d)\s*([.,])\s+(?=\d\d\b)|(?<=\d)\s+([.,])(?=\d\d\b)", r"\1\2", text)
     text = re.sub(r"(?<![\d.,])(\d+) ?([€$£]) ?(\d\d)\b(?![.,]?\d| ?[€$£%])", r"\1.\3 \2", text)
     best: tuple[int, Price] | None = None
-    for digits in _DIGITS.finditer(text):
-        written = take_apart(text, *digits.span())
-        has_thousands = re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits[0]) and not written.power
-        amount = _first_reading(text, written, decimal or (",." if has_thousands else ".,"))
+    for written in map(_take_apart, _DIGITS.finditer(text)):
+        has_thousands = re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written.digits) and not written.power
+        amount = _first_reading(written, decimal or (",." if has_thousands else ".,"))
         if amount is None or written.after.startswith("%"):
             continue
         sureness, currency = _currency(written)
-        is_money = sureness > 1 or re.search(r"[.,]\d\d$", digits[0])  # a short word alone may be "5 pcs"
+        is_money = sureness > 1 or re.search(
+            r"[.,]\d\d$", written.digits
+        )  # a short word alone may be "5 pcs"
         if best is None or (is_money and sureness > best[0]):
             best = sureness, Price(amount, currency)
         if sureness == 3:
@@ -112,11 +111,12 @@ def check_decimal(decimal: str | None) -> None:
 def find_number(text: str) -> Written | None:
     """The first number in a text."""
     digits = _DIGITS.search(text)
-    return take_apart(text, *digits.span()) if digits else None
+    return _take_apart(digits) if digits else None
 
 
-def take_apart(text: str, start: int, end: int) -> Written:
+def _take_apart(digits: re.Match[str]) -> Written:
     """Read what stands around some digits: raised cents, then a scale, then a minus or brackets."""
+    text, start, end = digits.string, digits.start(), digits.end()
     before, after = text[max(start - 40, 0) : start].strip(), text[end : end + 40]
     after = re.sub(r"^[.,][-–—]+", "", after)  # "20,-" is 20 with no cents
     raised = ""
@@ -136,7 +136,7 @@ def take_apart(text: str, start: int, end: int) -> Written:
         after = ""  # a bank statement's 12,50-
     else:
         is_negative = False
-    return Written(before.strip(), after.strip(), start, end, is_negative, power, raised)
+    return Written(before.strip(), after.strip(), digits[0], start, end, is_negative, power, raised)
 
 
 def _take_scale(before: str, after: str) -> tuple[int, str]:
@@ -187,11 +187,11 @@ def has_sign(text: str) -> bool:
     return any(unicodedata.category(character) == "Sc" for character in text)
 
 
-def _first_reading(text: str, written: Written, marks: str) -> Decimal | None:
+def _first_reading(written: Written, marks: str) -> Decimal | None:
     if re.match("[¼-¾⅐-⅞]", written.after):  # 1½ is not 1
         return None
     for mark in marks:
-        if plain := plain_digits(text[written.start : written.end], mark):
+        if plain := plain_digits(written.digits, mark):
             is_power = written.raised and not has_sign(written.before + written.after) and plain != "10"
             return None if is_power else value_of(plain, written)  # 2³² is not 2, nor 2.32
     return None

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from .columns import BLANKS, DateColumn, NumberColumn, Unit
+from .columns import BLANKS, Conversion, DateColumn, NumberColumn, Unit
 from .names import fields_of
 from .numbers import check_decimal
 
@@ -19,14 +19,6 @@ _UNSETTLED_MARK = ("en-za", "fr-ch")
 _DAY_FIRST_LANGUAGES = """de fr it nl pt es ru uk pl cs sk sl hr sr bg ro el tr da nb nn no fi et id vi ca he hi th
     en-gb en-au en-nz en-ie en-in""".split()
 _AMERICAN_DATE = re.compile(r"[A-Z][a-z]{2,8}\.? \d\d?, \d{4}")
-
-
-class Conversion(NamedTuple):
-    """How one column's text becomes its values."""
-
-    kind: str  # "number" or "date"
-    unit: Unit
-    convert: Callable[[str], Any]
 
 
 class Typist:
@@ -61,7 +53,7 @@ class Typist:
             self._examples.setdefault(name, texts[0])
             for column in self._candidates[name]:
                 column.see(texts)
-            self._candidates[name] = [column for column in self._candidates[name] if column.is_possible]
+            self._candidates[name] = [column for column in self._candidates[name] if column.ways]
 
     def decide(self) -> None:
         """An ambiguous column follows the others, or else the page's language."""
@@ -69,35 +61,26 @@ class Typist:
             name: column
             for name in self._candidates
             for column in self._candidates[name]
-            if name in self._examples and column.conventions()
+            if name in self._examples and not (isinstance(column, NumberColumn) and column.holds_codes())
         }
-        proven = {
-            convention
-            for column in columns.values()
-            if len(column.conventions()) == 1
-            for convention in column.conventions()
-        }
+        proven = {way for column in columns.values() if len(column.ways) == 1 for way in column.ways}
         by_language = {_conventions_of(language) for language in self.languages}
         # "Feb 16, 2013" on a German page shows a table from elsewhere, whose 1,199 may not be German.
         if by_language and any(map(_AMERICAN_DATE.match, self._examples.values())):
             by_language.add(_conventions_of("en-US"))
         for name, column in columns.items():
-            fitting = column.conventions()
-            if self.decimal and column.kind == "number":
+            fitting = column.ways
+            if self.decimal and isinstance(column, NumberColumn):
                 fitting = fitting & {self.decimal}
-            elif len(fitting) > 1 and column.depends_on_convention():
-                hinted = fitting & proven
-                if not hinted and by_language:
-                    hinted = fitting.intersection(*by_language)
-                if len(hinted) != 1:
-                    self.doubts.append(_doubt(name, self._examples[name], column.kind))
+            elif len(fitting) > 1 and column.way_matters:
+                fitting = column.ways & proven
+                if not fitting and by_language:
+                    fitting = column.ways.intersection(*by_language)
+                if len(fitting) != 1:
+                    self.doubts.append(_doubt(name, self._examples[name], column))
                     continue
-                fitting = hinted
             if fitting:
-                way = max(fitting)
-                self.conversions[name] = Conversion(
-                    column.kind, column.unit_under(way), column.converter(way)
-                )
+                self.conversions[name] = column.conversion(max(fitting))
 
     def convert(self, record: dict[Any, Any]) -> dict[Any, Any]:
         """Change a record in place, and return it."""
@@ -166,8 +149,8 @@ def _conventions_of(language: str) -> frozenset[str]:
     return frozenset(settled)
 
 
-def _doubt(name: Any, example: str, kind: str) -> str:
-    if kind == "number":
+def _doubt(name: Any, example: str, column: NumberColumn | DateColumn) -> str:
+    if isinstance(column, NumberColumn):
         return f"the column {name} stays text, as {example!r} can be read two ways; give decimal= (--decimal) as . or ,"
     return (
         f"the column {name} stays text, as nothing shows whether {example!r} has its day or its month first"
