@@ -18,7 +18,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from ..errors import IncompleteError, LimitError, ScrapeError
 from ..files import writing
-from ..values.names import fields_of
+from ..values.names import fields_of, record_dict
 
 if TYPE_CHECKING:
     from ..values.columns import Unit
@@ -96,7 +96,7 @@ def read_rows(
     names: dict[str, None] = {}
     objects: set[str] = set()  # the names that were spread into columns
     is_list = isinstance(records, list)
-    dicts = map(_as_dict, run) if columns is None else _with_columns(run, columns)
+    dicts = map(record_dict, run) if columns is None else _with_columns(run, columns)
     with ExitStack() as cleanup:
         # A generator may reuse one dict, so each of its records is copied as it comes.
         for batch in in_batches(dicts if is_list else plain_records(dicts)):
@@ -165,7 +165,7 @@ def _with_columns(records: Iterable[Any], columns: list[Any]) -> Iterator[Record
     for record in records:
         if isinstance(record, (list, tuple)) and not fields_of(record) and len(record) <= len(names):
             record = dict(zip(names, record))
-        record = _with_text_keys(_as_dict(record))
+        record = _with_text_keys(record_dict(record))
         is_found = is_found or not wanted.isdisjoint(record)
         yield {name: _column_value(record, name) for name in names}
     if record and not is_found:
@@ -210,7 +210,7 @@ def plain_records(records: Iterable[Any]) -> Iterator[Record]:
 
 
 def _plain_record(record: Any) -> Record:
-    plain = _with_text_keys(_as_dict(record))
+    plain = _with_text_keys(record_dict(record))
     for name, value in plain.items():
         if type(value) not in _AS_THEY_ARE:
             plain[name] = _made_plain(value)
@@ -224,19 +224,6 @@ def _with_text_keys(record: dict[Any, Any]) -> Record:
         clashing = [key for key in record if texts.count(str(key)) > 1]
         raise ScrapeError(f"the keys {clashing} are the same as text, so a value would be lost; rename one")
     return renamed
-
-
-def _as_dict(record: Any) -> dict[Any, Any]:
-    if type(record) is dict:
-        return record
-    if hasattr(record, "records") and hasattr(record, "rows"):
-        raise TypeError("this is a list of tables, not of records; save one of them, such as tables[0]")
-    if (fields := fields_of(record)) is not None:
-        return fields
-    raise TypeError(
-        f"a record is a dict or a dataclass, not {type(record).__name__}; "
-        "for lists, name each value in columns="
-    )
 
 
 def _made_plain(value: Any) -> Any:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import IncompleteError, ScrapeError, counted, require
 from ..files import FilePath, is_device, locked, refuse_crawl_state, replacing, same_file
+from ..values.names import records_in
 from .rows import Rows, read_rows
 from .text_formats import write_text
 
@@ -69,18 +70,12 @@ def save(
     state = getattr(records, "state", None)
     if isinstance(state, (str, os.PathLike)) and same_file(state, path):
         raise ScrapeError(f"{os.fspath(path)} is the crawl's state file; save to another name")
-    if hasattr(records, "records") and hasattr(records, "rows"):  # a Table
-        records = records.records()
-    elif isinstance(records, Mapping) or hasattr(records, "__dataclass_fields__"):
-        records = [records]
-    elif hasattr(records, "whole_records"):  # a Crawler
-        records = records.whole_records()
     if isinstance(columns, str):
         raise TypeError(f"columns is a list of names, like [{columns!r}]")
     names = None if columns is None else list(columns)
     key = None if key is None else str(key)
     options = SaveOptions(format, names, table, escape_formulas, append or key is not None, key)
-    saved = write_file(records, os.fspath(path), options)
+    saved = write_file(records_in(records), os.fspath(path), options)
     if saved.shortfall:
         where = f"; its records are in {saved.path}" if saved.records else ""
         raise IncompleteError(

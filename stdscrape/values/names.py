@@ -1,4 +1,4 @@
-"""Names for columns, and the fields of a record."""
+"""Names for columns, and what counts as a record."""
 
 from __future__ import annotations
 
@@ -34,3 +34,30 @@ def fields_of(record: Any) -> dict[Any, Any] | None:
         return dict(record)
     names = getattr(record, "__dataclass_fields__", None) or getattr(record, "_fields", None)
     return {name: getattr(record, name) for name in names} if names else None
+
+
+def record_dict(record: Any) -> dict[Any, Any]:
+    """As `fields_of`, but anything else is an error, and a dict is not copied."""
+    if type(record) is dict:
+        return record
+    if is_table(record):
+        raise TypeError("this is a list of tables, not of records; give one of them, such as tables[0]")
+    if (fields := fields_of(record)) is not None:
+        return fields
+    raise TypeError(
+        f"a record is a dict or a dataclass, not {type(record).__name__}; "
+        "to save lists, name each value in columns="
+    )
+
+
+def records_in(given: Any) -> Any:
+    """The records that a caller means by a `Table`, a `Crawler`, or one record by itself."""
+    if is_table(given):
+        return given.records()
+    if isinstance(given, Mapping) or hasattr(given, "__dataclass_fields__"):
+        return [given]
+    return given.whole_records() if hasattr(given, "whole_records") else given
+
+
+def is_table(given: Any) -> bool:
+    return hasattr(given, "records") and hasattr(given, "rows")

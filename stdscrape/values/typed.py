@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from .columns import BLANKS, Conversion, DateColumn, NumberColumn, Unit
-from .names import fields_of
+from .names import is_table, record_dict, records_in
 from .numbers import check_decimal
 
 # By the Unicode CLDR. A language whose regions differ settles nothing without its region.
@@ -106,13 +106,9 @@ def typed(records: Iterable[Any], *, decimal: str | None = None) -> list[dict[An
     [{'zip': '00420', 'price': Decimal('1200.50')}, {'zip': '10115', 'price': None}]
     """
     typist = Typist(decimal)
-    if hasattr(records, "records") and hasattr(records, "rows"):  # a Table
-        if element := getattr(records, "element", None):
-            typist.languages.add(element.document.language)
-        records = records.records()
-    elif hasattr(records, "whole_records"):  # a Crawler
-        records = records.whole_records()
-    result = TypedRecords(map(_copy, [records] if isinstance(records, Mapping) else records))
+    if is_table(records) and (element := getattr(records, "element", None)):
+        typist.languages.add(element.document.language)
+    result = TypedRecords(record_dict(record).copy() for record in records_in(records))
     for start in range(0, len(result), 2000):
         typist.see(result[start : start + 2000])
     typist.decide()
@@ -124,13 +120,6 @@ def typed(records: Iterable[Any], *, decimal: str | None = None) -> list[dict[An
 
         logging.getLogger("stdscrape").warning("%s", doubt)
     return result
-
-
-def _copy(record: Any) -> dict[Any, Any]:
-    fields = record.copy() if type(record) is dict else fields_of(record)
-    if fields is None:
-        raise TypeError(f"a record is a dict or a dataclass, not {type(record).__name__}")
-    return fields
 
 
 def _conventions_of(language: str) -> frozenset[str]:

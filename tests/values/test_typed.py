@@ -180,6 +180,11 @@ def test_the_callers_records_are_not_changed():
     assert records[0]["a"] == "1"
 
 
+def test_a_list_of_tables_is_not_taken_for_records():
+    with pytest.raises(TypeError, match="list of tables"):
+        ss.typed(ss.tables("<table><tr><th>a<th>b<tr><td>1<td>2"))
+
+
 LOCALES = [(",", "."), (".", ","), (" ", ","), ("\xa0", ","), ("\u202f", ","), ("'", "."), ("’", "."), ("", "."), ("", ","), (" ", "."), ("india", ".")]  # fmt: skip
 DATE_FORMS = "%Y-%m-%d|%d/%m/%Y|%m/%d/%Y|%d.%m.%Y|%d-%m-%Y|%Y/%m/%d|%d %B %Y|%b %d, %Y|%Y.%m.%d|%a, %d %b %Y|%m-%d-%Y|%Y年%m月%d日"
 
