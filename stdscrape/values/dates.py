@@ -108,8 +108,9 @@ _MONTH_NUMBERS = _month_numbers()
 
 
 class _Day(NamedTuple):
-    """All of a date but its time. `start` is its midnight, in UTC."""
+    """All of a date but its time. `start` is its midnight in UTC, which may fall on another day."""
 
+    written: date
     start: datetime
     has_zone: bool
 
@@ -122,12 +123,8 @@ def parse_date(text: str | None) -> datetime | date | None:
     >>> ss.parse_date("3. März 2026"), ss.parse_date("Tue, 3 Mar 2026 10:30 +0100").hour
     (datetime.date(2026, 3, 3), 9)
     """
-    moment, has_time = _read_date(text)
-    if moment is None or has_time:
-        return moment
-    # A zone moves midnight by less than a day, and must not move the date.
-    without_zone = re.sub(r"(?:[+-]\d\d:\d\d| [+-]\d{4}| [A-Z]{3,4})$", "", text or "")
-    return (read_moment(without_zone) or moment).date()
+    moment, bare_day = _read_date(text)
+    return bare_day or moment
 
 
 def read_moment(text: str | None) -> datetime | None:
@@ -156,7 +153,7 @@ def _whole_day(before: str, after: str, has_time: bool, is_day_first: bool) -> d
     day = _read_day(before, after, has_time, is_day_first)
     if day.has_zone:
         return day.start if has_time else None
-    return day.start.replace(tzinfo=None) if has_time else day.start.date()
+    return day.start.replace(tzinfo=None) if has_time else day.written
 
 
 @lru_cache(maxsize=1000)
@@ -174,10 +171,10 @@ def is_month(word: str) -> bool:
     return bool(_MONTH_NUMBERS.get(word.lower().rstrip(".")))
 
 
-def _read_date(text: str | None) -> tuple[datetime | None, bool]:
-    """The moment in UTC, and whether a time was written."""
+def _read_date(text: str | None) -> tuple[datetime | None, date | None]:
+    """The moment in UTC; and the day as written, if no time was."""
     if not text or len(text) > _LONGEST_DATE:
-        return None, False
+        return None, None
     text = text.lower().strip()
     if compact := _COMPACT.match(text):
         clock = " " + ":".join(filter(None, compact.groups()[3:]))
@@ -185,9 +182,9 @@ def _read_date(text: str | None) -> tuple[datetime | None, bool]:
     try:
         before, time, after = _split_at_time(text)
         day = _read_day(before, after, time is not None, None)
-        return (day.start, False) if time is None else (day.start + time, True)
+        return (day.start, day.written) if time is None else (day.start + time, None)
     except (ValueError, OverflowError):
-        return None, False
+        return None, None
 
 
 def _split_at_time(text: str) -> tuple[str, timedelta | None, str]:
@@ -255,7 +252,7 @@ def _read_day(before: str, after: str, has_time: bool, is_day_first: bool | None
     moment = datetime(*_calendar_day(numbers, month, before, is_day_first), tzinfo=timezone.utc)
     if hours is None:
         hours = _US_ZONES[zone] + _is_us_summer(moment) if zone in _US_ZONES else _ZONES.get(zone, 0)
-    return _Day(moment - timedelta(hours=hours) if hours else moment, bool(offset or zone))
+    return _Day(moment.date(), moment - timedelta(hours=hours), bool(offset or zone))
 
 
 def _sort_tokens(text: str) -> tuple[list[str], int, str]:

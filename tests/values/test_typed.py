@@ -99,6 +99,11 @@ def test_parse_date():
     assert [ss.parse_date(text) for text in ("03/04/2026", "soon", "")] == [None] * 3
 
 
+@pytest.mark.parametrize("text", ["1 March 2026 cet", "CET 1 March 2026", "1 March 2026 NZDT ", "2026 MAR"])
+def test_a_zone_never_moves_a_day_that_has_no_time(text):
+    assert ss.parse_date(text) == date(2026, 3, 1)
+
+
 def column(texts, name="x", **options):
     return [record[name] for record in ss.typed([{name: text} for text in texts], **options)]
 
