@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import logging
 import socket
+import threading
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,6 @@ from ..errors import FetchError, HTTPError, LimitError, ScrapeError
 from ..source import inflate
 from ..url.masking import mask_url
 from .headers import PUBLIC_HEADERS, masked_value
-from .pool import Pool
 from .proxies import Proxies, Proxy
 from .request import IDEMPOTENT, Dropped, Hop
 from .response import Response, http_error, is_redirect, status_advice
@@ -33,6 +33,7 @@ _SHOWN_HEADERS = PUBLIC_HEADERS.union(
     "host content-length origin range if-range if-none-match if-modified-since".split()
 )
 _LONGEST_REDIRECT_BODY = 1 << 16
+_MOST_IDLE = 64
 
 
 class Transport(urllib.request.BaseHandler):
@@ -118,6 +119,41 @@ class Transport(urllib.request.BaseHandler):
         name = url.host.strip("[]").rstrip(".").encode()
         connection.socket = secured = context.wrap_socket(connection.socket, server_hostname=name)
         LOG.debug("* %s, with a certificate that is trusted for %s", secured.version(), url.host)
+
+
+class Pool:
+    """Idle connections, kept for the next request. `urllib.request` alone opens one for each.
+
+    A connection is in the pool or with one thread, never both.
+    """
+
+    def __init__(self) -> None:
+        self._idle: list[tuple[Hashable, Connection]] = []  # oldest first
+        self._lock = threading.Lock()
+
+    def take(self, key: Hashable, max_idle: float) -> Connection | None:
+        while True:
+            with self._lock:
+                places = range(len(self._idle) - 1, -1, -1)
+                place = next((index for index in places if self._idle[index][0] == key), None)
+                if place is None:
+                    return None
+                _, connection = self._idle.pop(place)
+            if time.monotonic() - connection.idle_since < max_idle and connection.is_quiet():
+                return connection
+            connection.close()
+
+    def put(self, key: Hashable, connection: Connection) -> None:
+        connection.idle_since = time.monotonic()
+        with self._lock:
+            self._idle.append((key, connection))
+            if len(self._idle) > _MOST_IDLE:
+                self._idle.pop(0)[1].close()
+
+    def close(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop()[1].close()
 
 
 def _ask(connection: Connection, hop: Hop, proxy: Proxy | None) -> Response:
