@@ -133,6 +133,7 @@ ROBOTS_OPTIONS = [
     option("--agent NAME", "the crawler to ask about (default: ours)"),
     option("--file FILE", "read this robots.txt, not the site's"),
 ]
+FOLLOWING = [ALLOW_FAILURES, IGNORE_ROBOTS, *NETWORK]  # for commands that fetch the URLs that they find
 READING = [*OUTPUT, *INPUT, *MANY, *NETWORK]
 
 

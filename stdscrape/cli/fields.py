@@ -5,11 +5,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..extract.records import is_xpath, split_attribute
+from ..extract.records import split_attribute
 from ..tree.nodes import Document
-from .command import (
-    UsageError,
-)
+from .command import UsageError
 from .inputs import nothing_found
 from .terminal import note
 
@@ -37,9 +35,8 @@ def field_words(fields: dict[str, Any]) -> list[str]:
 
 def note_unmatched(problem: str, field: str | list[str], document: Document) -> None:
     """Say that a field finds nothing, with the typo that may be why."""
-
     selector = split_attribute(field if isinstance(field, str) else field[0])[0] or "*"
     if selector[0] in ">+~":  # it means nothing without its row
         note(problem)
     else:
-        note(str(nothing_found(problem, document, selector, is_xpath(selector))))
+        note(str(nothing_found(document, selector, problem)))

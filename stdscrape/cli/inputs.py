@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..encoding.charset import VALID_UTF8
-from ..errors import ScrapeError
+from ..errors import ScrapeError, brief
 from ..source import Loaded, read_file, read_source, root_name
 from ..url.masking import mask_url
 from .command import Args, UsageError
@@ -54,6 +54,7 @@ class Input:
                 note(f"{self.name} declares no encoding; guessed utf-8, which --encoding overrules")
         return loaded
 
+    @cached_property
     def document(self) -> Document:
         document = self._parse()
         self.language = document.language
@@ -74,11 +75,13 @@ class Input:
         return build_document(self.loaded, is_piped_xml or None)
 
 
-def nothing_found(problem: str, document: Document, selector: str, is_xpath: bool = False) -> Nothing:
+def nothing_found(document: Document, selector: str, problem: str = "", as_xpath: bool = False) -> Nothing:
     """The error for a selector that matched nothing, with the likely cause."""
     from ..explain.hints import why_no_match
+    from ..extract.records import is_xpath
 
-    return Nothing(why_no_match(problem, document, selector, is_xpath))
+    problem = problem or f"nothing matches {brief(selector)!r}"
+    return Nothing(why_no_match(problem, document, selector, as_xpath or is_xpath(selector)))
 
 
 def is_url(word: str) -> bool:

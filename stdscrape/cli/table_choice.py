@@ -6,20 +6,17 @@ from collections import Counter
 
 from ..errors import counted
 from ..extract.tables.reader import Table, tables
-from .command import (
-    Args,
-)
+from .command import Args
 from .inputs import Input, Nothing, Records, nothing_found
 from .terminal import note, preview
 
 
 def find_tables(page: Input, args: Args) -> list[Table]:
-    document = page.document()
-    found = tables(document, match=args.match, header=args.header_rows, hidden_cells=args.hidden_cells)
-    if not found and args.match and (count := len(document.find_all("table"))):
+    found = tables(page.document, match=args.match, header=args.header_rows, hidden_cells=args.hidden_cells)
+    if not found and args.match and (count := len(page.document.find_all("table"))):
         raise Nothing(f"no table holds {args.match!r}; the page has {counted(count, 'table')}")
     if not found:
-        raise nothing_found("no table on this page", document, "table")
+        raise nothing_found(page.document, "table", "no table on this page")
     return found
 
 

@@ -1,7 +1,5 @@
 """The `article` command: a page's main content."""
 
-from functools import partial
-
 from ...errors import ParseError
 from ...extract.article.reader import NO_ARTICLE, article, article_record
 from ...extract.markdown.inline import escape_markdown
@@ -22,16 +20,16 @@ def run_article(args: Args) -> int:
     example:
         stdscrape article https://example.org/post -o post.md
     """
-    return emit_prose(args, partial(_article_rows, wants_markdown(args)))
+    return emit_prose(args, _article_rows)
 
 
-def _article_rows(as_markdown: bool, page: Input, args: Args) -> Records:
-    document = page.document()
+def _article_rows(page: Input, args: Args) -> Records:
     try:
-        found = article(document)
+        found = article(page.document)
     except ParseError:
-        cause = likely_cause(document) or "`text` prints all that it has"
+        cause = likely_cause(page.document) or "`text` prints all that it has"
         raise Nothing(f"{NO_ARTICLE}; {cause}") from None
+    as_markdown = wants_markdown(args)
     if wants_records(args):
         return [article_record(found, as_markdown)]
     heading = found.title and ("# " + escape_markdown(found.title) if as_markdown else found.title)

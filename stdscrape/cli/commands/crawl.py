@@ -16,18 +16,7 @@ from ...net.request import web_url
 from ...tree.nodes import Document
 from ...url.masking import mask_url
 from ...url.resolve import split_url
-from ..command import (
-    ALLOW_FAILURES,
-    IGNORE_ROBOTS,
-    MAX_PAGES,
-    NETWORK,
-    OUTPUT,
-    Args,
-    UsageError,
-    command,
-    option,
-    whole,
-)
+from ..command import FOLLOWING, MAX_PAGES, OUTPUT, Args, UsageError, command, option, whole
 from ..fetching import full_url, open_session, polite_delay
 from ..fields import note_unmatched, parse_fields
 from ..output import emit, protect_inputs
@@ -44,16 +33,14 @@ from ..terminal import note
     option("--article", "a record of each page's article: title, author, date and text"),
     option("--state FILE", "keep progress here, and resume from it"),
     option("--replay", "give the records that --state holds, with no request"),
-    ALLOW_FAILURES,
     MAX_PAGES,
     option("--max-depth N", "go no more than N links from the start", type=whole),
     option("--host HOST", "crawl this host too", action="append", default=[]),
     option("--sitemaps", "start from the site's sitemaps too"),
     option("--workers N", "requests at once, over all hosts (default: 8)", type=whole, default=8),
     option("--per-host N", "requests at once to one host (default: 1; 4 with no delay)", type=whole),
-    IGNORE_ROBOTS,
     *OUTPUT,
-    *NETWORK,
+    *FOLLOWING,
 )
 def run_crawl(args: Args) -> int:
     """Crawl a site politely, and take records from its pages.

@@ -8,15 +8,15 @@ from dataclasses import replace
 
 from ...crawl.fetcher import Fetcher
 from ...crawl.outcome import Outcome, Result
-from ...errors import LimitError, ScrapeError, brief, counted
+from ...errors import LimitError, ScrapeError, counted
 from ...extract.links import image_url, url_resolver
-from ...extract.records import attribute_value, is_xpath, query, split_attribute
+from ...extract.records import attribute_value, query, split_attribute
 from ...net.folder import Folder
 from ...net.request import Call, web_url
 from ...net.response import Response
 from ...url.masking import mask_url
 from ...url.resolve import is_web
-from ..command import ALLOW_FAILURES, IGNORE_ROBOTS, NETWORK, PAGE_OPTIONS, Args, UsageError, command, option
+from ..command import FOLLOWING, PAGE_OPTIONS, Args, UsageError, command, option
 from ..fetching import full_url, polite_delay
 from ..inputs import Input, Nothing, Records, nothing_found
 from ..sources import Sources
@@ -27,10 +27,8 @@ from ..terminal import note
     "download SOURCE...",
     option("-o --output FOLDER", "where to save the files", required=True),
     option("--links SELECTOR", "save what these links or images lead to, and not the sources"),
-    ALLOW_FAILURES,
-    IGNORE_ROBOTS,
     *PAGE_OPTIONS,
-    *NETWORK,
+    *FOLLOWING,
 )
 def run_download(args: Args) -> int:
     """Save files into a folder, under their own names.
@@ -80,10 +78,10 @@ def _file_calls(sources: Sources) -> Iterator[Call]:
 
 
 def _file_links(page: Input, args: Args) -> Records:
-    document, (selector, attribute) = page.document(), split_attribute(args.links)
+    document, (selector, attribute) = page.document, split_attribute(args.links)
     resolve, elements = url_resolver(document), query(document, selector)
     if not elements:
-        raise nothing_found(f"nothing matches {brief(selector)!r}", document, selector, is_xpath(selector))
+        raise nothing_found(document, selector)
     urls = []
     for element in elements:
         if element.name == "img" and not attribute:

@@ -120,12 +120,10 @@ def _explanation(args: Args, topic: str, source: str, is_classroom: bool) -> Exp
         return explain_robots(*next(robots_for(args, [source])))
     page = Sources(args, [source], follows_refresh=False, takes_login=True).only_input()
     if topic == "charset":
-        return explain_charset(
-            page.content, {} if isinstance(page.source, bytes) else page.source.headers, args.encoding
-        )
+        return explain_charset(page.content, getattr(page.source, "headers", {}), args.encoding)
     if topic in ("tokens", "tree"):
         return _explain_parsing(args, topic, page, is_classroom)
-    document = page.document()
+    document = page.document
     if topic == "list":
         return explain_list(document, args.index or 0)
     if topic == "article":
@@ -135,16 +133,16 @@ def _explanation(args: Args, topic: str, source: str, is_classroom: bool) -> Exp
     if topic == "select":
         return explain_select(document, args.words[2], args.xpath or is_xpath(args.words[2]))
     if not (found := tables(document)):
-        raise nothing_found("no table on this page", document, "table")
+        raise nothing_found(document, "table", "no table on this page")
     return explain_table(document, chosen_index(found, args.index), len(found))
 
 
 def _explain_parsing(args: Args, topic: str, page: Input, is_classroom: bool) -> Explanation:
     text = page.loaded.decoded.text
-    if text.strip() and (document := page.document()).is_xml:
+    if text.strip() and page.document.is_xml:
         if topic == "tokens" or is_classroom or args.steps or args.lines:
             raise UsageError(f"{page.name} is XML, and the steps shown are HTML's; try plain explain tree")
-        return explain_xml(document)
+        return explain_xml(page.document)
     watched = WatchedBuilder(text)
     if args.lines and args.lines.start > len(watched.line_starts):
         raise UsageError(f"{page.name} has only {counted(len(watched.line_starts), 'line')}")

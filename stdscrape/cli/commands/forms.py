@@ -17,9 +17,8 @@ def run_forms(args: Args) -> int:
 
 
 def _form_rows(page: Input, args: Args) -> Records:
-    document = page.document()
-    if not (found := forms(document)):
-        raise nothing_found("no form on this page", document, "form")
+    if not (found := forms(page.document)):
+        raise nothing_found(page.document, "form", "no form on this page")
     return [
         {"form": index, "method": form.method, "action": form.action, "name": name, "value": value}
         for index, form in enumerate(found)

@@ -15,14 +15,7 @@ from ...export.rows import UntilShortfall
 from ...export.save import FORMATS
 from ...files import is_device
 from ...source import binary_kind
-from ..command import (
-    PAGING,
-    READING,
-    Args,
-    UsageError,
-    command,
-    option,
-)
+from ..command import PAGING, READING, Args, UsageError, command, option
 from ..inputs import Input, Nothing, Records, is_url
 from ..output import emit, emit_bytes, emit_text
 from ..sources import Sources

@@ -18,9 +18,8 @@ def run_images(args: Args) -> int:
 
 
 def _image_rows(page: Input, args: Args) -> Records:
-    document = page.document()
-    if not (found := images(document)):
-        raise nothing_found("no images on this page", document, "img")
+    if not (found := images(page.document)):
+        raise nothing_found(page.document, "img", "no images on this page")
     if output_format(args) in ("json", "jsonl"):
         return [vars(image) for image in found]
     return [{**vars(image), "srcset": " ".join(image.srcset)} for image in found]

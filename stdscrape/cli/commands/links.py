@@ -17,7 +17,6 @@ def run_links(args: Args) -> int:
 
 
 def _link_rows(page: Input, args: Args) -> Records:
-    document = page.document()
-    if not (found := links(document)):
-        raise nothing_found("no links on this page", document, "a[href]")
+    if not (found := links(page.document)):
+        raise nothing_found(page.document, "a[href]", "no links on this page")
     return [{**vars(link), "rel": " ".join(link.rel)} for link in found]

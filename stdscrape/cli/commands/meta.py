@@ -20,7 +20,7 @@ def run_meta(args: Args) -> int:
 
 
 def _meta_rows(page: Input, args: Args) -> Records:
-    found = dict(vars(metadata(page.document())))
+    found = dict(vars(metadata(page.document)))
     for problem in found.pop("problems"):
         note(f"{page.name}: {problem}")
     if not any(found.values()):
@@ -38,7 +38,7 @@ def _meta_rows(page: Input, args: Args) -> Records:
 
 
 def _script_rows(page: Input, args: Args) -> Records:
-    found = embedded_json(page.document())
+    found = embedded_json(page.document)
     if not any(found.values()):
         raise Nothing("no JSON in this page's scripts")
     if output_format(args) in ("json", "jsonl"):

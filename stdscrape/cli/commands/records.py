@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from ...errors import brief
 from ...extract.lists.columns import find_fields
 from ...extract.lists.finder import lists
-from ...extract.records import is_xpath, query, records
+from ...extract.records import query, records
 from ...tree.nodes import Document
 from ..command import PAGING, READING, Args, UsageError, command, option, whole
 from ..fields import field_words, note_unmatched, parse_fields
@@ -107,7 +106,7 @@ class _Guesser:
         self.current: _Guess | None = None
 
     def read(self, page: Input, args: Args) -> Records:
-        document = page.document()
+        document = page.document
         if page.number == 1 or self.current is None:
             self.current = self._guess(document, args.index or 0)
             self.current.sources.append(page.name)
@@ -128,7 +127,7 @@ class _Guesser:
             if len(found) > 1:
                 summary = f"took --index {index} of {len(found)} lists, which `explain list` shows"
         if not (items := query(document, rows)):
-            raise _no_rows(document, rows)
+            raise nothing_found(document, rows)
         for guess in self.guesses:
             if query(document, guess.rows) == items:
                 return guess
@@ -136,13 +135,9 @@ class _Guesser:
         return self.guesses[-1]
 
 
-def _no_rows(document: Document, rows: str) -> Nothing:
-    return nothing_found(f"nothing matches {brief(rows)!r}", document, rows, is_xpath(rows))
-
-
 def _some_records(document: Document, rows: str, fields: dict[str, Any], detail: str | None) -> Records:
     if not (found := records(document, rows, fields)):
-        raise _no_rows(document, rows)
+        raise nothing_found(document, rows)
     if detail:
         from ..detail import with_detail_links
 
@@ -151,7 +146,7 @@ def _some_records(document: Document, rows: str, fields: dict[str, Any], detail:
 
 
 def _record_rows(rows: str, fields: dict[str, Any], page: Input, args: Args) -> Records:
-    document = page.document()
+    document = page.document
     found = _some_records(document, rows, fields, args.detail)
     for name, field in fields.items():
         if all(row[name] in (None, []) for row in found):

@@ -1,6 +1,5 @@
 """The `select` command: what a selector finds."""
 
-from ...errors import brief
 from ...extract.links import url_resolver
 from ...extract.records import attribute_value, is_xpath
 from ...tree.nodes import Element, Node
@@ -29,13 +28,13 @@ def run_select(args: Args) -> int:
 
 
 def _selected_rows(page: Input, args: Args) -> Records:
-    document, selector = page.document(), args.words[-1]
+    document, selector = page.document, args.words[-1]
     as_xpath = args.xpath or is_xpath(selector)
     found = document.xpath(selector) if as_xpath else document.select(selector)
     if not isinstance(found, list):
         return [{"value": int(found) if isinstance(found, float) and found.is_integer() else found}]
     if not found:
-        raise nothing_found(f"nothing matches {brief(selector)!r}", document, selector, as_xpath)
+        raise nothing_found(document, selector, as_xpath=as_xpath)
     if not args.attr:
         if args.html:
             return [{"html": match.html if isinstance(match, Node) else match} for match in found]

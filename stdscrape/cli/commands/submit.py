@@ -37,7 +37,7 @@ def run_submit(args: Args) -> int:
     typed = [word.partition("=") for word in args.words[1:]]
     names = {name for name, _, _ in typed}
     sources = Sources(args, args.words[:1], takes_login=True)
-    form = _form_with(forms(sources.only_input().document()), names)
+    form = _form_with(forms(sources.only_input().document), names)
     passwords = names & _control_names(form, "input[type=password i]")
     if passwords and (form.default_button or form).method == "GET":
         raise ScrapeError("this form would put the password in its URL; it probably needs JavaScript")

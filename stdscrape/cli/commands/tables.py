@@ -2,14 +2,7 @@
 
 import sys
 
-from ..command import (
-    PAGING,
-    READING,
-    Args,
-    command,
-    option,
-    whole,
-)
+from ..command import PAGING, READING, Args, command, option, whole
 from ..output import emit
 from ..sources import Sources
 from ..table_choice import TableChooser, describe_table, find_tables, table_rows

@@ -1,13 +1,6 @@
 """The `text` command: what a reader sees, plain or as Markdown."""
 
-from functools import partial
-
-from ..command import (
-    READING,
-    Args,
-    command,
-    option,
-)
+from ..command import READING, Args, command, option
 from ..inputs import Input, Records, nothing_found
 from ..prose import emit_prose, wants_markdown
 
@@ -24,18 +17,17 @@ def run_text(args: Args) -> int:
     example:
         stdscrape text https://example.org/post --select article --markdown -o post.md
     """
-    return emit_prose(args, partial(_text_rows, wants_markdown(args)))
+    return emit_prose(args, _text_rows)
 
 
-def _text_rows(as_markdown: bool, page: Input, args: Args) -> Records:
-    document = page.document()
-    parts = document.select(args.select) if args.select else [document]
-    if as_markdown:
+def _text_rows(page: Input, args: Args) -> Records:
+    parts = page.document.select(args.select) if args.select else [page.document]
+    if wants_markdown(args):
         from ...extract.markdown.blocks import markdown
 
         text = "\n\n".join(filter(None, map(markdown, parts)))
     else:
         text = "\n".join(filter(None, (part.text for part in parts)))
     if not text:
-        raise nothing_found("no text on this page", document, args.select or "p")
+        raise nothing_found(page.document, args.select or "p", "no text on this page")
     return [{"text": text}]

@@ -24,14 +24,13 @@ def run_where(args: Args) -> int:
 
 
 def _where_rows(page: Input, args: Args) -> Records:
-    document, text = page.document(), args.words[-1]
+    document, text = page.document, args.words[-1]
     found = elements_showing(document, text)
     if not found:
         from ...explain.hints import with_cause
 
-        raise Nothing(
-            with_cause(f"no element shows {brief(text)!r}", document, elements_showing, text, False)
-        )
+        problem = f"no element shows {brief(text)!r}"
+        raise Nothing(with_cause(problem, document, elements_showing, text, is_selector=False))
     if len(found) > 10:
         note(f"{len(found)} elements show that text; these are the first 10")
     return [
