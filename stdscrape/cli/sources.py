@@ -113,7 +113,8 @@ class Sources:
             page = outcome.login_page
         if page is None:
             return outcome
-        page.give_up_tree()
+        if self.args.jobs < 2:  # a tree cannot be sent to another process
+            page.give_up_tree()
         return Input(mask_url(word), page.response, self.args.url, self.args.encoding)
 
     # From pages to batches

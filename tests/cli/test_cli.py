@@ -206,6 +206,13 @@ def test_feed_repairs_and_an_advertised_feed_elsewhere(cli, serve):
     assert "Authorization" not in other.requests[0].headers
 
 
+def test_jobs_reads_pages_that_were_parsed_as_they_were_fetched(cli, serve):
+    page = "<meta http-equiv=refresh content=600><input type=password><h1>Tea</h1>" + "<p>Words." * 900
+    server = serve({"/a": page, "/b": page})
+    done = cli("select", server.url + "/a", server.url + "/b", "h1", "--jobs", "2", "-f", "lines")
+    assert (done.returncode, done.out) == (0, "Tea\nTea\n")
+
+
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_url_is_for_every_saved_source_but_not_a_followed_feed(cli, serve, jobs):
     feed = "<rss><channel><item><link>post</link></item></channel></rss>"
