@@ -5,12 +5,13 @@ from __future__ import annotations
 import argparse
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple, NoReturn
 
 from ..errors import ScrapeError
+from ..files import same_file
 
 Args = argparse.Namespace
 Option = tuple[list[str], dict[str, Any]]
@@ -135,6 +136,7 @@ ROBOTS_OPTIONS = [
 ]
 FOLLOWING = [ALLOW_FAILURES, IGNORE_ROBOTS, *NETWORK]  # for commands that fetch the URLs that they find
 READING = [*OUTPUT, *INPUT, *MANY, *NETWORK]
+_READ_FILES = {"state", "cookies", "ca_file", "file"}  # the options that name a file which is read
 
 
 class _Parser(argparse.ArgumentParser):
@@ -170,7 +172,7 @@ def parse_arguments(name: str, words: list[str]) -> Args:
     args.words += words[split + 1 :]
     # In an ASCII locale a typed "é" arrives as escaped bytes. Only a file's name must stay so.
     args.words = [word if os.path.exists(word) else _as_typed(word) for word in args.words]
-    for key in vars(args).keys() - {"words", "output", "state", "cache", "cookies", "ca_file", "file"}:
+    for key in vars(args).keys() - {"words", "output", "cache", *_READ_FILES}:
         setattr(args, key, _as_typed(getattr(args, key)))
     args.output = None if args.output == "-" else args.output
     args.append = args.append or args.key is not None
@@ -179,7 +181,14 @@ def parse_arguments(name: str, words: list[str]) -> Args:
     needed = [word for word in chosen.usage.split()[1:] if word[0].isupper()]
     if len(args.words) < len(needed) or (len(args.words) > len(needed) and "..." not in chosen.usage):
         parser.error(f"usage: stdscrape {chosen.usage}")
+    protect_inputs(args, (getattr(args, key, None) for key in _READ_FILES))
     return args
+
+
+def protect_inputs(args: Args, inputs: Iterable[str | None]) -> None:
+    for path in inputs:
+        if args.output and path and path != "-" and same_file(args.output, path):
+            raise UsageError(f"-o would overwrite {path}, which this command reads; choose another name")
 
 
 def _with_bare_next(words: list[str]) -> list[str]:

@@ -17,7 +17,6 @@ from ..net.transport import LOG
 from ..source import read_file
 from ..url.resolve import absolute, is_web, split_url
 from .command import Args, UsageError
-from .output import protect_inputs
 from .terminal import note
 
 if TYPE_CHECKING:
@@ -41,7 +40,6 @@ def open_session(args: Args, urls: Iterable[str]) -> Session:
         raise UsageError("--offline needs the --cache FOLDER to read from")
     if args.reuse and not args.cache:
         raise UsageError("--reuse needs the --cache FOLDER to keep pages in")
-    protect_inputs(args, [args.cookies])
     if not args.timeout:
         raise UsageError("--timeout must be more than 0")
     if not LOG.handlers:

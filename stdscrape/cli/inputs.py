@@ -12,8 +12,7 @@ from ..encoding.charset import VALID_UTF8
 from ..errors import ScrapeError, brief
 from ..source import Loaded, read_file, read_source, root_name
 from ..url.masking import mask_url
-from .command import Args, UsageError
-from .output import protect_inputs
+from .command import Args, UsageError, protect_inputs
 from .terminal import note
 
 if TYPE_CHECKING:
@@ -107,9 +106,11 @@ def with_listed_sources(args: Args, usage: str) -> list[str]:
             places = range(place, len(args.words) - after if takes_many else place + 1)
     words: list[str] = []
     for place, word in enumerate(args.words):
-        is_list = place in places and word.startswith("@") and not os.path.exists(word)
-        words += _listed_sources(word[1:]) if is_list else [word]
-        protect_inputs(args, [word[1:]] if is_list else [])
+        if place in places and word.startswith("@") and not os.path.exists(word):
+            protect_inputs(args, [word[1:]])
+            words += _listed_sources(word[1:])
+        else:
+            words.append(word)
     if len(words) > len(args.words) and not takes_many:
         raise UsageError("this command reads one source, and the @FILE lists several")
     return words

@@ -11,7 +11,7 @@ from ..errors import counted
 from ..export.rows import UntilShortfall, cell_text, plain_records, read_rows
 from ..export.save import FORMATS, Saved, SaveOptions, escaped_note, file_format, partial_path, write_file
 from ..export.text_formats import write_json, write_text
-from ..files import replacing, same_file
+from ..files import replacing
 from .command import Args, UsageError
 from .secrets import secrets_pattern, without_secrets
 from .terminal import aligned, note, show, terminal_width
@@ -44,12 +44,6 @@ def output_format(args: Args) -> str:
     if format in ("xlsx", "sqlite"):
         raise UsageError(f"{format} needs a file; add -o FILE")
     return format
-
-
-def protect_inputs(args: Args, inputs: Iterable[str | None]) -> None:
-    for path in inputs:
-        if args.output and path and path != "-" and same_file(args.output, path):
-            raise UsageError(f"-o would overwrite {path}, which this command reads; choose another name")
 
 
 def emit(args: Args, records: Iterable[Any], languages: set[str] | None = None) -> int:

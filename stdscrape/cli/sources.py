@@ -21,9 +21,9 @@ from ..crawl.report import Report
 from ..encoding.charset import named_encoding
 from ..errors import ScrapeError, SelectorError, counted
 from ..url.masking import mask_url
-from .command import Args, UsageError
+from .command import Args, UsageError, protect_inputs
 from .inputs import Input, Nothing, Records, expand_wildcards, is_url, read_named_file
-from .output import emit, protect_inputs
+from .output import emit
 from .terminal import note
 
 if TYPE_CHECKING:

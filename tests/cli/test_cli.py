@@ -77,6 +77,8 @@ def test_commands(cli, site, line, expected):
         ("feed {}/shop", 1, "advertises no feed"),
         ("sitemap {}/ --param oops", 2, "--param"),
         ("crawl {}/ --state a.db -o a.db", 2, "would overwrite"),
+        ("get {}/ --ca-file doc.pdf -o doc.pdf", 2, "would overwrite"),
+        ("links doc.pdf --cookies c.csv -o c.csv", 2, "would overwrite"),
         ("crawl {}/ --follow (", 2, "regular expression"),
     ],
 )

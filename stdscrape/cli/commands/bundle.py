@@ -9,8 +9,8 @@ from ... import PUBLIC_MODULES
 from ...bundle.editions import HOME_OF, Bundle, package_zipapp
 from ...bundle.modules import module_named
 from ...bundle.script import Script
-from ..command import COMMAND_NAMES, Args, UsageError, command, option
-from ..output import emit_bytes, protect_inputs
+from ..command import COMMAND_NAMES, Args, UsageError, command, option, protect_inputs
+from ..output import emit_bytes
 from ..terminal import note
 
 _WITH_ANY_COMMAND = ["get", "post", "Session", "save"]  # a command can fetch and save

@@ -19,7 +19,7 @@ from ...url.resolve import split_url
 from ..command import FOLLOWING, MAX_PAGES, OUTPUT, Args, UsageError, command, option, whole
 from ..fetching import full_url, open_session, polite_delay
 from ..fields import note_unmatched, parse_fields
-from ..output import emit, protect_inputs
+from ..output import emit
 from ..progress import showing_progress
 from ..terminal import note
 
@@ -52,7 +52,6 @@ def run_crawl(args: Args) -> int:
         stdscrape crawl https://example.org/ --follow /year/ --match /title/ --field name=h1 -o films.csv
         stdscrape crawl https://example.org/ --state site.db -o pages.jsonl
     """
-    protect_inputs(args, [args.state])
     if args.replay and not args.state:
         raise UsageError("--replay needs the --state FILE to read from")
     if args.article and (args.rows or args.field):

@@ -24,9 +24,9 @@ from ...explain.watch import WatchedBuilder
 from ...extract.records import is_xpath
 from ...extract.tables.reader import tables
 from ...url.masking import mask_url
-from ..command import INPUT, NETWORK, ROBOTS_OPTIONS, Args, UsageError, command, option, whole
+from ..command import INPUT, NETWORK, ROBOTS_OPTIONS, Args, UsageError, command, option, protect_inputs, whole
 from ..inputs import Input, is_url, nothing_found
-from ..output import emit_text, protect_inputs
+from ..output import emit_text
 from ..sources import Sources
 from ..table_choice import chosen_index
 from ..terminal import aligned, harmless, note
@@ -90,7 +90,7 @@ def run_explain(args: Args) -> int:
     if (args.steps and topic != "tree") or (args.lines and topic not in ("tokens", "tree")):
         raise UsageError("--steps is for explain tree, and --lines for tree and tokens")
     is_classroom = topic == "tree" and (args.html or is_page)
-    protect_inputs(args, [source, args.file])
+    protect_inputs(args, [source])
     lines: list[str] = []
     say = lines.append if args.output else lambda line: emit_text(args, line + "\n")
     try:

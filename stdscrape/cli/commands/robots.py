@@ -3,7 +3,7 @@
 from ...url.masking import mask_url
 from ..command import NETWORK, OUTPUT, ROBOTS_OPTIONS, Args, command
 from ..fetching import robots_for
-from ..output import emit, protect_inputs
+from ..output import emit
 
 
 @command("robots URL...", *ROBOTS_OPTIONS, *OUTPUT, *NETWORK)
@@ -13,7 +13,6 @@ def run_robots(args: Args) -> int:
     example:
         stdscrape robots https://example.org/private/page --agent Googlebot
     """
-    protect_inputs(args, [args.file])
     rows, has_failed = [], False
     for url, robots, agent in robots_for(args, args.words):
         verdict = robots.verdict(agent, url)
