@@ -61,7 +61,8 @@ def option(flags: str, help: str, **settings: Any) -> Option:
     """`flags` is like "-o --output FILE". With no word in capitals, it takes no value."""
     names = [word for word in flags.split() if word.startswith("-")]
     value = [word for word in flags.split() if not word.startswith("-")]
-    return names, {"help": help, **({"metavar": value[0]} if value else {"action": "store_true"}), **settings}
+    usual = {"metavar": value[0]} if value else {"action": "store_const", "const": True, "default": False}
+    return names, {"help": help, **usual, **settings}
 
 
 def whole(text: str) -> int:
@@ -84,7 +85,7 @@ OUTPUT = [
     option("--append", "add to the file, and do not replace it"),
     option("--key NAME", "append; a record replaces the one that has the same value in this column"),
     option("--typed", "convert columns of numbers and dates (default for .xlsx and .db)", default=None),
-    option("--no-typed", "leave text as text", action="store_false", dest="typed", default=None),
+    option("--no-typed", "leave text as text", const=False, dest="typed", default=None),
     option("--decimal MARK", "convert, with . or , as the decimal mark", choices=[".", ","]),
 ]
 NETWORK = [

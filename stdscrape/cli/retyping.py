@@ -21,12 +21,12 @@ def show_command(name: str, words: list[str], args: Args, omit: str) -> None:
     for flags, settings in load_command(name).options:
         flag = flags[-1]
         given = getattr(args, settings.get("dest", flag[2:].replace("-", "_")))
-        if flag == omit or given is False or given == settings.get("default"):
+        if flag == omit or given == settings.get("default"):
             continue
         for value in given if isinstance(given, list) else [given]:
-            if value is True or value == settings.get("const"):
+            if value == settings.get("const"):
                 words.append(flag)
-            else:
+            elif "metavar" in settings:  # and not a switch that was set by its opposite
                 shown = _masked(flag, str(value))
                 words += [f"{flag}={shown}"] if shown.startswith("-") else [flag, shown]
     line = " ".join(map(quoted, without_secrets(words, secrets_pattern(args))))

@@ -139,6 +139,12 @@ def test_the_printed_command_gives_the_same_records(capsys, shop, more):
     assert run(capsys, *shlex.split(err.splitlines()[-1])[1:]) == (0, out, "")
 
 
+@pytest.mark.parametrize("switch", ["--typed", "--no-typed"])
+def test_the_printed_command_keeps_the_choice_of_types(capsys, shop, switch):
+    words = run(capsys, "records", shop, switch)[2].splitlines()[-1].split()
+    assert [word for word in words if word.endswith("-typed")] == [switch]
+
+
 def test_several_sources_share_selectors_only_where_they_have_the_same_list(capsys, shop, tmp_path):
     (other := tmp_path / "other").write_text(SHOP.replace("good", "ware"))
     _, out, err = run(capsys, "records", shop, shop, str(other), "-f", "jsonl")
