@@ -1,15 +1,10 @@
 """`records --detail`: join each row of a list with the page that it links to."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext
 from typing import Any
 
-from ..crawl.error_pages import SAME_EMPTY_PAGE, EmptyPages, apology, has_values, is_only_apology
 from ..crawl.fetcher import only_text
-from ..crawl.fingerprints import fingerprint
-from ..crawl.outcome import Outcome, Result
 from ..crawl.page import Page
 from ..crawl.scope import url_key
 from ..crawl.shelf import Shelf
@@ -19,7 +14,8 @@ from ..extract.records import is_xpath, records, split_attribute
 from ..tree.nodes import Document
 from ..url.resolve import is_web
 from .command import UsageError
-from .fields import note_unmatched
+from .empty_sources import EmptySources
+from .fields import PageFields
 from .inputs import Records
 from .progress import showing_progress
 from .sources import Batch, Sources
@@ -44,49 +40,36 @@ class Details:
 
     def __init__(self, sources: Sources, fields: dict[str, Any]) -> None:
         self.sources = sources
-        self.fields = fields
+        self.reader = PageFields(fields)
         self.shelf = Shelf()
-        self.empty_pages = EmptyPages(queries_count=True)
-        self.unmatched = set(fields)
-        self.last_page: Document | None = None
-        records("", "/*", fields)  # a wrong selector is better found before the first request
+        self.judge = EmptySources(may_be_searches=False)
 
     def join(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         sources, has_rows = self.sources, False
-        with (
-            closing(self.shelf),
-            nullcontext() if sources.is_paged else showing_progress(lambda: sources.report),
-        ):
+        progress = nullcontext() if sources.is_paged else showing_progress(lambda: sources.report)
+        with closing(self.shelf), progress:
             for name, rows in batches:
-                for row in rows:
-                    has_rows = True
-                    if clash := sorted(self.fields.keys() & row.keys()):
-                        raise UsageError(
-                            f"the list has a column {clash[0]} too; give that --field another name"
-                        )
-                    url = row.pop(_LINK)
-                    yield (
-                        name,
-                        [{**row, **dict.fromkeys(self.fields), **(self._values(url, name) if url else {})}],
-                    )
-        for url in self.empty_pages.failed():
-            sources.count_unread(Outcome(Result.FAILED, url, url, reason=SAME_EMPTY_PAGE))
+                has_rows = has_rows or bool(rows)
+                yield name, (self._joined(row, name) for row in rows)
+        for outcome in self.judge.failures():
+            sources.count_unread(outcome)
         if has_rows and not self.shelf.places:
             note("--detail finds no URL in any row; it is like a@href, and a saved page needs --url")
-        for name in sorted(self.unmatched):
-            if self.last_page:
-                note_unmatched(
-                    f"the field {name} matches nothing on any page", self.fields[name], self.last_page
-                )
+        self.reader.note_what_never_matched()
+
+    def _joined(self, row: dict[str, Any], list_name: str) -> dict[str, Any]:
+        if clash := sorted(self.reader.fields.keys() & row.keys()):
+            raise UsageError(f"the list has a column {clash[0]} too; give that --field another name")
+        url = row.pop(_LINK)
+        return {**row, **dict.fromkeys(self.reader.fields), **(self._values(url, list_name) if url else {})}
 
     def _values(self, url: str, list_name: str) -> Any:
         fetcher = self.sources.fetcher
         trip = fetcher.begin(only_text(fetcher.session.prepare_found(url)))
         outcome = None
         while outcome is None:
-            if (
-                trip.call.url in self.shelf and not trip.is_diverted
-            ):  # it may have moved to a page that we know
+            # It may have moved to a page that we know.
+            if trip.call.url in self.shelf and not trip.is_diverted:
                 values = self.shelf.get(trip.call.url)
                 if trip.history:
                     self.shelf.put([url], values)
@@ -107,11 +90,6 @@ class Details:
         if encoding := self.sources.args.encoding:
             page = Page(page.response)
             page.response.encoding = encoding
-        if (excuse := apology(page)) and is_only_apology(page, excuse):
-            raise ParseError(f"it only says {excuse!r}")
-        self.last_page = page.document
-        values = next(iter(records(page.document, "/*", self.fields)), {})
-        self.unmatched -= {name for name in values if values[name] not in (None, [])}
-        if excuse or not has_values([values], page):
-            self.empty_pages.add(url, fingerprint(page))
-        return values
+        found = self.reader.read(page.document)[:1]
+        self.judge.check(url, page, found)
+        return found[0] if found else {}

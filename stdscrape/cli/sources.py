@@ -130,9 +130,10 @@ class Sources:
     def read_pages(self, pages: Iterable[Input], read: Reader) -> Iterator[Batch]:
         judge = None
         if sum(map(is_url, self.words)) > 1:
+            from ..crawl.page import Page
             from .empty_sources import EmptySources
 
-            judge = EmptySources()
+            judge = EmptySources(may_be_searches=True)
         for page, get_records in self._start_reading(pages, read):
             with self.reporting_failure(page.name):
                 try:
@@ -141,12 +142,12 @@ class Sources:
                 except Nothing as error:
                     _note_nothing(page, error)
                     records = []
-                if judge:
-                    judge.check(page, records)
+                if judge and not isinstance(page.source, bytes):
+                    judge.check(page.name, Page(page.source), records)
                 yield page.name, records
         if judge:
-            for name, failure in judge.failures():
-                self._fail(name, failure)
+            for outcome in judge.failures():
+                self.count_unread(outcome)
 
     def _start_reading(
         self, pages: Iterable[Input], read: Reader
@@ -240,17 +241,14 @@ class Sources:
         except (UsageError, SelectorError):
             raise  # a mistake in the command would fail every source
         except ScrapeError as error:
-            self._fail(name, error)
+            note(_with_name(name, error))
+            self.report.add(Outcome(Result.FAILED, name, name, reason=f"parse: {error}"))
 
     def count_unread(self, outcome: Outcome, linked_from: str | None = None) -> None:
         if linked_from:
             self.report.linked_from[outcome.url] = linked_from
         note(f"{outcome.error}{self.report.whence(outcome.url)}")
         self.report.add(outcome)
-
-    def _fail(self, name: str, error: ScrapeError) -> None:
-        note(_with_name(name, error))
-        self.report.add(Outcome(Result.FAILED, name, name, reason=f"parse: {error}"))
 
 
 def _with_language(read: Reader, page: Input, args: Args) -> tuple[Records, str]:

@@ -1,9 +1,8 @@
 """The `crawl` command: records from a whole site."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from ...crawl.crawler import Crawler
@@ -11,14 +10,12 @@ from ...crawl.page import Page
 from ...crawl.report import Report
 from ...errors import ParseError, ScrapeError, brief
 from ...extract.metadata import page_title
-from ...extract.records import records
 from ...net.request import web_url
-from ...tree.nodes import Document
 from ...url.masking import mask_url
 from ...url.resolve import split_url
 from ..command import FOLLOWING, MAX_PAGES, OUTPUT, Args, UsageError, command, option, whole
 from ..fetching import full_url, open_session, polite_delay
-from ..fields import note_unmatched, parse_fields
+from ..fields import PageFields, parse_fields
 from ..output import emit
 from ..progress import showing_progress
 from ..terminal import note
@@ -56,8 +53,8 @@ def run_crawl(args: Args) -> int:
         raise UsageError("--replay needs the --state FILE to read from")
     if args.article and (args.rows or args.field):
         raise UsageError("--article chooses its own columns; leave out --rows and --field")
-    reader = _PageReader(args.rows, parse_fields(args.field))
-    crawler = _make_crawler(args, _read_article if args.article else reader.read)
+    reader = PageFields(parse_fields(args.field) or ({"text": "."} if args.rows else {}), args.rows)
+    crawler = _make_crawler(args, partial(_read_page, reader, args))
     try:
         status = emit(args, _with_progress(crawler), reader.languages)
     except KeyboardInterrupt:
@@ -88,49 +85,25 @@ def _note_report(report: Report, args: Args) -> None:
     note(f"{verdict}{report}{more}")
 
 
-def _read_article(page: Page) -> list[dict[str, Any]]:
+def _read_page(reader: PageFields, args: Args, page: Page) -> list[dict[str, Any]]:
+    """The crawl's handler."""
+    if args.article:
+        found = _article_records(page)
+    elif reader.fields:
+        found = reader.read(page.document)
+    else:
+        title = page_title(page.document) if page.is_html else None
+        found = [{"status": page.response.status_code, "title": title}]
+    return [{"url": page.url, **record} for record in found]
+
+
+def _article_records(page: Page) -> list[dict[str, Any]]:
     from ...extract.article.reader import article, article_record
 
     try:
-        return [{"url": page.url, **article_record(article(page.document))}] if page.is_html else []
+        return [article_record(article(page.document))] if page.is_html else []
     except ParseError:  # a site has many pages with no article, and they are no failures
         return []
-
-
-class _PageReader:
-    """The crawl's handler. It also notices a selector that matches on no page."""
-
-    def __init__(self, rows: str | None, fields: dict[str, Any]) -> None:
-        self.rows = rows or "/*"
-        self.fields = fields or ({"text": "."} if rows else {})
-        self.unmatched = set(self.fields)
-        self.languages: set[str] = set()
-        self.first_page: Document | None = None
-        self.last_with_rows: Document | None = None
-        records("", self.rows, self.fields)  # a wrong selector is better found before the first request
-
-    def read(self, page: Page) -> list[dict[str, Any]]:
-        if not self.fields:
-            title = page_title(page.document) if page.is_html else None
-            return [{"url": page.url, "status": page.response.status_code, "title": title}]
-        found = records(page.document, self.rows, self.fields)
-        self.first_page = self.first_page or page.document
-        if found:
-            self.last_with_rows = page.document
-            self.languages.add(page.document.language)
-            self.unmatched = {
-                name for name in self.unmatched if all(row[name] in (None, []) for row in found)
-            }
-        return [{"url": page.url, **row} for row in found]
-
-    def note_what_never_matched(self) -> None:
-        if self.last_with_rows:
-            for name in sorted(self.unmatched):
-                note_unmatched(
-                    f"the field {name} matches nothing on any page", self.fields[name], self.last_with_rows
-                )
-        elif self.first_page:
-            note_unmatched(f"--rows {self.rows!r} matches nothing on any page", self.rows, self.first_page)
 
 
 def _make_crawler(args: Args, read: Callable[[Page], Any]) -> Crawler:
@@ -150,9 +123,8 @@ def _make_crawler(args: Args, read: Callable[[Page], Any]) -> Crawler:
         allow_failures=args.allow_failures,
         session=open_session(args, [*starts, *map(_www_twin, starts)]),
     )
-    crawler.label = "\n".join(
-        [*args.match, args.rows or "", *args.field, *(["--article"] if args.article else [])]
-    )
+    columns = ["--article"] if args.article else args.field
+    crawler.label = "\n".join([*args.match, args.rows or "", *columns])
     try:
         for pattern in args.match:
             crawler.on(pattern, read)
