@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
-from functools import partial
 from typing import Any, NamedTuple
 
 from ...extract.lists.columns import find_fields
@@ -13,12 +11,12 @@ from ...extract.lists.finder import lists
 from ...extract.records import query, records
 from ...tree.nodes import Document
 from ..command import PAGING, READING, Args, UsageError, command, option, whole
-from ..fields import field_words, note_unmatched, parse_fields
+from ..fields import field_words, is_unmatched, note_unmatched, parse_fields
 from ..hints import likely_cause
 from ..inputs import Input, Nothing, Records, is_url, nothing_found
 from ..output import emit
 from ..retyping import show_command
-from ..sources import Batch, Reader, RowTexts, Sources
+from ..sources import Sources
 from ..terminal import note
 
 _FIELD_WORD = re.compile(r"([^=\[\]/:(@]+)=(.*)", re.DOTALL)
@@ -54,32 +52,23 @@ def run_records(args: Args) -> int:
         raise UsageError("--index chooses among the lists that are found, so it cannot go with ROWS")
     if bool(args.detail) != bool(args.field):
         raise UsageError("--detail names each row's link, and --field what to read there; give both")
-    if rows is not None and written:
-        reader = partial(_record_rows, rows, parse_fields(written))
-        sources = Sources(args, words)
-        return sources.write(_batches(sources, reader, partial(_row_texts, rows)))
-    # Each page's guess builds on those before it, which other processes would not know of.
-    guesser, args.jobs = _Guesser(rows), 1
-    sources = Sources(args, words)
-    batches = _batches(sources, guesser.read, guesser.row_texts)
+    if not written:  # each page's guess builds on those before it, which other processes would not know of
+        args.jobs = 1
+    reader, sources = _ListReader(rows, parse_fields(written)), Sources(args, words)
+    batches = sources.read_all(reader.read, reader.row_texts)
+    if args.detail:
+        from ..detail import Details
+
+        batches = Details(sources, parse_fields(args.field)).join(batches)
     try:
         status = emit(args, sources.records(batches), sources.languages)
     finally:
-        for guess in guesser.guesses:
-            named = words if len(guesser.guesses) == 1 else guess.sources
+        for guess in reader.guesses:
+            named = words if len(reader.guesses) == 1 else guess.sources
             note(f"{guess.summary}; to keep or change the selectors, run:")
             show_command("records", [*named, guess.rows, *field_words(guess.fields)], args, omit="--index")
     sources.say_how_it_ended()
     return status
-
-
-def _batches(sources: Sources, read: Reader, row_texts: RowTexts) -> Iterator[Batch]:
-    batches = sources.read_all(read, row_texts)
-    if sources.args.detail:
-        from ..detail import Details
-
-        batches = Details(sources, parse_fields(sources.args.field)).join(batches)
-    return batches
 
 
 def _is_source(word: str) -> bool:
@@ -97,27 +86,40 @@ class _Guess(NamedTuple):
     sources: list[str]
 
 
-class _Guesser:
+class _ListReader:
     """Finds what was left out. A list's later pages, and sources like an earlier one, keep its selectors."""
 
-    def __init__(self, rows: str | None) -> None:
-        self.rows = rows
+    def __init__(self, rows: str | None, fields: dict[str, Any]) -> None:
+        self.given_rows, self.given_fields = rows, fields
+        self.rows, self.fields = rows or "", fields  # those in use
         self.guesses: list[_Guess] = []
-        self.current: _Guess | None = None
 
     def read(self, page: Input, args: Args) -> Records:
         document = page.document
-        if page.number == 1 or self.current is None:
-            self.current = self._guess(document, args.index or 0)
-            self.current.sources.append(page.name)
-        return _some_records(document, self.current.rows, self.current.fields, args.detail)
+        if not self.given_fields and (page.number == 1 or not self.guesses):
+            guess = self._guess(document, args.index or 0)
+            guess.sources.append(page.name)
+            self.rows, self.fields = guess.rows, guess.fields
+        if not (found := records(document, self.rows, self.fields)):
+            raise nothing_found(document, self.rows)
+        for name, field in self.given_fields.items():
+            if is_unmatched(name, found):
+                note_unmatched(f"{page.name}: the field {name} matches nothing in any row", field, document)
+        if args.detail:
+            from ..detail import with_detail_links
+
+            return with_detail_links(found, document, self.rows, args.detail)
+        return found
 
     def row_texts(self, page: Input, records: Records) -> list[str]:
-        assert self.current
-        return _row_texts(self.current.rows, page, records)
+        """Two rows are the same only if all their text is, and not just the fields that were chosen."""
+        from ...crawl.contents import own_texts
+
+        texts = own_texts(query(page.document, self.rows))
+        return [f"{record} {text}" for record, text in zip(records, texts)]
 
     def _guess(self, document: Document, index: int) -> _Guess:
-        rows, summary = self.rows, "found the fields"
+        rows, summary = self.given_rows, "found the fields"
         if rows is None:
             if not (found := lists(document)):
                 raise Nothing("; ".join(filter(None, ["no list on this page", likely_cause(document)])))
@@ -133,30 +135,3 @@ class _Guesser:
                 return guess
         self.guesses.append(_Guess(rows, find_fields(items), summary, []))
         return self.guesses[-1]
-
-
-def _some_records(document: Document, rows: str, fields: dict[str, Any], detail: str | None) -> Records:
-    if not (found := records(document, rows, fields)):
-        raise nothing_found(document, rows)
-    if detail:
-        from ..detail import with_detail_links
-
-        return with_detail_links(found, document, rows, detail)
-    return found
-
-
-def _record_rows(rows: str, fields: dict[str, Any], page: Input, args: Args) -> Records:
-    document = page.document
-    found = _some_records(document, rows, fields, args.detail)
-    for name, field in fields.items():
-        if all(row[name] in (None, []) for row in found):
-            note_unmatched(f"{page.name}: the field {name} matches nothing in any row", field, document)
-    return found
-
-
-def _row_texts(rows: str, page: Input, records: Records) -> list[str]:
-    """Two rows are the same only if all their text is, and not just the fields that were chosen."""
-    from ...crawl.contents import own_texts
-
-    assert page.page
-    return [f"{record} {text}" for record, text in zip(records, own_texts(query(page.page.document, rows)))]
