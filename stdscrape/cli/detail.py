@@ -1,5 +1,7 @@
 """`records --detail`: join each row of a list with the page that it links to."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext
 from typing import Any
@@ -24,8 +26,9 @@ from .terminal import note
 _LINK = "\0link"  # where a row has its link until it is joined; no field can be given this name
 
 
-def with_detail_links(found: Records, document: Document, rows: str, field: str) -> Records:
+def with_detail_links(found: Records, document: Document, rows: str, link: str | list[str]) -> Records:
     """A link such as "#" or "javascript:" leads to no page."""
+    field = link if isinstance(link, str) else link[0]  # of a column of links, the first
     if field == "." or not (is_xpath(field) or split_attribute(field)[1]):
         field += "@href"  # "a" means the link, and not its text
     resolve, here = url_resolver(document), document.url

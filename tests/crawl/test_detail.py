@@ -39,6 +39,17 @@ def test_a_selector_alone_means_its_link(serve, cli):
     assert "row0,A" in detail(cli, serve({"/": links("/a"), "/a": "<i>A</i>"}), "--detail", "a").out
 
 
+@pytest.mark.parametrize(
+    "words", [[], ["li"], ["li", "link=a@href"], ["li", "link=[a@href]"], ["li", "link=a"]]
+)
+def test_the_name_of_a_column_means_its_field(serve, cli, words):
+    names = ["Teapot", "Kettle", "Strainer", "Saucer"]
+    rows = "".join(f"<li><h3><a href=/{name}>Blue {name}</a></h3><p>Made by hand.</p>" for name in names)
+    server = serve({"/": f"<ul>{rows}</ul>", **{f"/{name}": f"<i>{name}</i>" for name in names}})
+    done = cli("records", server.url, *words, "--detail", "link", "--field", "v=i", "--delay", "0")
+    assert [line.rpartition(",")[2] for line in done.out.splitlines()] == ["v", *names]
+
+
 def test_credentials_stay_on_the_site(serve, cli):
     other = serve({"/b": "<i>B</i>"})
     server = serve({"/": links("/a", other.url + "/b"), "/a": "<i>A</i>"})

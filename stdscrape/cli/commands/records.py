@@ -25,7 +25,7 @@ _FIELD_WORD = re.compile(r"([^=\[\]/:(@]+)=(.*)", re.DOTALL)
 @command(
     "records SOURCE... [ROWS [NAME=FIELD...]]",
     option("-i --index N", "with no ROWS: which of the page's lists (default: 0, the best)", type=whole),
-    option("--detail FIELD", "each row's link to a page of its own, such as a@href"),
+    option("--detail FIELD", "each row's link to a page of its own, such as a@href or a column's name"),
     option("--field NAME=FIELD", "a column from that page", action="append", default=[]),
     *PAGING,
     *READING,
@@ -108,7 +108,7 @@ class _ListReader:
         if args.detail:
             from ..detail import with_detail_links
 
-            return with_detail_links(found, document, self.rows, args.detail)
+            return with_detail_links(found, document, self.rows, self.fields.get(args.detail, args.detail))
         return found
 
     def row_texts(self, page: Input, records: Records) -> list[str]:
