@@ -14,7 +14,7 @@ from ..encoding.decoders import decode_as
 from ..encoding.labels import encoding_for
 from ..errors import SelectorError, brief, counted
 from ..extract.tables.reader import TableReader
-from ..query.css.grammar import parse_selector
+from ..query.css.compiler import parse_selector
 from ..query.xpath.compiler import step_ends
 from ..tree.nodes import Document, Element
 from ..url.masking import mask_url
@@ -127,9 +127,7 @@ def _prefixes(selector: str, as_xpath: bool, is_xml: bool) -> Iterator[list[str]
         yield [selector[:end].strip() for end in step_ends(selector)]
         return
     for steps in parse_selector(selector, is_xml):
-        start = steps[0].tests[0].position
-        ends = [end for step in steps for end in [*(test.position for test in step.tests[1:]), step.end]]
-        yield [selector[start:end] for end in ends]
+        yield [selector[steps[0].places[0] : end] for step in steps for end in step.places[1:]]
 
 
 def explain_table(document: Document, index: int, count: int) -> Explanation:

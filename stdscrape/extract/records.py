@@ -14,7 +14,7 @@ from typing import Any, Union
 from ..errors import SelectorError
 from ..html.parser import PageSource, as_node
 from ..query.after import line_after
-from ..query.css.matcher import compile_css
+from ..query.css.compiler import compile_css
 from ..tree.nodes import Document, Element, Node
 from ..tree.text import collapse
 from .links import image_url, url_resolver
@@ -171,10 +171,10 @@ def _finder(
             return lambda row, inside: expression.run(row, 1, 1, shared)
         return lambda row, inside: [expression.run(row, 1, 1, shared)]
     if re.match(r"(?::scope\s*)?[>+~]", selector):  # "> td" is a child of the row, "+ dd" the next element
-        from ..query.css.relative import RelativeSelector
+        from ..query.css.relative import relative_finder
 
         selector = re.sub(r"(^|,\s*):scope(?=[\s>+~])", r"\1", selector)
-        relatives = RelativeSelector(selector, document, has_value)
-        return lambda row, inside: relatives.find(row, None if wants_all else 1)
+        relatives = relative_finder(selector, document, has_value, None if wants_all else 1)
+        return lambda row, inside: relatives(row)
     matches = compile_css(selector, document.is_xml, document.quirks)
     return lambda row, inside: matches(inside, row)

@@ -16,7 +16,7 @@ from ..encoding.markup import split_words
 from ..tree.display import is_shown
 from ..tree.nodes import Document, Element, Node
 from ..tree.relatives import inherited, parents_of
-from .css.matcher import select_among
+from .css.compiler import select_among
 from .css.pseudo import containing
 
 _UNSTABLE = re.compile(

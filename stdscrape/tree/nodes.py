@@ -145,7 +145,7 @@ class Node:
         >>> ss.parse("<p><b>Tea</b></p><b>Jam</b>").select("p > b")
         [<b>]
         """
-        from ..query.css.matcher import select_among
+        from ..query.css.compiler import select_among
 
         return select_among(self.descendants(), css, self)
 
@@ -352,7 +352,7 @@ class Element(Node):
         >>> ss.parse("<ul><li><b>Tea").find("b").closest("ul")
         <ul>
         """
-        from ..query.css.matcher import select_among
+        from ..query.css.compiler import select_among
 
         found = select_among([self, *self.ancestors()], css, self)
         return found[0] if found else None

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from ...query.css.matcher import select_among
+from ...query.css.compiler import select_among
 from ...query.paths import class_steps, css_name, is_about_looks
 from ...tree.display import is_shown
 from ...tree.nodes import Element

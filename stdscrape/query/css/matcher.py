@@ -8,11 +8,10 @@ a fixed number of times for each of its four steps. A filter keeps the order tha
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from ...encoding.markup import ascii_lower, split_words
-from ...errors import selector_error
 from ...tree.nodes import Element, Node, with_attribute
 from ...tree.relatives import (
     ancestors_of,
@@ -24,8 +23,8 @@ from ...tree.relatives import (
     parents_of,
     previous_of,
 )
-from .grammar import Complex, Simple, parse_selector
-from .pseudo import PSEUDO_CLASSES, Filter, also_in, contains_filter, language_filter, negation, nth_filter
+
+Filter = Callable[[list[Element], Node], list[Element]]
 
 # For each combinator: the elements that could stand on its left, and on its right.
 _LEFT_OF = {" ": ancestors_of, ">": parents_of, "+": previous_of, "~": earlier_of}
@@ -52,143 +51,111 @@ _CASELESS_VALUES = frozenset(
 )
 
 
-def select_among(elements: list[Element], selector: str, scope: Node) -> list[Element]:
-    """Those of the elements that match. `scope` is the node that `:scope` means."""
-    return compile_css(selector, scope.document.is_xml, scope.document.quirks)(elements, scope)
+class Step(NamedTuple):
+    """A compound selector, such as `a.b[c]`, and the combinator that joins it to the one before."""
+
+    combinator: str
+    narrow: Filter
+    places: list[int]  # where it begins in the selector, and where each of its tests ends
 
 
-@lru_cache(maxsize=512)
-def compile_css(selector: str, is_xml: bool = False, quirks: bool = False) -> Filter:
-    if not isinstance(selector, str):
-        raise TypeError(f"a selector is a str, not {type(selector).__name__}")
-    return CSSCompiler(selector, is_xml, quirks).any_of(parse_selector(selector, is_xml))
+def also_in(elements: list[Element], matched: Iterable[Element]) -> list[Element]:
+    """The elements that are among `matched`, in their own order."""
+    return list(filter(set(matched).__contains__, elements))
 
 
-class CSSCompiler:
-    """Turns the parts of one parsed selector into filters."""
+def any_of(filters: list[Filter]) -> Filter:
+    def union(elements: list[Element], scope: Node) -> list[Element]:
+        return also_in(elements, (element for narrow in filters for element in narrow(elements, scope)))
 
-    def __init__(self, selector: str, is_xml: bool, quirks: bool) -> None:
-        self.selector = selector
-        self.is_xml = is_xml
-        self.quirks = quirks
+    return filters[0] if len(filters) == 1 else union
 
-    def any_of(self, selectors: list[Complex], relative: bool = False) -> Filter:
-        filters = [(self.relative if relative else self.complex)(steps) for steps in selectors]
 
-        def union(elements: list[Element], scope: Node) -> list[Element]:
-            return also_in(elements, (element for narrow in filters for element in narrow(elements, scope)))
+def complex_filter(steps: list[Step]) -> Filter:
+    *outer, last = [step.narrow for step in steps]
+    combinators = [step.combinator for step in steps[1:]]
 
-        return filters[0] if len(filters) == 1 else union
+    def match(elements: list[Element], scope: Node) -> list[Element]:
+        # Right to left, gather what could match each step, and where it was looked for.
+        found = last(elements, scope)
+        trail = []
+        for compound, combinator in zip(reversed(outer), reversed(combinators)):
+            if not found:
+                return found
+            relatives = _LEFT_OF[combinator](found)
+            trail.append((found, combinator, relatives if combinator == " " else []))
+            found = compound(relatives, scope)
+        # Left to right, keep those that are joined to a match of the step before.
+        for candidates, combinator, relatives in reversed(trail):
+            found = _joined(found, combinator, candidates, relatives)
+        return found
 
-    def complex(self, steps: Complex) -> Filter:
-        *outer, last = [self.compound(step.tests) for step in steps]
-        combinators = [step.combinator for step in steps[1:]]
+    return match if outer else last
 
-        def match(elements: list[Element], scope: Node) -> list[Element]:
-            # Right to left, gather what could match each step, and where it was looked for.
-            found = last(elements, scope)
-            trail = []
-            for compound, combinator in zip(reversed(outer), reversed(combinators)):
-                if not found:
-                    return found
-                relatives = _LEFT_OF[combinator](found)
-                trail.append((found, combinator, relatives if combinator == " " else []))
-                found = compound(relatives, scope)
-            # Left to right, keep those that are joined to a match of the step before.
-            for candidates, combinator, relatives in reversed(trail):
-                found = _joined(found, combinator, candidates, relatives)
-            return found
 
-        return match if outer else last
+def has_filter(steps: list[Step]) -> Filter:
+    """The argument of `:has`: the same two passes as `complex_filter`, the other way round."""
 
-    def relative(self, steps: Complex) -> Filter:
-        """The argument of `:has`: the same two passes as `complex`, the other way round."""
-        compounds = [(step.combinator, self.compound(step.tests)) for step in steps]
+    def match(elements: list[Element], scope: Node) -> list[Element]:
+        trail = []
+        for step in steps:
+            trail.append((elements, step.combinator))
+            elements = step.narrow(RIGHT_OF[step.combinator](elements), scope)
+        for candidates, combinator in reversed(trail):
+            elements = also_in(candidates, _LEFT_OF[combinator](elements))
+        return elements
 
-        def match(elements: list[Element], scope: Node) -> list[Element]:
-            trail = []
-            for combinator, compound in compounds:
-                trail.append((elements, combinator))
-                elements = compound(RIGHT_OF[combinator](elements), scope)
-            for candidates, combinator in reversed(trail):
-                elements = also_in(candidates, _LEFT_OF[combinator](elements))
+    return match
+
+
+def all_of(filters: list[Filter]) -> Filter:
+    def match(elements: list[Element], scope: Node) -> list[Element]:
+        for narrow in filters:
+            elements = narrow(elements, scope)
+        return elements
+
+    return filters[0] if len(filters) == 1 else match
+
+
+def name_filter(prefix: str | None, name: str, is_xml: bool) -> Filter:
+    if prefix == "" and not is_xml:  # every element of a page has a namespace
+        return lambda elements, scope: []
+    if is_xml and prefix:
+        return lambda elements, scope: [element for element in elements if _fits(element.name, prefix, name)]
+    if name == "*":
+        return lambda elements, scope: elements
+    lower = name if is_xml else ascii_lower(name)
+    if lower == name:
+        return lambda elements, scope: [element for element in elements if element.name == name]
+    # SVG keeps its capitals.
+    return lambda elements, scope: [element for element in elements if element.name in (name, lower)]
+
+
+def attribute_filter(
+    prefix: str | None, name: str, matcher: str, wanted: str, flag: str, is_xml: bool
+) -> Filter:
+    lower = name if is_xml else ascii_lower(name)
+    caseless = flag == "i" or (not flag and not is_xml and lower in _CASELESS_VALUES)
+    wanted = ascii_lower(wanted) if caseless else wanted
+    test = _VALUE_TESTS.get(matcher)
+
+    def by_name(elements: list[Element], key: str) -> list[Element]:
+        elements = with_attribute(elements, key, wanted)
+        if test is None:
             return elements
+        if caseless:
+            return [element for element in elements if test(ascii_lower(element.attrs[key]), wanted)]
+        return [element for element in elements if test(element.attrs[key], wanted)]
 
-        return match
+    def by_any_name(elements: list[Element], scope: Node) -> list[Element]:
+        keys = {name, lower}
+        if prefix:
+            keys = {key for element in elements for key in element.attrs if _fits(key, prefix, lower)}
+        return also_in(elements, (element for key in keys for element in by_name(elements, key)))
 
-    def compound(self, tests: list[Simple]) -> Filter:
-        filters = [self.simple(test) for test in tests]
-
-        def match(elements: list[Element], scope: Node) -> list[Element]:
-            for narrow in filters:
-                elements = narrow(elements, scope)
-            return elements
-
-        return filters[0] if len(filters) == 1 else match
-
-    def simple(self, test: Simple) -> Filter:
-        if test.kind == "type":
-            return self.tag_name(test.name, test.argument)
-        if test.kind == "[":
-            return self.attribute(test.name, *test.argument)
-        if test.kind == ":":
-            return self.pseudo_class(test)
-        name, matcher = ("id", "=") if test.kind == "#" else ("class", "~=")
-        return self.attribute(name, None, matcher, test.name, "i" if self.quirks else "s")
-
-    def tag_name(self, name: str, prefix: str | None) -> Filter:
-        if prefix == "" and not self.is_xml:  # every element of a page has a namespace
-            return lambda elements, scope: []
-        if self.is_xml and prefix:
-            return lambda elements, scope: [
-                element for element in elements if _fits(element.name, prefix, name)
-            ]
-        if name == "*":
-            return lambda elements, scope: elements
-        lower = name if self.is_xml else ascii_lower(name)
-        if lower == name:
-            return lambda elements, scope: [element for element in elements if element.name == name]
-        # SVG keeps its capitals.
-        return lambda elements, scope: [element for element in elements if element.name in (name, lower)]
-
-    def attribute(self, name: str, prefix: str | None, matcher: str, wanted: str, flag: str) -> Filter:
-        lower = name if self.is_xml else ascii_lower(name)
-        caseless = flag == "i" or (not flag and not self.is_xml and lower in _CASELESS_VALUES)
-        wanted = ascii_lower(wanted) if caseless else wanted
-        test = _VALUE_TESTS.get(matcher)
-
-        def by_name(elements: list[Element], key: str) -> list[Element]:
-            elements = with_attribute(elements, key, wanted)
-            if test is None:
-                return elements
-            if caseless:
-                return [element for element in elements if test(ascii_lower(element.attrs[key]), wanted)]
-            return [element for element in elements if test(element.attrs[key], wanted)]
-
-        def by_any_name(elements: list[Element], scope: Node) -> list[Element]:
-            keys = {name, lower}
-            if prefix:
-                keys = {key for element in elements for key in element.attrs if _fits(key, prefix, lower)}
-            return also_in(elements, (element for key in keys for element in by_name(elements, key)))
-
-        if prefix or lower != name:
-            return by_any_name
-        return lambda elements, scope: by_name(elements, name)
-
-    def pseudo_class(self, test: Simple) -> Filter:
-        name, argument = test.name, test.argument
-        if argument is None:
-            if name not in PSEUDO_CLASSES:
-                hint = f" (for a name with a colon, write \\:{name})" if self.is_xml else ""
-                raise selector_error(f":{name} is not supported{hint}", self.selector, test.position)
-            return PSEUDO_CLASSES[name]
-        if name.startswith("nth-"):
-            step, offset, among = argument
-            return nth_filter(name, step, offset, among and self.any_of(among))
-        if name in ("contains", "lang"):
-            return (contains_filter if name == "contains" else language_filter)(argument)
-        inner = self.any_of(argument, relative=name == "has")
-        return negation(inner) if name == "not" else inner
+    if prefix or lower != name:
+        return by_any_name
+    return lambda elements, scope: by_name(elements, name)
 
 
 def _joined(

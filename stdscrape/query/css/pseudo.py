@@ -7,23 +7,18 @@ https://html.spec.whatwg.org/multipage/semantics-other.html#pseudo-classes
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from ...tree.controls import disabled_among, input_type, options_of, selected_options
 from ...tree.leaves import Leaf
 from ...tree.nodes import Element, Node
-from ...tree.relatives import ancestors_of, inherited
-from .grammar import PSEUDO_ELEMENTS
+from ...tree.relatives import ancestors_of, children_of, inherited
+from .matcher import Filter, all_of, also_in
 
-Filter = Callable[[list[Element], Node], list[Element]]
-
+PSEUDO_ELEMENTS = ("before", "after", "first-line", "first-letter")  # valid, but not elements
 _CAN_BE_DISABLED = ("button", "input", "select", "textarea", "optgroup", "option", "fieldset")
+_LEVEL_3_LINKS = ("a", "area", "link")
 _CAN_BE_REQUIRED = ("input", "select", "textarea")
-
-
-def also_in(elements: list[Element], matched: Iterable[Element]) -> list[Element]:
-    """The elements that are among `matched`, in their own order."""
-    return list(filter(set(matched).__contains__, elements))
 
 
 def negation(inner: Filter) -> Filter:
@@ -39,14 +34,12 @@ def nth_filter(name: str, step: int, offset: int, among: Filter | None = None) -
     def match(elements: list[Element], scope: Node) -> list[Element]:
         parents = {element.parent for element in elements}
         if among:
-            siblings = [child for parent in parents if parent for child in parent.children]
-            numbers = _number(among(siblings, scope), from_end, by_type)
-            elements = [element for element in elements if element in numbers]
-            places = [numbers[element] for element in elements]
+            matching = among(children_of(filter(None, parents)), scope)
+            known = dict.fromkeys(parents, _number(matching, from_end, by_type))
+            elements = also_in(elements, matching)
         else:
             known = {parent: _numbered_children(parent, from_end, by_type) for parent in parents}
-            places = [known[element.parent].get(element, 1) for element in elements]
-        return [element for element, place in zip(elements, places) if place in wanted]
+        return [element for element in elements if known[element.parent].get(element, 1) in wanted]
 
     return match
 
@@ -124,10 +117,6 @@ def _where(test: Callable[[Element], object]) -> Filter:
     return lambda elements, scope: list(filter(test, elements))
 
 
-def _both(first: Filter, second: Filter) -> Filter:
-    return lambda elements, scope: second(first(elements, scope), scope)
-
-
 def _is_root(element: Element) -> bool:
     return element.parent is element.document
 
@@ -174,12 +163,12 @@ PSEUDO_CLASSES: dict[str, Filter] = {
     "only-child": _where(lambda element: not element._sibling(1) and not element._sibling(-1)),
     "first-of-type": nth_filter("nth-of-type", 0, 1),
     "last-of-type": nth_filter("nth-last-of-type", 0, 1),
-    "only-of-type": _both(nth_filter("nth-of-type", 0, 1), nth_filter("nth-last-of-type", 0, 1)),
+    "only-of-type": all_of([nth_filter("nth-of-type", 0, 1), nth_filter("nth-last-of-type", 0, 1)]),
     "any-link": _where(lambda element: element.name in ("a", "area") and "href" in element),
-    "link": _where(
-        lambda element: element.name in ("a", "area", "link") and "href" in element
-    ),  # as in level 3
-    "enabled": _both(_where(lambda element: element.name in _CAN_BE_DISABLED), negation(_disabled_controls)),
+    "link": _where(lambda element: element.name in _LEVEL_3_LINKS and "href" in element),
+    "enabled": all_of(
+        [_where(lambda element: element.name in _CAN_BE_DISABLED), negation(_disabled_controls)]
+    ),
     "disabled": _disabled_controls,
     "checked": _is_checked,
     "required": _where(lambda element: element.name in _CAN_BE_REQUIRED and "required" in element),
