@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 _PLAIN_FORMATS = {"table": "an aligned table", "lines": "bare lines"}  # those that `save` does not have
 
 
+def output_extension(args: Args) -> str:
+    return str(os.path.splitext(args.output or "")[1][1:].lower())
+
+
 def output_format(args: Args) -> str:
     """The format to write. This is asked before any fetching, so that a slip costs nothing."""
     if args.format in _PLAIN_FORMATS:
@@ -33,7 +37,7 @@ def output_format(args: Args) -> str:
             f"there is no format {args.format!r}; choose from table, lines, {', '.join(FORMATS)}"
         )
     if args.output:
-        if not args.format and os.path.splitext(args.output)[1][1:].lower() not in FORMATS:
+        if not args.format and output_extension(args) not in FORMATS:
             raise UsageError(
                 f"cannot tell a format from {args.output!r}; end it in .csv, .json, .xlsx or the like, or add --format"
             )

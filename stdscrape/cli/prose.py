@@ -1,28 +1,22 @@
 """Output for the commands that print running text, unless a format for records is asked for."""
 
-import os
-from collections.abc import Callable
-
 from ..export.rows import UntilShortfall
+from ..export.save import FORMATS
 from .command import Args
-from .inputs import Input, Records
-from .output import emit_text, note_saved
-from .sources import Sources
-
-
-def _format_named(args: Args) -> str:
-    return args.format or os.path.splitext(args.output or "")[1][1:].lower()
+from .output import emit_text, note_saved, output_extension
+from .sources import Reader, Sources
 
 
 def wants_markdown(args: Args) -> bool:
-    return args.markdown or _format_named(args) in ("markdown", "md")
+    return args.markdown or FORMATS.get(args.format or output_extension(args)) == "markdown"
 
 
 def wants_records(args: Args) -> bool:
-    return _format_named(args) in ("csv", "tsv", "json", "jsonl", "xlsx", "db", "sqlite", "table")
+    name = args.format or output_extension(args)
+    return name == "table" or FORMATS.get(name) not in (None, "markdown")
 
 
-def emit_prose(args: Args, read: Callable[[Input, Args], Records]) -> int:
+def emit_prose(args: Args, read: Reader) -> int:
     """Write the "text" of each record that `read` gives for a source. Returns the exit code."""
     sources = Sources(args, args.words)
     if wants_records(args):

@@ -89,6 +89,13 @@ def test_an_error_is_one_line(cli, site, line, status, cause):
     assert cause in done.err and "s3cret" not in done.err
 
 
+def test_text_knows_every_name_of_a_format(cli):
+    cli("text", "-", "-o", "t.ndjson", stdin="<p>Tea")
+    cli("text", "-", "-o", "t.sqlite3", stdin="<p>Tea")
+    assert json.loads(Path("t.ndjson").read_text()) == {"text": "Tea"}
+    assert Path("t.sqlite3").read_bytes().startswith(b"SQLite")
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_has_an_example(cli, name):
     assert f"example:\n  stdscrape {name} " in cli(name, "--help").out

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ from ...files import is_device
 from ...source import binary_kind
 from ..command import PAGING, READING, Args, UsageError, command, option
 from ..inputs import Input, Nothing, Records, is_url
-from ..output import emit, emit_bytes, emit_text
+from ..output import emit, emit_bytes, emit_text, output_extension
 from ..sources import Sources
 
 if TYPE_CHECKING:
@@ -39,25 +38,18 @@ def run_get(args: Args) -> int:
     args.typed = bool(args.typed or (args.decimal and args.typed is None))  # JSON tells 7 from "7" by itself
     sources = Sources(args, args.words, follows_refresh=False)
     is_several = len(sources.words) > 1 or sources.is_paged
-    extension = os.path.splitext(args.output or "")[1][1:].lower()
-    if (
-        args.format
-        or args.path is not None
-        or args.append
-        or args.typed
-        or (is_several and extension in FORMATS)
-    ):
+    file_format = FORMATS.get(output_extension(args))
+    if args.format or args.path is not None or args.append or args.typed or (is_several and file_format):
         return sources.emit(_json_rows)
     if args.output and not is_several:
-        return _save_reply(sources, args, FORMATS.get(extension) in ("csv", "tsv", "xlsx", "sqlite"))
+        return _save_reply(sources, args, file_format in ("csv", "tsv", "xlsx", "sqlite"))
     if args.output and not is_device(args.output):
         raise UsageError(
             "several replies do not make one file; for JSON, name one such as rows.jsonl, or else get each by itself"
         )
     is_shown = sys.stdout.isatty() and not args.output
-    replies = UntilShortfall(
-        sources.records(sources.read_all(_shown_text if is_shown else _content, _reply_texts))
-    )
+    batches = sources.read_all(_shown_text if is_shown else _content, _reply_texts)
+    replies = UntilShortfall(sources.records(batches))
     if is_shown:
         for reply in replies:
             emit_text(args, reply["text"].rstrip("\n") + "\n")
@@ -117,7 +109,7 @@ def _reply_texts(page: Input, records: Records) -> None:
 
 
 def _json_rows(page: Input, args: Args) -> Records:
-    from ...values.jsontext import read_json
+    from ...values.jsontext import lists_in, read_json
 
     data = read_json(page.loaded.decoded.text)
     for key in filter(None, (args.path or "").split(".")):
@@ -129,20 +121,11 @@ def _json_rows(page: Input, args: Args) -> Records:
             # Later in a list, it is for the pager to say whether that is the end or an error.
             raise (Nothing(problem) if page.number > 1 else ScrapeError(problem)) from None
     if isinstance(data, dict) and args.path is None:
-        holders = [
-            ("", data),
-            *((f"{key}.", value) for key, value in data.items() if isinstance(value, dict)),
-        ]
-        paths = [
-            prefix + key
-            for prefix, holder in holders
-            for key, value in holder.items()
-            if isinstance(value, list) and all(isinstance(item, dict) for item in value)
-        ]
-        if paths:
-            raise ScrapeError(
-                f"the JSON is an object, not a list; choose its rows with --path {' or '.join(paths[:5])}"
-            )
+        near = [keys for keys, items in lists_in(data) if len(keys) <= 2 and set(map(type, items)) <= {dict}]
+        if near:
+            near.reverse()  # into the order in which they are written
+            paths = " or ".join(map(".".join, sorted(near, key=len)[:5]))
+            raise ScrapeError(f"the JSON is an object, not a list; choose its rows with --path {paths}")
     if not data:
         raise Nothing("the JSON has no rows")
     rows = data if isinstance(data, list) else [data]
