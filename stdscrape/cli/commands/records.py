@@ -6,13 +6,10 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from ...extract.lists.columns import find_fields
-from ...extract.lists.finder import lists
 from ...extract.records import query, records
 from ...tree.nodes import Document
 from ..command import PAGING, READING, Args, UsageError, command, option, whole
 from ..fields import field_words, is_unmatched, note_unmatched, parse_fields
-from ..hints import likely_cause
 from ..inputs import Input, Nothing, Records, is_url, nothing_found
 from ..output import emit
 from ..retyping import show_command
@@ -119,6 +116,10 @@ class _ListReader:
         return [f"{record} {text}" for record, text in zip(records, texts)]
 
     def _guess(self, document: Document, index: int) -> _Guess:
+        from ...extract.lists.columns import find_fields
+        from ...extract.lists.finder import lists
+        from ..hints import likely_cause
+
         rows, summary = self.given_rows, "found the fields"
         if rows is None:
             if not (found := lists(document)):
