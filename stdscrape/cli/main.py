@@ -22,10 +22,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # whatever the locale or code page
             stream.reconfigure(encoding="utf-8", errors="replace")
+    words = list(sys.argv[1:] if argv is None else argv)
     try:
-        if argv is None:  # so the process is ours
-            _load_for_good(sys.argv[1:2])
-        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        if argv is None and words and words[0] in COMMAND_NAMES:  # with no argv, the process is ours
+            _load_for_good(words[0])
+        status = _dispatch(words)
         sys.stdout.flush()
         return status
     except ScrapeError as error:
@@ -43,11 +44,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _load_for_good(names: list[str]) -> None:
+def _load_for_good(name: str) -> None:
     """Code is never garbage, yet the collector would search it as it loads, and again at the exit."""
     gc.disable()
-    for name in set(names).intersection(COMMAND_NAMES):
-        load_command(name)
+    load_command(name)
     gc.freeze()
     gc.enable()
 
@@ -80,13 +80,11 @@ def _dispatch(words: list[str]) -> int:
 
 
 def _overview() -> str:
-    lines = [f"  {name:9} {load_command(name).summary}" for name in COMMAND_NAMES]
-    return "\n".join(
-        [
-            "usage: stdscrape COMMAND SOURCE... [options]\n",
-            "A SOURCE is a URL, a file, - for standard input, or @FILE for a list of them.\n",
-            *lines,
-            "\nexample:\n  stdscrape tables https://example.org/films -o films.csv\n",
-            "`stdscrape COMMAND --help` lists a command's options.",
-        ]
+    commands = "\n".join(f"  {name:9} {load_command(name).summary}" for name in COMMAND_NAMES)
+    return (
+        "usage: stdscrape COMMAND SOURCE... [options]\n\n"
+        "A SOURCE is a URL, a file, - for standard input, or @FILE for a list of them.\n\n"
+        f"{commands}\n\n"
+        "example:\n  stdscrape tables https://example.org/films -o films.csv\n\n"
+        "`stdscrape COMMAND --help` lists a command's options."
     )

@@ -1,7 +1,5 @@
 """The line of counts that a run over many pages shows on a terminal."""
 
-from __future__ import annotations
-
 import sys
 import threading
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """Write out a command for the user to copy: quoted for their shell, and with *** for each secret."""
 
-from __future__ import annotations
-
 import re
 import shlex
 import sys

@@ -35,6 +35,8 @@ Reader = Callable[[Input, Args], Records]  # gives a page's records, or raises N
 # Gives a text for each of a list's rows, where the records alone do not tell them apart.
 RowTexts = Callable[[Input, Records], Optional[list[str]]]
 Batch = tuple[str, Iterable[Any]]  # a page's name, and its records
+# A page, and a function that gives its records and language.
+_PendingRead = tuple[Input, Callable[[], tuple[Records, str]]]
 
 
 class Sources:
@@ -149,10 +151,8 @@ class Sources:
             for outcome in judge.failures():
                 self.count_unread(outcome)
 
-    def _start_reading(
-        self, pages: Iterable[Input], read: Reader
-    ) -> Iterator[tuple[Input, Callable[[], tuple[Records, str]]]]:
-        """Each page, with a function that gives its records and language. --jobs reads ahead."""
+    def _start_reading(self, pages: Iterable[Input], read: Reader) -> Iterator[_PendingRead]:
+        """--jobs reads ahead."""
         jobs = min(self.args.jobs, len(self.words), 61)  # the most that Windows allows
         if jobs < 2:
             yield from ((page, partial(_with_language, read, page, self.args)) for page in pages)
@@ -160,7 +160,7 @@ class Sources:
         from concurrent.futures import ProcessPoolExecutor
 
         with ProcessPoolExecutor(jobs) as pool:
-            running: deque[tuple[Input, Callable[[], tuple[Records, str]]]] = deque()
+            running: deque[_PendingRead] = deque()
             for page in pages:
                 running.append((page, pool.submit(_with_language, read, page, self.args).result))
                 if len(running) > 4 * jobs:  # so that the pages are not all in memory

@@ -1,7 +1,5 @@
 """The `bundle` command: stdscrape as one file."""
 
-from __future__ import annotations
-
 import os
 import shlex
 
@@ -46,9 +44,9 @@ def run_bundle(args: Args) -> int:
         data = package_zipapp()
     else:
         has_commands = not (script or args.library)
-        names, commands = (
-            _choose_parts(only, has_commands) if only or script else (list(HOME_OF), COMMAND_NAMES)
-        )
+        names, commands = list(HOME_OF), COMMAND_NAMES
+        if only or script:
+            names, commands = _choose_parts(only, has_commands)
         commands = [name for name in commands if name != "bundle"]  # that takes the whole package, as modules
         bundle = Bundle(names, commands if has_commands else None, script, _rebuilding(args, only, is_zipapp))
         data = bundle.zipapp() if is_zipapp else bundle.one_file().encode()
@@ -57,11 +55,8 @@ def run_bundle(args: Args) -> int:
         if is_zipapp:
             os.chmod(args.output, os.stat(args.output).st_mode | 0o111)
         size = data.count(b"\n")
-        note(
-            f"wrote {args.output}, {size:,} lines"
-            if script or args.library
-            else f"wrote {args.output}; try: python {args.output} --help"
-        )
+        remark = f", {size:,} lines" if script or args.library else f"; try: python {args.output} --help"
+        note(f"wrote {args.output}{remark}")
     return 0
 
 

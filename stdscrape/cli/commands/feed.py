@@ -60,15 +60,12 @@ def _entry_rows(page: Input, args: Args) -> Records:
     is_brief = output_format(args) == "table" and not args.full
     rows = []
     for entry in feed.entries:
-        row: dict[str, Any] = {
-            "published": entry.published or entry.updated,
-            "title": entry.title,
-            "link": entry.link,
-        }
+        published = entry.published or entry.updated
+        row: dict[str, Any] = {"published": published, "title": entry.title, "link": entry.link}
         if not is_brief:
             row.update(author=entry.author, id=entry.id, summary=entry.summary)
         if args.full:
-            row.update(vars(entry), published=row["published"], summary=entry.summary)
+            row.update(vars(entry), published=published, summary=entry.summary)
             del row["element"]
         if args.key == "id":  # RSS lets an entry go without, and feed readers then know it by these
             row["id"] = entry.id or entry.link or entry.title or entry.summary

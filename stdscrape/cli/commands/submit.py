@@ -1,7 +1,5 @@
 """The `submit` command: fill in a form, such as a login, and send it."""
 
-from __future__ import annotations
-
 import getpass
 import html
 import sys
