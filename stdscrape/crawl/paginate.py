@@ -116,11 +116,8 @@ class PagedList:
 
     def __iter__(self) -> Iterator[tuple[Page, Sequence[Any]]]:
         stop = None
-        while stop is None:
-            if self.count == self.max_pages:
-                stop = Stop("that is as many as were asked for")
-                break
-            pager = self.numbering or self.linking
+        pager = self.numbering or self.linking
+        while stop is None and self.count != self.max_pages:
             outcome = replace(self.fetcher.fetch(pager.call), url=pager.url)
             if page := outcome.page:
                 records, stop = self._take(outcome, page)
@@ -129,16 +126,16 @@ class PagedList:
                     yield page, records
             else:
                 stop = self._end.at_unread(outcome, self._promise)
-            if stop and stop.outcome and self._can_pass_over(stop):
-                self.passed_over.append(stop.outcome)
+            if stop and stop.outcome and stop.is_failure and self._pass_over(stop.outcome):
                 stop = None
-        self.stop = stop
+        self.stop = stop or Stop("that is as many as were asked for")
 
-    def _can_pass_over(self, stop: Stop) -> bool:
+    def _pass_over(self, failure: Outcome) -> bool:
         """Only a numbered list can go on after a page has failed. If it does, it turns the page."""
-        if not (self.numbering and stop.is_failure and len(self.passed_over) < self.allow_failures):
+        if not self.numbering or len(self.passed_over) >= self.allow_failures:
             return False
-        if stop.outcome and stop.outcome.url == self.numbering.url:
+        self.passed_over.append(failure)
+        if failure.url == self.numbering.url:
             self.numbering.turn([], None)
         self._promise, self._end.gap = Promise.NONE, None
         return True
