@@ -18,7 +18,6 @@ from ..query.css.compiler import compile_css
 from ..tree.nodes import Document, Element, Node
 from ..tree.text import collapse
 from .links import image_url, url_resolver
-from .rowpaths import from_the_row
 from .tables.cells import shown_value
 
 # Callable is quoted since Python 3.9.0 and 3.9.1 cannot put it in a Union.
@@ -102,6 +101,7 @@ def _field_reader(field: Field, document: Document, rows: list[Element]) -> Fiel
     resolve = url_resolver(document)
     notes: dict[Any, Any] = {}
 
+    @cache  # many rows may lead to one heading
     def value(node: Any) -> Any:
         if attribute == _TEXT_AFTER and isinstance(node, Element):
             return line_after(node, notes) or None
@@ -119,22 +119,12 @@ def _field_reader(field: Field, document: Document, rows: list[Element]) -> Fiel
         leaf = parent.nodes[place]
         return collapse(getattr(leaf, "data", leaf)) or None
 
-    shared_value = cache(value)  # many rows may lead to one heading
-    find = _finder(
-        selector, document, shared_value, wants_all
-    )  # as it is written, so that an error quotes that
-    is_constant = False
-    if "//" in selector and is_xpath(selector):
-        selector, is_constant = from_the_row(selector, rows)
-        find = _finder(selector, document, shared_value, wants_all)
+    find = _finder(selector, document, rows, lambda node: value(node) is not None, None if wants_all else 1)
 
     def read(row: Element, inside: list[Element]) -> Any:
-        values = (found for found in map(shared_value, find(row, inside)) if found is not None)
+        values = (found for found in map(value, find(row, inside)) if found is not None)
         return list(values) if wants_all else next(values, None)
 
-    if is_constant and rows:
-        constant = read(rows[0], [])
-        return lambda row, inside: list(constant) if wants_all else constant
     return read
 
 
@@ -149,32 +139,21 @@ def split_attribute(field: str) -> tuple[str, str]:
 
 
 def _finder(
-    selector: str, document: Document, value: Callable[[Any], Any], wants_all: bool
+    selector: str, document: Document, rows: list[Element], has_value: Callable[[Any], bool], most: int | None
 ) -> Callable[[Element, list[Element]], Iterable[Any]]:
-    """A search may leave out nodes that have no value, and stop at the first if one is enough."""
-
-    def has_value(node: Any) -> bool:
-        return value(node) is not None
-
+    """A search may leave out nodes that have no value, and stop when it has the `most` that are needed."""
     if selector in ("", ".", ":scope"):
         return lambda row, inside: [row]
     if is_xpath(selector):
-        from ..query.xpath.compiler import compile_xpath
+        from .rowpaths import xpath_finder
 
-        expression, variables = compile_xpath(selector, document.is_xml)
-        if variables:
-            raise SelectorError(f"a field cannot use variables: {selector!r}")
-        shared: dict[Any, Any] = {}  # what lies outside the rows is worked out once for them all
-        if (opening := expression.opening) and not wants_all:
-            return lambda row, inside: opening(row, shared, has_value)
-        if expression.type == "nodes":
-            return lambda row, inside: expression.run(row, 1, 1, shared)
-        return lambda row, inside: [expression.run(row, 1, 1, shared)]
+        find = xpath_finder(selector, rows, document.is_xml, has_value, most)
+        return lambda row, inside: find(row)
     if re.match(r"(?::scope\s*)?[>+~]", selector):  # "> td" is a child of the row, "+ dd" the next element
         from ..query.css.relative import relative_finder
 
         selector = re.sub(r"(^|,\s*):scope(?=[\s>+~])", r"\1", selector)
-        relatives = relative_finder(selector, document, has_value, None if wants_all else 1)
-        return lambda row, inside: relatives(row)
+        find = relative_finder(selector, document, has_value, most)
+        return lambda row, inside: find(row)
     matches = compile_css(selector, document.is_xml, document.quirks)
     return lambda row, inside: matches(inside, row)

@@ -106,6 +106,10 @@ def test_totals_and_notes_stay(last):
         ("count(//a)", [2, 0, 0]),
         ("(//a)[last()] | //i", ["b", None, "x"]),
         ("//h1", ["Shop"] * 3),
+        ("2*count(//a) + -count(//i)", [4, 0, -1]),
+        ("(//h4 or//h3)", [True, True, False]),
+        ("//li / h3 ", ["Jug", "Pot", None]),
+        ("//h1[not(//h4)]", ["Shop"] * 3),
         ("concat(//h1, '//', //h3)", ["Shop//Jug", "Shop//Pot", "Shop//"]),
         ("concat(//h1, name())", ["Shopli"] * 3),
     ],
@@ -115,6 +119,13 @@ def test_a_path_begins_at_its_row(field, values):
         "<h1>Shop</h1><h3>All</h3><li><h3>Jug</h3><a href=/a>a</a><a href=//b>b</a><li><h3>Pot</h3><li><i>x"
     )
     assert [record["it"] for record in ss.records(markup, "li", {"it": field})] == values
+
+
+def test_a_path_begins_at_a_row_whose_name_has_a_prefix():
+    rows = "".join(f'<a:row xml:lang="{code}"><b>{code}</b></a:row>' for code in ("en", "fr"))
+    page = ss.parse(f'<list xmlns:a="a"><h1>Is</h1>{rows}</list>', xml=True)
+    found = ss.records(page, "a|row", {"b": "//a:row/b", "is": "concat(//h1, ' ', lang('en'))"})
+    assert found == [{"b": "en", "is": "Is true"}, {"b": "fr", "is": "Is false"}]
 
 
 @pytest.mark.parametrize(

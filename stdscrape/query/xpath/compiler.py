@@ -18,7 +18,7 @@ from ...tree.nodes import Node
 from .axes import AXES, XNode, in_document_order, root_of, string_value
 from .functions import CONVERSIONS, FUNCTIONS, OPERATORS, to_number
 from .location import RelativePath, take_steps
-from .steps import Evaluator, Expression, PathStep, Variables, filter_nodes, shorten
+from .steps import Evaluator, Expression, PathStep, Variables, filter_nodes
 
 _XML_NAME = r"(?:[^\W\d]|[^\0-\xbf\s“”‘’])(?:[\w.-]|[^\0-\xb6\s“”‘’])*"
 _XPATH_TOKEN = re.compile(
@@ -31,7 +31,7 @@ _XPATH_TOKEN = re.compile(
 _PRECEDENCE = (("or",), ("and",), ("=", "!="), ("<", "<=", ">", ">="), ("+", "-"), ("*", "div", "mod"))
 _LEVELS = {sign: level for level, signs in enumerate(_PRECEDENCE) for sign in signs}
 _NODE_KINDS = ("node", "text", "comment", "processing-instruction")
-_CONTEXT_NODE = Expression(lambda node, position, size, variables: [node], "nodes")
+_CONTEXT_NODE = Expression(lambda node, position, size, variables: [node], "nodes", is_local=True)
 _CONTEXT_POSITION = Expression(lambda node, position, size, variables: float(position), "number", counts=True)
 _CONTEXT_SIZE = Expression(lambda node, position, size, variables: float(size), "number", counts=True)
 _ROOT_NODE = Expression(lambda node, position, size, variables: [root_of(node)], "nodes")
@@ -145,10 +145,11 @@ class _XPathParser:
 
     def path(self) -> Expression:
         is_call = self.kind == "name" and self.peek() == "(" and self.text not in _NODE_KINDS
-        steps = []
+        steps, begins, is_search = [], self.position, self.text == "//"
         if self.text in ("/", "//"):
             start = _ROOT_NODE
-            if self.text == "/" and not self.starts_step(self.index + 1):
+            kind, text, _ = self.tokens[self.index + 1]
+            if self.text == "/" and kind != "name" and text not in (".", "..", "@", "*"):  # no step follows
                 self.advance()
         elif is_call or self.kind in ("number", "string") or self.text[:1] in ("(", "$"):
             start = self.filtered()
@@ -157,14 +158,17 @@ class _XPathParser:
         else:
             start, steps = _CONTEXT_NODE, [self.step()]
         while self.text in ("/", "//"):
-            if self.advance() == "//":
-                steps.append(PathStep("descendant-or-self", "node()", [], self.is_xml))
-            steps.append(self.step())
-        return _path(start, self.converted(start, "nodes"), shorten(steps))
+            steps += [self.step()] if self.advance() == "/" else self.at_any_depth(self.step())
+        path = _path(start, self.converted(start, "nodes"), steps)
+        return path._replace(searches=(slice(begins, self.position),)) if is_search else path
 
-    def starts_step(self, index: int) -> bool:
-        kind, text, _ = self.tokens[index]
-        return kind == "name" or text in (".", "..", "@", "*")
+    def at_any_depth(self, step: PathStep) -> list[PathStep]:
+        """`//a` means "any node, then its <a> children". Looking for the <a> at once is quicker."""
+        if step.axis == "child":
+            step.axis, step.by_parent = "descendant", True
+            return [step]
+        test = "*" if step.axis == "attribute" else "node()"
+        return [PathStep("descendant-or-self", test, [], self.is_xml), step]
 
     def step(self) -> PathStep:
         if self.text in (".", ".."):
@@ -237,9 +241,8 @@ class _XPathParser:
             self.fail(f"{name}() is not in XPath 1.0, and is not supported", position)
         function, signature = FUNCTIONS.get(name, (float, "-> number"))
         *wanted, _, result = signature.split()
-        runs: list[Evaluator] = []
         if wanted[:1] == ["."]:
-            runs, wanted = [lambda node, position, size, variables: node], wanted[1:]
+            arguments, wanted[0] = [_CONTEXT_NODE, *arguments], "nodes"
         last = wanted[-1] if wanted else ""
         if last.endswith(".") and not arguments:
             arguments = [_CONTEXT_NODE]
@@ -248,7 +251,7 @@ class _XPathParser:
         fewest = len(wanted) - 1 if last.endswith(("?", "*")) else len(wanted)
         if not fewest <= len(arguments) <= len(wanted):
             self.fail(f"wrong number of arguments for {name}()", position)
-        runs += [self.converted(argument, kind.rstrip(".?*")) for argument, kind in zip(arguments, wanted)]
+        runs = [self.converted(argument, kind.rstrip(".?*")) for argument, kind in zip(arguments, wanted)]
         return _derived(_applied(function, runs), result, arguments)
 
     def converted(self, expression: Expression, wanted: str) -> Evaluator:
@@ -277,7 +280,10 @@ class _XPathParser:
 
 
 def _derived(run: Evaluator, result: str, operands: list[Expression]) -> Expression:
-    return Expression(run, result, any(operand.counts for operand in operands))
+    counts = any(operand.counts for operand in operands)
+    is_local = any(operand.is_local for operand in operands)
+    searches = tuple(search for operand in operands for search in operand.searches)
+    return Expression(run, result, counts, is_local, searches)
 
 
 def _convert(expression: Expression, wanted: str) -> Evaluator:
@@ -329,7 +335,7 @@ def _calculation(signs: list[str], operands: list[Expression]) -> Evaluator:
 def _path(start: Expression, start_nodes: Evaluator, steps: list[PathStep]) -> Expression:
     if start is _CONTEXT_NODE:
         path = RelativePath(steps)
-        return Expression(path.run, "nodes", exists=path.exists, opening=path.opening)
+        return Expression(path.run, "nodes", is_local=True, exists=path.exists, opening=path.opening)
 
     def run(node: XNode, position: int, size: int, variables: Variables) -> list[XNode]:
         return take_steps(steps, start_nodes(node, position, size, variables), variables)
@@ -340,4 +346,4 @@ def _path(start: Expression, start_nodes: Evaluator, steps: list[PathStep]) -> E
             variables[run] = run(node, position, size, variables)
         return variables[run]
 
-    return Expression(run_once if start is _ROOT_NODE else run, "nodes", start.counts)
+    return _derived(run_once if start is _ROOT_NODE else run, "nodes", [start])

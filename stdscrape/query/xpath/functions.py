@@ -155,17 +155,17 @@ def _translate(text: str, old: str, new: str) -> str:
     return text.translate({ord(character): new[place : place + 1] for place, character in pairs})
 
 
-def _by_id(node: XNode, value: Any) -> list[XNode]:
+def _by_id(context: list[XNode], value: Any) -> list[XNode]:
     wanted = {word for text in _each(value, to_string) for word in _XML_WORD.findall(text)}
     found: dict[str, XNode] = {}
-    for element in root_of(node).descendants():
+    for element in root_of(context[0]).descendants():
         if (key := element.get("id", element.get("xml:id", ""))) in wanted:
             found.setdefault(key, element)
     return list(found.values())
 
 
-def _in_language(node: XNode, language: str) -> bool:
-    for holder in AXES["ancestor-or-self"](node, True):
+def _in_language(context: list[XNode], language: str) -> bool:
+    for holder in AXES["ancestor-or-self"](context[0], True):
         if type(holder) is Element and (own := holder.get("xml:lang", holder.get("lang"))) is not None:
             return f"{own}-".lower().startswith(language.lower() + "-")
     return False

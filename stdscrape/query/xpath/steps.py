@@ -27,6 +27,8 @@ class Expression(NamedTuple):
     run: Evaluator
     type: str  # "nodes", "string", "number", "boolean", or "any" for a variable
     counts: bool = False  # it calls position() or last()
+    is_local: bool = False  # its value depends on the context node
+    searches: tuple[slice, ...] = ()  # where it has paths that begin with `//`, predicates aside
     constant: Any = None
     most: float | None = None  # for `position() < 3`: no node past this position can pass
     exists: Evaluator | None = None  # for a path: whether it finds anything, found out lazily
@@ -165,18 +167,3 @@ def _filter_by(nodes: Iterable[XNode], predicate: Expression, variables: Variabl
         for position, (node, value) in enumerate(zip(nodes, values), 1)
         if (value == position if isinstance(value, float) else value)
     ]
-
-
-def shorten(steps: list[PathStep]) -> list[PathStep]:
-    """`//a` means "any node, then its <a> children". Looking for the <a> at once is quicker."""
-    shorter: list[PathStep] = []
-    for step in steps:
-        last = shorter[-1] if shorter else None
-        if last and last.axis == "descendant-or-self" and last.test == "node()" and not last.predicates:
-            if step.axis == "child":
-                shorter.pop()
-                step.axis, step.by_parent = "descendant", True
-            elif step.axis == "attribute":
-                last.elements_only = True
-        shorter.append(step)
-    return shorter
