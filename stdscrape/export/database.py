@@ -62,13 +62,14 @@ class _SqlTable:
         self.table = _quoted(name)
         old = database.execute(f"PRAGMA table_info({self.table})").fetchall()
         follow_objects(rows, [column for _, column, *_ in old])
-        declared = {_quoted(column).lower(): kind for _, column, kind, *_ in old}
+        declared = {_quoted(column).lower(): (_quoted(column), kind) for _, column, kind, *_ in old}
         # Each field of the records has a quoted column, and that has a declared type.
         self.columns = dict(zip(rows.columns, map(_quoted, unique_names(rows.columns, str.lower))))
         self.types: dict[str, str] = {}
         for field, column in self.columns.items():
             if column.lower() in declared:
-                self.types[field] = declared[column.lower()]
+                # The table's own spelling, as SQLite would not know É for é.
+                self.columns[field], self.types[field] = declared[column.lower()]
                 self._follow_column(field)
         new_types = _fitting_types(rows, [field for field in rows.columns if field not in self.types])
         self.types.update(new_types)

@@ -153,6 +153,12 @@ def test_a_column_that_becomes_mixed_keeps_what_a_person_added():
     assert sql("SELECT name FROM sqlite_master") == [("records",), ("mine",)]
 
 
+def test_a_database_column_is_known_in_either_case():
+    ss.save([{"Année": 1, "État": "a"}], "f.db", key="État")
+    ss.save([{"ANNÉE": 2, "état": "a"}], "f.db", key="état")
+    assert sql("SELECT * FROM records") == [(2, "a")]
+
+
 def test_adding_to_a_database_does_not_read_it_all(monkeypatch):
     ss.save(({"id": n} for n in range(20_000)), "f.db", key="id")
     steps, connect = [], sqlite3.connect
