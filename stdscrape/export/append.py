@@ -16,7 +16,7 @@ from typing import TextIO
 
 from ..errors import ScrapeError
 from .merging import follow_file, follow_objects, merged
-from .rows import Record, Rows, cell_text, in_batches
+from .rows import Record, Rows, cell_text
 from .text_formats import DELIMITERS, Delimited, Write, unescaped, write_json
 
 
@@ -27,7 +27,7 @@ def append_text(rows: Rows, path: str, write: Write, format: str, key: str | Non
         with _open_old(path) as old:
             if format in DELIMITERS:
                 return _append_delimited(rows, old, write, format, key, escape)
-            follow_file(rows, in_batches(_json_records(old, format)))
+            follow_file(rows, _json_records(old, format))
             records = merged(_json_records(old, format), rows.records, rows, key, cell_text)
             write_json(records, write, as_lines=format == "jsonl")
             return 0
@@ -84,7 +84,7 @@ def _append_delimited(
     def old_records() -> Iterator[Record]:
         return (dict(zip(names, cells)) for cells in islice(_lines(old, format), 1, None))
 
-    follow_file(rows, in_batches(old_records()), has_numbers=False)
+    follow_file(rows, old_records(), has_numbers=False)
     new_records = (dict(zip(rows.columns, cells)) for cells in writer.body(rows))
     records = merged(old_records(), new_records, rows, key, lambda cell: unescaped(cell or ""))
     writer.write_rows([header + writer.cells(added)])

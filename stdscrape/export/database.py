@@ -93,7 +93,7 @@ class _SqlTable:
             first = self.database.execute(
                 f"SELECT {self.columns[field]} FROM {self.table} LIMIT {BATCH_SIZE}"
             )
-            follow_file(rows, [[{field: value} for (value,) in first]])
+            follow_file(rows, [{field: value} for (value,) in first])
 
     def add(self, key: str | None) -> None:
         marks = ", ".join("?" * len(self.columns))

@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from ..errors import ScrapeError, brief
-from .rows import Record, Rows, by_column
+from .rows import Record, Rows, by_column, in_batches
 
 _AS_WE_WRITE = {
     "number": re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?"),
@@ -42,12 +42,12 @@ def follow_objects(rows: Rows, old_columns: list[str]) -> None:
             rows.columns += [part for part in parts if part.lower() not in known]
 
 
-def follow_file(rows: Rows, old: Iterable[list[Record]], has_numbers: bool = True) -> None:
+def follow_file(rows: Rows, old: Iterable[Record], has_numbers: bool = True) -> None:
     """A column that is text in the file stays text, even if today's values could be converted.
 
     `has_numbers` is whether the format can tell 7 from "7".
     """
-    for batch in old if rows.conversions else ():
+    for batch in in_batches(old) if rows.conversions else ():
         for name, values in zip(list(rows.conversions), by_column(batch, rows.conversions)):
             kind = rows.conversions[name].kind
             texts = [value for value in values if value and isinstance(value, str)]

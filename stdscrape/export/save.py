@@ -67,24 +67,23 @@ def save(
     >>> ss.save([{"name": "Blue teapot", "price": 24}], "goods.csv")
     1
     """
+    path = os.fspath(path)
     state = getattr(records, "state", None)
     if isinstance(state, (str, os.PathLike)) and same_file(state, path):
-        raise ScrapeError(f"{os.fspath(path)} is the crawl's state file; save to another name")
+        raise ScrapeError(f"{path} is the crawl's state file; save to another name")
     if isinstance(columns, str):
         raise TypeError(f"columns is a list of names, like [{columns!r}]")
     names = None if columns is None else list(columns)
     key = None if key is None else str(key)
     options = SaveOptions(format, names, table, escape_formulas, append or key is not None, key)
-    saved = write_file(records_in(records), os.fspath(path), options)
+    saved = write_file(records_in(records), path, options)
     if saved.shortfall:
         where = f"; its records are in {saved.path}" if saved.records else ""
-        raise IncompleteError(
-            f"{saved.shortfall}{where}; {os.fspath(path)} was not written"
-        ) from saved.shortfall
+        raise IncompleteError(f"{saved.shortfall}{where}; {path} was not written") from saved.shortfall
     if saved.escaped or not saved.records:
         import logging
 
-        message = f"no records, so {os.fspath(path)} was left as it was"
+        message = f"no records, so {path} was left as it was"
         if saved.escaped:
             message = escaped_note(saved.escaped, "escape_formulas=False")
         logging.getLogger("stdscrape").warning("%s", message)
@@ -100,21 +99,21 @@ def escaped_note(count: int, switch: str) -> str:
 
 def file_format(path: str, format: str | None, append: bool = False) -> str:
     """The format to write, checked before any work is spent on records."""
-    name = format or os.path.splitext(path)[1][1:]
-    if name.lower() not in FORMATS:
+    name = FORMATS.get((format or os.path.splitext(path)[1][1:]).lower())
+    if name is None:
         raise ScrapeError(
             f"cannot tell what format {format or path!r} is; use one of .csv .tsv .json .jsonl .md .xlsx .db"
         )
-    if FORMATS[name.lower()] == "sqlite":
+    if name == "sqlite":
         require("sqlite3", "saving to a database")
-    if append and (FORMATS[name.lower()] in ("xlsx", "markdown") or is_device(path)):
+    if append and (name in ("xlsx", "markdown") or is_device(path)):
         raise ScrapeError(f"cannot append to {path}; that takes a .csv, .tsv, .jsonl, .json or .db file")
     if os.path.isdir(path):
         raise ScrapeError(f"{path} is a folder; name the file to write")
     if not os.path.isdir(os.path.dirname(path) or "."):
         raise ScrapeError(f"cannot write {path}: its folder does not exist; create that first")
     refuse_crawl_state(path)
-    return FORMATS[name.lower()]
+    return name
 
 
 def partial_path(path: str) -> str:

@@ -64,20 +64,16 @@ def unescaped(cell: str) -> str:
 
 def write_json(records: Iterable[Record], write: Write, as_lines: bool) -> int:
     """One record to a line, with or without a list around them. Returns how many."""
-    encode = json_encoder()
+    encode = exact_json()
+    # Text stays readable, but what a terminal or `splitlines` would act on is escaped.
+    unfit = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
     count = 0
     for count, record in enumerate(records, 1):
-        write(encode(record) + "\n" if as_lines else ("[\n  " if count == 1 else ",\n  ") + encode(record))
+        line = unfit.sub(lambda sign: f"\\u{ord(sign[0]):04x}", encode(record))
+        write(line + "\n" if as_lines else ("[\n  " if count == 1 else ",\n  ") + line)
     if count and not as_lines:
         write("\n]\n")
     return count
-
-
-def json_encoder() -> Callable[[object], str]:
-    """Text stays readable, but what a terminal or `splitlines` would act on is escaped."""
-    encode = exact_json()
-    unfit = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-    return lambda value: unfit.sub(lambda sign: f"\\u{ord(sign[0]):04x}", encode(value))
 
 
 def write_markdown(rows: Rows, write: Write) -> None:
