@@ -149,7 +149,8 @@ class Frontier:
 
     def close(self, job: Job) -> None:
         """The job has had its outcome."""
-        if self._seen[key := url_key(job.url)] is job:
+        key = url_key(job.url)
+        if self._seen[key] is job:
             self._seen[key] = job.depth
         self.report.pending -= 1
 
