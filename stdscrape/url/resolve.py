@@ -85,6 +85,7 @@ def resolve_url(base: str | None, reference: str, *, encoding: str = "utf-8") ->
     return url + _ESCAPED_IN_FRAGMENT.sub(_escape_run, fragment) if fragment else url
 
 
+@lru_cache(maxsize=64)  # one request asks about its URL several times
 def split_url(url: str) -> URL:
     """Take apart an http(s) URL that `resolve_url` gave."""
     parts = _RESOLVED_PARTS.match(url)
