@@ -192,7 +192,8 @@ def _split_at_time(text: str) -> tuple[str, timedelta | None, str]:
 
     Among many dates few are the same, but their parts are. So each part is read once, and cached.
     """
-    text = text.replace("\u2212", "-")
+    if not text.isascii():
+        text = text.replace("\u2212", "-")
     if "h" in text:
         text = _TIME_WITHOUT_COLON.sub(r"\1:\2\3", text)
     time = _TIME.search(text, text.index(":") - 2) if ":" in text else None  # the hour is just before it
