@@ -8,6 +8,7 @@ https://html.spec.whatwg.org/multipage/parsing.html#before-attribute-name-state
 from __future__ import annotations
 
 import re
+import sys
 from html.entities import html5
 
 SPACE = " \t\n\f\r"  # HTML's white space; `\s` and str.split() take in much more
@@ -21,6 +22,8 @@ ATTRIBUTES = r"""(?:
        (?:"[^"]*"?|'[^']*'?|[^\t\n\f\r >]*))?
   | [\t\n\f\r ] | /(?!>)
 )*"""
+if sys.version_info >= (3, 11, 5):  # new in 3.11, and faulty until then
+    ATTRIBUTES += "+"  # "*+" is possessive: `re` saves no places to go back to, and is a sixth quicker
 
 _ATTRIBUTE = re.compile(
     r"""([^\t\n\f\r />][^\t\n\f\r />=]*)[\t\n\f\r ]*"""

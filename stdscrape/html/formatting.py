@@ -9,6 +9,7 @@ https://html.spec.whatwg.org/multipage/parsing.html#the-list-of-active-formattin
 from __future__ import annotations
 
 from collections.abc import Hashable
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..tree.nodes import Element
@@ -34,10 +35,7 @@ class ActiveFormatting(list[Element]):
             likeness = _likeness(element)
             counts[likeness] = counts.get(likeness, 0) + 1
             if counts[likeness] > 3:  # the "Noah's Ark clause": keep three of a kind
-                alike = (
-                    other for other in reversed(self) if other.name == name and other.attrs == element.attrs
-                )
-                self.discard([next(alike) for _ in range(3)][-1])
+                self.discard(self._earliest_like(element))
         self.append(element)
 
     def discard(self, element: Element) -> None:
@@ -52,6 +50,13 @@ class ActiveFormatting(list[Element]):
                 if element.name == name:
                     return element
         return None
+
+    def _earliest_like(self, element: Element) -> Element:
+        """The first of the three that are alike. They are near the end of a list that may be long."""
+        alike = (
+            other for other in reversed(self) if other.name == element.name and other.attrs == element.attrs
+        )
+        return list(islice(alike, 3))[-1]
 
 
 def _likeness(element: Element) -> Hashable:
@@ -89,7 +94,7 @@ def adoption_agency(builder: TreeBuilder, name: str) -> None:
             return
         if not builder.reachable(element.index, SCOPE):
             return
-        inside = (stack[depth] for depth in range(element.index + 1, len(stack)))
+        inside = map(stack.__getitem__, range(element.index + 1, len(stack)))  # a slice would copy it all
         block = next((inner for inner in inside if inner.name in SPECIAL), None)
         if block is None:
             while builder.pop() is not element:
