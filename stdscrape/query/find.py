@@ -94,10 +94,10 @@ def _attribute_test(keys: list[str], test: AttributeTest) -> Callable[[Element],
     wants_absent = test is None or test is False
     matches = _value_test(True if wants_absent else test, is_list=lower[0] in ("class", "rel"))
     # Splitting attributes is the main cost, and is needless if the value is not in the source.
-    words = (test.lower(),) if isinstance(test, str) and re.fullmatch(r"(?a)[\w-]+", test) else ()
+    word = test.lower() if isinstance(test, str) and re.fullmatch(r"(?a)[\w-]+", test) else ""
 
     def passes(element: Element) -> bool:
-        if words and not (element.raw_attrs and element._may_mention(words)):
+        if word and not (element.raw_attrs and word in element._glance()):
             return False
         attrs = element.attrs
         for key in keys if element.namespace == "xml" else in_any_case:

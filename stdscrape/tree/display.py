@@ -30,9 +30,8 @@ NEVER_SHOWN = frozenset(
 ) | {Leaf.name}
 _NOT_SHOWN = NEVER_SHOWN | {"script", "template"}  # but for TeX and shadow roots
 _NOT_SHOWN_IN_SVG = frozenset("desc metadata defs annotation annotation-xml mphantom".split())
-# An element with none of these names, and none of these words in its attributes, shows as usual.
+# An element shows as usual unless it has one of these names, or its attributes mention style.
 NAMES_WITH_RULES = _NOT_SHOWN | _NOT_SHOWN_IN_SVG | PREFORMATTED | MATHML | {"sup", "sub", "slot"}
-STYLE_WORDS = ("hidden", "display", "visibility", "white-space")
 
 _DECLARATION = re.compile(r"(?:^|;)\s*(display|visibility|white-space)\s*:\s*([\w-]+)\s*(!\s*important)?")
 _BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "table")
@@ -102,6 +101,11 @@ def layout_of(
     return nodes, style, display in _BLOCK_DISPLAYS
 
 
+def mentions_style(words: str) -> bool:
+    """Whether a glance at an element's attributes shows anything that these rules read."""
+    return "hidden" in words or "display" in words or "visibility" in words or "white-space" in words
+
+
 def is_shown(element: Element) -> bool:
     if element.namespace == "xml":
         return True
@@ -120,7 +124,7 @@ def _name_shows(element: Element) -> bool:
     name = element.name
     if name == "template":
         return element.get("shadowrootmode", "").lower() in ("open", "closed")
-    if name == "script" and element._may_mention(("math/tex",)):  # MathJax draws it, just before it
+    if name == "script" and "math/tex" in element._glance():  # MathJax draws it, just before it
         drawing = element.previous_sibling
         is_drawn = drawing is not None and "MathJax" in drawing.get("class", "") and bool(drawing.nodes)
         return element.get("type", "").startswith("math/tex") and not is_drawn
@@ -129,7 +133,7 @@ def _name_shows(element: Element) -> bool:
 
 def _properties_of(element: Element) -> dict[str, str]:
     """The CSS properties that an element's attributes give it, once the page's scripts have run."""
-    if not element.raw_attrs or not element._may_mention(STYLE_WORDS):
+    if not element.raw_attrs or not mentions_style(element._glance()):
         return {}
     attrs = element.attrs
     declared = {} if attrs.get("hidden", "until-found") == "until-found" else {"display": "none"}

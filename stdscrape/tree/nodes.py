@@ -286,21 +286,17 @@ class Element(Node):
                 attrs = self.raw_attrs = restore_capitals(attrs, self.namespace)
         return attrs
 
-    def _may_mention(self, words: tuple[str, ...]) -> bool:
-        """False only if no attribute's name or value holds any of these lower-case ASCII words.
+    def _glance(self) -> str:
+        """Lower-case text with each attribute's name and value, in which to look for a word with no "&".
 
         A look at the unsplit source rules out most elements, and is far cheaper than splitting it.
-        Only a character reference can put a word in a value without its being in the source.
-        `&amp;`, which many links have, cannot: a word must hold no "&".
+        But a character reference, other than the `&amp;` of many links, may stand for part of a word.
         """
         source = self.raw_attrs
-        if type(source) is not str or ("&" in source and "&" in source.replace("&amp;", "")):
-            return True
-        source = source.lower()
-        for word in words:  # noqa: SIM110 (any() would take three times as long)
-            if word in source:
-                return True
-        return False
+        if type(source) is str and ("&" not in source or "&" not in source.replace("&amp;", "")):
+            return source.lower()
+        attrs = self.attrs
+        return " ".join([*attrs, *attrs.values()]).lower()
 
     @property
     def classes(self) -> list[str]:
@@ -459,9 +455,11 @@ _BORROWED_BY_NODES = refuse_names(Node, NODE_HINTS, if_called="use .find_all(...
 def with_attribute(elements: list[Element], name: str, holding: str = "") -> list[Element]:
     """The elements that have an attribute, less most of those whose value lacks `holding`."""
     clue = holding or name
-    words = (clue.lower() if clue.isascii() and "&" not in clue else "",)
+    word = clue.lower() if clue.isascii() and "&" not in clue else ""
     return [
         element
         for element in elements
-        if element.raw_attrs and element._may_mention(words) and name in element.attrs
+        if (attrs := element.raw_attrs)
+        and (type(attrs) is dict or word in element._glance())
+        and name in element.attrs
     ]

@@ -5,16 +5,14 @@ Joining text nodes glues `<li>12<li>34` into 1234, and putting spaces between th
 
     1. Join it, with a mark at each block, cell and <br>.   "| 12  ||34 |"
     2. Collapse its white space, all in one go.             "| 12 ||34 |"
-    3. Turn each run of marks into one separator.           "12", a new line, "34"
+    3. Cut it at the marks, and drop the empty parts.       "12", a new line, "34"
 
 Which elements show, and how, is decided in display.py.
 """
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Optional
 
 from .display import (
@@ -24,9 +22,9 @@ from .display import (
     NEVER_SHOWN,
     PLAIN,
     PREFORMATTED,
-    STYLE_WORDS,
     Style,
     layout_of,
+    mentions_style,
 )
 from .leaves import Leaf
 
@@ -37,8 +35,6 @@ if TYPE_CHECKING:
 _BLOCK_EDGE, _CELL_EDGE = "\0b", "\0c"
 _KEPT_BREAK, _KEPT_SPACE, _KEPT_TAB = "\0r", "\0s", "\0t"
 _MARK_OF = {**dict.fromkeys(BLOCKS, _BLOCK_EDGE), **dict.fromkeys(CELLS, _CELL_EDGE), "br": _KEPT_BREAK}
-_TEXT_START, _TEXT_END = "\0^", "\0$"
-_RUN_OF_MARKS = re.compile("(\0.(?:\0.)* ?)")  # with the space after it, which does not show
 
 # Gives the text to use for an element, "" to leave it out, or None to read it as usual.
 Override = Callable[["Element"], Optional[str]]
@@ -66,11 +62,8 @@ def visible_text(root: Node, override: Override | None = None) -> str:
 
 
 def _may_have_style(root: Any) -> bool:
-    if root.name in PREFORMATTED:
-        return True
-    return bool(
-        root is not root.document and root.raw_attrs and root._may_mention(("white-space", "visibility"))
-    )
+    has_attrs = root is not root.document and root.raw_attrs
+    return root.name in PREFORMATTED or bool(has_attrs and mentions_style(root._glance()))
 
 
 def _html_pieces(root: Any, override: Override | None) -> list[str]:
@@ -85,26 +78,18 @@ def _html_pieces(root: Any, override: Override | None) -> list[str]:
     while True:
         for node in remaining:
             if type(node) is str:
-                if text := node if style is PLAIN else _styled(node, style):
-                    pieces.append(text)
+                pieces.append(node if style is PLAIN else _styled(node, style))
                 continue
             name = node.name
-            has_rules = name in NAMES_WITH_RULES
-            if has_rules and name in NEVER_SHOWN:
+            if name in NEVER_SHOWN:
                 continue
             mark, inner, inner_style = _MARK_OF.get(name, ""), node.nodes, style
-            # Most elements are ruled out here, by a look at the names in their unsplit attributes.
-            if attrs := node.raw_attrs:
-                attrs = attrs.lower() if type(attrs) is str else " ".join(attrs)
-                if (
-                    "hidden" in attrs
-                    and (inner or mark or override)
-                    or "style" in attrs
-                    and node._may_mention(STYLE_WORDS)
-                ):
-                    has_rules = True
-            if has_rules:
-                layout = layout_of(node, style, pieces[-1][-1:], remaining)
+            if name in NAMES_WITH_RULES or (
+                node.raw_attrs
+                and ("hidden" in (words := node._glance()) or "style" in words)
+                and mentions_style(words)
+            ):
+                layout = layout_of(node, style, _last_character(pieces), remaining)
                 if layout is None:
                     continue
                 inner, inner_style, is_block = layout
@@ -114,7 +99,7 @@ def _html_pieces(root: Any, override: Override | None) -> list[str]:
                 pieces.append(mark)
             if override and name in _MAY_BE_OVERRIDDEN and (given := override(node)) is not None:
                 inner, inner_style = [given], inner_style._replace(keeps="all", script="")
-            if len(inner) == 1 and inner_style is PLAIN and type(only := inner[0]) is str and only:
+            if len(inner) == 1 and inner_style is PLAIN and type(only := inner[0]) is str:
                 pieces.append(only + mark)
             elif inner:  # an empty element has its mark just once, so that a <br> is one line break
                 stack.append((remaining, closing_mark, style))
@@ -126,6 +111,12 @@ def _html_pieces(root: Any, override: Override | None) -> list[str]:
             if not stack:
                 return pieces
             remaining, closing_mark, style = stack.pop()
+
+
+def _last_character(pieces: list[str]) -> str:
+    while not pieces[-1]:  # invisible text, or where an element was removed
+        pieces.pop()
+    return pieces[-1][-1]
 
 
 def _xml_pieces(root: Node) -> Iterator[str]:
@@ -152,23 +143,24 @@ def _styled(text: str, style: Style) -> str:
 
 
 def _marks_to_separators(text: str) -> str:
-    text = text.replace(" \0", "\0")  # a space before a mark does not show
-    parts = _RUN_OF_MARKS.split(_TEXT_START + text + _TEXT_END)
-    parts[1::2] = map(_separator, parts[1::2])  # words and marks take turns: every second part is marks
-    return "".join(parts)
+    """A line for each block that has any text, with a tab between its cells."""
+    lines = []
+    for block in filter(None, text.replace(" \0", "\0").split(_BLOCK_EDGE)):  # no space shows before a mark
+        if "\0" in block:
+            cells = map(_with_kept_space, filter(None, block.split(_CELL_EDGE)))
+            lines.append("\t".join(filter(None, cells)))
+        else:
+            lines.append(block.lstrip(" "))
+    return "\n".join(filter(None, lines))
 
 
-@lru_cache(maxsize=1024)
-def _separator(gap: str) -> str:
-    """What a run of marks stands for. The edge of a block or cell swallows all but an indent."""
-    kept = gap.replace(" ", "").replace(_KEPT_BREAK, "\n").replace(_KEPT_SPACE, " ").replace(_KEPT_TAB, "\t")
-    indent = kept[len(kept.rstrip(" \t")) :]
-    if _TEXT_END in gap:
-        return ""
-    if _TEXT_START in gap:
-        return indent
-    if _BLOCK_EDGE in gap:
-        return "\n" + indent
-    if _CELL_EDGE in gap:
-        return "\t" + indent
-    return kept
+def _with_kept_space(text: str) -> str:
+    """Put back the white space that was kept. The edge of a block or cell swallows all but an indent."""
+    text = text.lstrip(" ")
+    if "\0" not in text:
+        return text
+    for mark, space in ((_KEPT_BREAK, "\n"), (_KEPT_TAB, "\t"), (_KEPT_SPACE, " ")):
+        text = text.replace(mark + " ", mark).replace(mark, space)
+    first_word = len(text) - len(text.lstrip("\n\t "))
+    first_line = text.rfind("\n", 0, first_word) + 1
+    return text[first_line:].rstrip("\n\t ")

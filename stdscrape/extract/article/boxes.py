@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ...tree.display import BLOCKS, CELLS, NAMES_WITH_RULES, NEVER_SHOWN, PLAIN, STYLE_WORDS, Style, layout_of
+from ...tree.display import (
+    BLOCKS,
+    CELLS,
+    NAMES_WITH_RULES,
+    NEVER_SHOWN,
+    PLAIN,
+    Style,
+    layout_of,
+    mentions_style,
+)
 from ...tree.nodes import Document, Element, Node
 
 _BOX_NAMES = BLOCKS | {"button", "noscript", "label"}
@@ -54,7 +63,7 @@ def boxes_of(root: Node) -> list[Box]:
                 box.pieces.append(" ")
             if not inner and name not in ("template", "slot"):
                 continue
-            if name in NAMES_WITH_RULES or (node.raw_attrs and node._may_mention(STYLE_WORDS)):
+            if name in NAMES_WITH_RULES or (node.raw_attrs and mentions_style(node._glance())):
                 if not (layout := layout_of(node, style, "", remaining)):
                     continue
                 inner, inner_style, _ = layout

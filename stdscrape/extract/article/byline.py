@@ -145,7 +145,9 @@ def _short_lines(document: Node, pattern: str) -> Iterator[str]:
 
 
 def _mentioning(document: Node, clues: tuple[str, ...]) -> list[Element]:
-    return [tag for tag in document.descendants() if tag.raw_attrs and tag._may_mention(clues)]
+    return [
+        tag for tag in document.descendants() if tag.raw_attrs and any(map(tag._glance().__contains__, clues))
+    ]
 
 
 def _marked_as(elements: list[Element], pattern: str) -> list[Element]:

@@ -79,7 +79,7 @@ class GridMaker:
                     slots.append(above[len(slots)][0])
                 slots.append(cell)
                 last_start = len(slots)
-                if cell.raw_attrs and cell._may_mention(("span",)):  # few cells do
+                if cell.raw_attrs and "span" in cell._glance():  # few cells do
                     across = min(read_integer(cell.get("colspan"), 1), 1000) or 1
                     down = read_integer(cell.get("rowspan"), 1) or len(group)  # 0: to the end
                     self._count(across * min(down, len(group) - number) - 1)  # before any is made
