@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Union
 
 from ..errors import SelectorError
@@ -22,7 +22,7 @@ from .tables.cells import shown_value
 
 # Callable is quoted since Python 3.9.0 and 3.9.1 cannot put it in a Union.
 Field = Union[str, list[str], "Callable[[Element], Any]"]
-FieldReader = Callable[[Element, list[Element]], Any]  # of a row, and the elements inside it
+_Inside = Callable[[Element], list[Element]]
 
 URL_ATTRIBUTES = frozenset("href src action formaction poster cite data data-src data-href data-url".split())
 _TEXT_AFTER = "::text-after"
@@ -57,12 +57,9 @@ def records(
         fields = find_fields(found)
     if not isinstance(fields, Mapping):
         raise TypeError('fields is a dict from column name to selector, like {"name": "h3"}')
-    readers = {name: _field_reader(field, root.document, found) for name, field in fields.items()}
-    return [
-        {name: read(row, inside) for name, read in readers.items()}
-        for row in found
-        for inside in [row.descendants()]
-    ]
+    inside = lru_cache(maxsize=1)(Element.descendants)  # a row is walked once for all its fields
+    readers = {name: _field_reader(field, root.document, found, inside) for name, field in fields.items()}
+    return [{name: read(row) for name, read in readers.items()} for row in found]
 
 
 def query(root: Node, selector: str) -> list[Element]:
@@ -90,9 +87,11 @@ def attribute_value(element: Element, name: str, resolve: Callable[[str], str | 
     return resolve(value) or value if value is not None and name.lower() in URL_ATTRIBUTES else value
 
 
-def _field_reader(field: Field, document: Document, rows: list[Element]) -> FieldReader:
+def _field_reader(
+    field: Field, document: Document, rows: list[Element], inside: _Inside
+) -> Callable[[Element], Any]:
     if callable(field):
-        return lambda row, inside: field(row)
+        return field
     wants_all = isinstance(field, (list, tuple)) and len(field) == 1
     selector = field[0] if wants_all else field
     if not isinstance(selector, str):
@@ -103,14 +102,14 @@ def _field_reader(field: Field, document: Document, rows: list[Element]) -> Fiel
 
     @cache  # many rows may lead to one heading
     def value(node: Any) -> Any:
-        if attribute == _TEXT_AFTER and isinstance(node, Element):
-            return line_after(node, notes) or None
-        if isinstance(node, Node):
-            if attribute and isinstance(node, Element):
+        if isinstance(node, Element):
+            if attribute == _TEXT_AFTER:
+                return line_after(node, notes) or None
+            if attribute:
                 return attribute_value(node, attribute, resolve)
-            if isinstance(node, Element) and node.name == "meta" and "content" in node:
-                return node["content"]
-            return shown_value(node) if isinstance(node, Element) else node.text
+            return node["content"] if node.name == "meta" and "content" in node else shown_value(node)
+        if isinstance(node, Document):
+            return node.text
         if not isinstance(node, tuple):  # XPath's string, number or boolean
             return int(node) if isinstance(node, float) and node.is_integer() else node
         parent, place = node[:2]  # XPath's attribute or text node
@@ -119,10 +118,11 @@ def _field_reader(field: Field, document: Document, rows: list[Element]) -> Fiel
         leaf = parent.nodes[place]
         return collapse(getattr(leaf, "data", leaf)) or None
 
-    find = _finder(selector, document, rows, lambda node: value(node) is not None, None if wants_all else 1)
+    most = None if wants_all else 1
+    find = _finder(selector, document, rows, inside, lambda node: value(node) is not None, most)
 
-    def read(row: Element, inside: list[Element]) -> Any:
-        values = (found for found in map(value, find(row, inside)) if found is not None)
+    def read(row: Element) -> Any:
+        values = (found for found in map(value, find(row)) if found is not None)
         return list(values) if wants_all else next(values, None)
 
     return read
@@ -139,21 +139,24 @@ def split_attribute(field: str) -> tuple[str, str]:
 
 
 def _finder(
-    selector: str, document: Document, rows: list[Element], has_value: Callable[[Any], bool], most: int | None
-) -> Callable[[Element, list[Element]], Iterable[Any]]:
+    selector: str,
+    document: Document,
+    rows: list[Element],
+    inside: _Inside,
+    has_value: Callable[[Any], bool],
+    most: int | None,
+) -> Callable[[Element], Iterable[Any]]:
     """A search may leave out nodes that have no value, and stop when it has the `most` that are needed."""
     if selector in ("", ".", ":scope"):
-        return lambda row, inside: [row]
+        return lambda row: [row]
     if is_xpath(selector):
         from .rowpaths import xpath_finder
 
-        find = xpath_finder(selector, rows, document.is_xml, has_value, most)
-        return lambda row, inside: find(row)
+        return xpath_finder(selector, rows, document.is_xml, has_value, most)
     if re.match(r"(?::scope\s*)?[>+~]", selector):  # "> td" is a child of the row, "+ dd" the next element
         from ..query.css.relative import relative_finder
 
         selector = re.sub(r"(^|,\s*):scope(?=[\s>+~])", r"\1", selector)
-        find = relative_finder(selector, document, has_value, most)
-        return lambda row, inside: find(row)
+        return relative_finder(selector, document, has_value, most)
     matches = compile_css(selector, document.is_xml, document.quirks)
-    return lambda row, inside: matches(inside, row)
+    return lambda row: matches(inside(row), row)
