@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..extract.records import records, split_attribute
+from ..extract.records import is_xpath, records, split_attribute
 from ..tree.nodes import Document
 from .command import UsageError
 from .inputs import Records, nothing_found
@@ -43,7 +43,7 @@ def note_unmatched(problem: str, field: str | list[str], document: Document) -> 
     if selector[0] in ">+~":  # it means nothing without its row
         note(problem)
     else:
-        note(str(nothing_found(document, selector, problem)))
+        note(str(nothing_found(document, selector, problem, is_xpath(selector))))
 
 
 class PageFields:

@@ -12,7 +12,6 @@ from ..encoding.charset import VALID_UTF8
 from ..errors import ScrapeError, brief
 from ..source import Loaded, read_file, read_source, root_name
 from ..url.masking import mask_url
-from .command import Args, UsageError, protect_inputs
 from .terminal import note
 
 if TYPE_CHECKING:
@@ -77,10 +76,9 @@ class Input:
 def nothing_found(document: Document, selector: str, problem: str = "", as_xpath: bool = False) -> Nothing:
     """The error for a selector that matched nothing, with the likely cause."""
     from ..explain.hints import why_no_match
-    from ..extract.records import is_xpath
 
     problem = problem or f"nothing matches {brief(selector)!r}"
-    return Nothing(why_no_match(problem, document, selector, as_xpath or is_xpath(selector)))
+    return Nothing(why_no_match(problem, document, selector, as_xpath))
 
 
 def is_url(word: str) -> bool:
@@ -94,38 +92,6 @@ def expand_wildcards(word: str) -> list[str]:
     from glob import glob
 
     return sorted(glob(word.replace("[", "[[]"))) or [word]  # there, only * and ? are wild
-
-
-def with_listed_sources(args: Args, usage: str) -> list[str]:
-    """The words, with each @FILE's lines in its place. Where no source may stand, @href is XPath."""
-    kinds = usage.split()[1:]
-    places, takes_many = range(0), False
-    for place, kind in enumerate(kinds):
-        if kind.startswith(("SOURCE", "URL")):
-            takes_many, after = "..." in kind, sum(later[0].isupper() for later in kinds[place + 1 :])
-            places = range(place, len(args.words) - after if takes_many else place + 1)
-    words: list[str] = []
-    for place, word in enumerate(args.words):
-        if place in places and word.startswith("@") and not os.path.exists(word):
-            protect_inputs(args, [word[1:]])
-            words += _listed_sources(word[1:])
-        else:
-            words.append(word)
-    if len(words) > len(args.words) and not takes_many:
-        raise UsageError("this command reads one source, and the @FILE lists several")
-    return words
-
-
-def _listed_sources(path: str) -> list[str]:
-    """The sources in the file that @FILE names, one to a line."""
-    text = (sys.stdin.buffer.read() if path == "-" else read_file(path)).decode("utf-8-sig", "replace")
-    if "\0" in text or "\ufffd" in text:
-        raise ScrapeError(f"{path} is not UTF-8 text; save it as that (in PowerShell, with -Encoding utf8)")
-    # In a URL, a # has no space before it.
-    lines = (re.split(r"(?:^|\s)#", line)[0].strip().strip('"') for line in text.splitlines())
-    if not (sources := list(filter(None, lines))):
-        raise ScrapeError(f"{path} lists no sources; write one URL or file on each line")
-    return sources
 
 
 def read_named_file(word: str) -> bytes:

@@ -57,7 +57,7 @@ def _dispatch(words: list[str]) -> int:
     if name in COMMAND_NAMES:
         chosen, args = load_command(name), parse_arguments(name, words[1:])
         if any(word.startswith("@") for word in args.words):
-            from .inputs import with_listed_sources
+            from .listed_sources import with_listed_sources
 
             args.words = with_listed_sources(args, chosen.usage)
         return chosen.run(args)

@@ -8,13 +8,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..errors import counted
-from ..export.rows import UntilShortfall, cell_text, plain_records, read_rows
+from ..export.rows import Rows, UntilShortfall, cell_text, plain_records, read_rows
 from ..export.save import FORMATS, Saved, SaveOptions, escaped_note, file_format, partial_path, write_file
 from ..export.text_formats import write_json, write_text
 from ..files import replacing
 from .command import Args, UsageError
 from .secrets import secrets_pattern, without_secrets
-from .terminal import aligned, note, show, terminal_width
+from .terminal import note, show
 
 if TYPE_CHECKING:
     from ..values.typed import Typist
@@ -70,12 +70,9 @@ def emit(args: Args, records: Iterable[Any], languages: set[str] | None = None) 
     else:
         with read_rows(records, format, None, typist=typist) as rows:
             escaped, path = 0, ""
-            if rows.total and format == "table":
-                body = [[cell_text(record.get(name)) for name in rows.columns] for record in rows.records]
-                room = None if args.output else terminal_width()
-                path = emit_text(args, "".join(aligned([rows.columns, *body], room)), not rows.shortfall)
-            elif rows.total and format == "lines":
-                path = emit_text(args, _bare_lines(rows.columns, rows.records), not rows.shortfall)
+            if rows.total and format in _PLAIN_FORMATS:
+                text = _aligned_table(rows, args) if format == "table" else _bare_lines(rows)
+                path = emit_text(args, text, not rows.shortfall)
             elif rows.total:
                 escaped = write_text(rows, show, format, escape)
             saved = Saved(rows.total, escaped, path, rows.shortfall)
@@ -92,11 +89,21 @@ def emit(args: Args, records: Iterable[Any], languages: set[str] | None = None) 
     return 0 if saved.records and not saved.shortfall else 1
 
 
-def _bare_lines(columns: list[str], records: Iterable[Any]) -> str:
+def _aligned_table(rows: Rows, args: Args) -> str:
+    from .layout import aligned, terminal_width
+
+    body = [[cell_text(record.get(name)) for name in rows.columns] for record in rows.records]
+    return "".join(aligned([rows.columns, *body], None if args.output else terminal_width()))
+
+
+def _bare_lines(rows: Rows) -> str:
     """One column, with no header and no quotes. Several sources add a "source", which is left out."""
+    columns = rows.columns
     if len(columns) > 1 and columns[:-1] != ["source"]:
         raise UsageError(f"--format lines is for one column, and there are {len(columns)}; try tsv")
-    return "".join(" ".join(cell_text(record.get(columns[-1])).splitlines()) + "\n" for record in records)
+    return "".join(
+        " ".join(cell_text(record.get(columns[-1])).splitlines()) + "\n" for record in rows.records
+    )
 
 
 def _typist_for(args: Args, format: str, languages: set[str] | None) -> Typist | None:

@@ -10,7 +10,7 @@ from ...crawl.fetcher import Fetcher
 from ...crawl.outcome import Outcome, Result
 from ...errors import LimitError, ScrapeError, counted
 from ...extract.links import image_url, url_resolver
-from ...extract.records import attribute_value, query, split_attribute
+from ...extract.records import attribute_value, is_xpath, query, split_attribute
 from ...net.folder import Folder
 from ...net.request import Call, web_url
 from ...net.response import Response
@@ -81,7 +81,7 @@ def _file_links(page: Input, args: Args) -> Records:
     document, (selector, attribute) = page.document, split_attribute(args.links)
     resolve, elements = url_resolver(document), query(document, selector)
     if not elements:
-        raise nothing_found(document, selector)
+        raise nothing_found(document, selector, as_xpath=is_xpath(selector))
     urls = []
     for element in elements:
         if element.name == "img" and not attribute:

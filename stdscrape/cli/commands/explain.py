@@ -26,10 +26,11 @@ from ...extract.tables.reader import tables
 from ...url.masking import mask_url
 from ..command import INPUT, NETWORK, ROBOTS_OPTIONS, Args, UsageError, command, option, protect_inputs, whole
 from ..inputs import Input, is_url, nothing_found
+from ..layout import aligned
 from ..output import emit_text
 from ..sources import Sources
 from ..table_choice import chosen_index
-from ..terminal import aligned, harmless, note
+from ..terminal import harmless, note
 
 TOPICS = ["fetch", "charset", "tokens", "tree", "select", "table", "list", "article", "robots"]
 _TEXT_PAGE = """<!DOCTYPE html>

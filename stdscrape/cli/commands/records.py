@@ -6,7 +6,7 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from ...extract.records import query, records
+from ...extract.records import is_xpath, query, records
 from ...tree.nodes import Document
 from ..command import PAGING, READING, Args, UsageError, command, option, whole
 from ..fields import field_words, is_unmatched, note_unmatched, parse_fields
@@ -98,7 +98,7 @@ class _ListReader:
             guess.sources.append(page.name)
             self.rows, self.fields = guess.rows, guess.fields
         if not (found := records(document, self.rows, self.fields)):
-            raise nothing_found(document, self.rows)
+            raise nothing_found(document, self.rows, as_xpath=is_xpath(self.rows))
         for name, field in self.given_fields.items():
             if is_unmatched(name, found):
                 note_unmatched(f"{page.name}: the field {name} matches nothing in any row", field, document)
@@ -130,7 +130,7 @@ class _ListReader:
             if len(found) > 1:
                 summary = f"took --index {index} of {len(found)} lists, which `explain list` shows"
         if not (items := query(document, rows)):
-            raise nothing_found(document, rows)
+            raise nothing_found(document, rows, as_xpath=is_xpath(rows))
         for guess in self.guesses:
             if query(document, guess.rows) == items:
                 return guess

@@ -6,7 +6,7 @@ from ..command import PAGING, READING, Args, command, option, whole
 from ..output import emit
 from ..sources import Sources
 from ..table_choice import TableChooser, describe_table, find_tables, table_rows
-from ..terminal import aligned, note, preview, show, terminal_width
+from ..terminal import note, preview, show
 
 
 @command(
@@ -35,6 +35,8 @@ def run_tables(args: Args) -> int:
     found = find_tables(sources.only_input(), args)
     if len(found) == 1:
         return emit(args, table_rows(found, args))
+    from ..layout import aligned, terminal_width
+
     for index, table in enumerate(found):
         show(f"[{index}] {describe_table(table)}\n")
         head = [[preview(text, 28) for text in row[:8]] for row in [table.columns, *table.rows[:3]]]
