@@ -7,19 +7,24 @@ list. So the less a link says ("Next page", "Next", an arrow, a number), the mor
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import islice
+from math import inf
+from typing import Any, NamedTuple
 
 from ..html.parser import PageSource, as_node
-from ..tree.nodes import Element, Node
-from ..url.resolve import is_web, split_url
-from .links import linked_urls, rel_of
+from ..tree.nodes import Element, Node, with_attribute
+from ..tree.relatives import self_and_descendants
+from .links import rel_of, url_resolver
+from .page_numbers import is_other_page_of_site, is_same_list, leads_back, page_number, pages_on, path_of
 
 _NEXT_WORD = (
-    r"next(?![a-z])|weiter\b|nächst|vorwärts|suivant|siguiente|seguinte|pr[oó]xim|successiv|prossim|avanti|volgende"
-    r"|nästa|neste|næste|seuraava|następn|dalej|další|ďalš|következő|următo|sonraki|berikut|selanjut"
-    r"|след|далее|дальше|впер[её]д|наступн|далі|επόμεν|次|下一?[页頁]|다음|التالي|بعدی|הבא|अगला|ถัดไป|tiếp"
+    r"(?<![^\W_])(?:(?:next|weiter|vor|dalej|dále|ileri|sau|tiếp|далі)(?![a-z])|nächst|vorwärts|suivant"
+    r"|siguiente|seguinte|següent|pr[oó]xim|successiv|prossim|avanti|volgende|nästa|neste|næste|seuraava|następn"
+    r"|další|ďalš|következő|următo|sonraki|berikut|selanjut|sljedeć|sledeć|naslednj|след(?:\b|ую|ващ)|далее"
+    r"|дальше|впер[её]д|напред|наступн|επόμεν|[下后後]一?[页頁]|다음|التالي|بعدی|הבא|अगला|ถัดไป)|^\W*次|次[のへ]"
 )
-_MORE_WORD = r"more|older|älter|ancien|antig[uo]|vecchi|ouder|mehr|weitere|ещё"
+_MORE_WORD = r"\b(?:more|older|älter|ancien|antig[uo]|vecchi|ouder|mehr|weitere|ещ[её]|starsze)"
 _ELSEWHERE = (
     r"prev|back|first|last|newer|zurück|vorherig|vorige|letzte|pr[eé]c[eé]dent|dernier|anterior|[uú]ltim"
     r"|poprzed|пред|назад|послед|前|最後|上一|[尾末][页頁]|이전"
@@ -27,15 +32,25 @@ _ELSEWHERE = (
 _PAGE_WORD = r"page|p[aá]gina|seite|sid[ae]|stron|stran|sayfa|halaman|trang|страниц|ページ|[页頁]|페이지"
 _ROWS_WORD = r"posts|entries|results|items|products|articles|\d+"
 _ARROW_ON = "[›»→>▶►▸❯⟩〉⇒＞≫]"
+_ARROW_PICTURE = r"next|forward|(?:chevron|angle|arrow|caret)[-_]?right|right[-_]?arrow"
+_NUMBER_CAPTION = (
+    rf"\W*(?:(?:\w+ ){{0,3}}(?:{_PAGE_WORD})\w*\W+)?(\d{{1,6}})\W*"  # "4", "[4]" or "Go to page 4"
+)
+# Most links of a page have none of these, and need no closer look.
+_MAY_LEAD_ON = rf"{_NEXT_WORD}|{_MORE_WORD}|\d\W*$|^\W*$"
 # Things other than lists that have a Next, as classes name them.
 _OTHER_WIDGET = (
     r"carousel|slider|slideshow|swiper|slick|lightbox|calendar|datepicker"
-    r"|(?<![a-z])(?:post-nav|next[-_]?(?:post|article|product|month)\b)"
+    r"|(?<![a-z])(?:post-nav(?!-links)|next[-_ ]?(?:post|article|product|month)\b)"
 )
-_PAGE_NUMBER = (
-    r"(?i)(?:pag(?:e|ina)[a-z_]{0,30}(?:\d(?==))?|seite|offset|(?<![a-z])(?:p|pg|pn|index|start|skip))"
-    r"[=/_-]?(\d{1,6})\b"
-)
+
+
+class Guess(NamedTuple):
+    """A link that may be the one."""
+
+    link: Element
+    url: str
+    caption: str
 
 
 def next_page(source: PageSource) -> str | None:
@@ -47,24 +62,30 @@ def next_page(source: PageSource) -> str | None:
     'https://example.org/shop?page=2'
     """
     root = as_node(source)
-    declared = [url for url in declared_next(root) if _is_other_page_of_site(root.document.url or "", url)]
+    declared = [url for url in declared_next(root) if is_other_page_of_site(root.document.url or "", url)]
     return next(iter(declared or guessed_next(root)), None)
 
 
 def declared_next(root: Node) -> list[str]:
     """The URLs that a page or feed marks rel=next."""
-    links = linked_urls(root, ("link", "a", "atom:link"))
-    return [url for link, url in links if "next" in rel_of(link) and not is_disabled(link)]
+    resolve = url_resolver(root.document)
+    links = with_attribute(self_and_descendants(root, ("link", "a", "atom:link")), "rel", holding="next")
+    marked = [link for link in links if "next" in rel_of(link) and "href" in link and not is_disabled(link)]
+    return [url for link in marked if (url := resolve(link["href"]))]
 
 
 def guessed_next(root: Node) -> list[str]:
     """The URLs that look like the next page's, the likeliest first."""
     here = root.document.url or ""
-    links = [(link, url) for link, url in linked_urls(root) if _is_other_page_of_site(here, url)]
-    links = [(link, url) for link, url in links if not link["href"].startswith("#") and not is_disabled(link)]
-    found = [(link, url) for link, url in links if _says_next(link, here, url)] + _after_current(links, here)
-    ranked = [(next_rank(link, link, here, url), url) for link, url in found if _may_lead_on(link, here, url)]
-    return [url for _, url in sorted(ranked, key=lambda pair: pair[0])]
+    guesses = list(_guesses(root, here))
+    numbered = [guess for guess in guesses if _is_next_number(guess, here)]
+    numbered = [guess for guess in numbered if is_same_list(here, guess.url)] or numbered
+    found = [guess for guess in guesses if _says_next(guess, here)]
+    # In "[1] 2 3 … Next 10", the words skip pages.
+    if numbers := [number for guess in numbered if (number := page_number(guess.url)) is not None]:
+        found = [guess for guess in found if (page_number(guess.url) or 0) <= max(numbers)]
+    ranked = sorted(found + numbered, key=lambda guess: next_rank(guess.link, guess.link, here, guess.url))
+    return [guess.url for guess in ranked]
 
 
 def next_rank(link: Element, holder: Element, here: str, url: str) -> tuple[int, float, bool]:
@@ -73,7 +94,7 @@ def next_rank(link: Element, holder: Element, here: str, url: str) -> tuple[int,
     by_words = (
         0 if re.search(f"{_NEXT_WORD}|{_MORE_WORD}", label) else 2 if re.search(_ELSEWHERE, label) else 1
     )
-    return by_words, _distance(here, url), not re.search(_ARROW_ON, label)
+    return by_words, pages_on(here, url), not re.search(_ARROW_ON, label)
 
 
 def is_disabled(link: Element) -> bool:
@@ -84,67 +105,96 @@ def is_disabled(link: Element) -> bool:
     return is_by_class or "disabled" in link or any(tag.get("aria-disabled") == "true" for tag in marked)
 
 
-def _says_next(link: Element, here: str, url: str) -> bool:
-    caption = _caption(link)
+def _guesses(root: Node, here: str) -> Iterator[Guess]:
+    """The links that nothing rules out."""
+    resolve = url_resolver(root.document)
+    may_lead_on = re.compile(_MAY_LEAD_ON).search
+    for link in self_and_descendants(root, ("a", "area")):
+        caption = _caption(link)
+        if len(caption) > 60 or not (may_lead_on(caption) or "next" in link._glance()):
+            continue
+        href = link.get("href", "#")
+        if href.startswith("#") or not (url := resolve(href)) or not is_other_page_of_site(here, url):
+            continue
+        if not (
+            is_disabled(link) or leads_back(here, url) or re.search(_OTHER_WIDGET, _markings(link, levels=3))
+        ):
+            yield Guess(link, url, caption)
+
+
+def _says_next(guess: Guess, here: str) -> bool:
+    link, url, caption = guess
     words = re.findall(r"\w+", caption)
-    if len(words) > 5:
-        return False
-    is_numbered = _page_number(url) is not None
-    is_in_list = _is_same_list(here, url) or (is_numbered and _is_in_pager(link))
+    is_numbered = page_number(url) is not None
+    is_in_list = is_same_list(here, url) or (is_numbered and _is_in_pager(link))
     # "Next: Tea in Assam" and "Next post" name something other than a page of this list.
     is_plain = all(
         re.match(f"{_NEXT_WORD}|{_PAGE_WORD}|{_ROWS_WORD}|(?:go|to|the|zur)$", word) for word in words
     )
-    if is_plain and re.search(rf"\b(?:{_NEXT_WORD})", caption):
-        is_story = not is_numbered and re.search(r"[a-z]-[a-z]|/20\d\d/", _path_of(url))
-        return is_in_list or not is_story or bool(re.search(_PAGE_WORD, caption))
+    if is_plain and re.search(_NEXT_WORD, caption):
+        is_story = not is_numbered and re.search(r"(?:-[a-z]+){2}|/20\d\d/", path_of(url))
+        leads_up = not is_numbered and here.startswith(url)  # as a logo does, whatever it is called
+        return is_in_list or not (is_story or leads_up) or bool(re.search(_PAGE_WORD, caption))
     if re.match(rf"\W*older (?:{_ROWS_WORD})", caption):
         return True
-    if re.search(rf"\b(?:{_NEXT_WORD}|{_MORE_WORD})", caption):
-        return is_numbered and is_in_list
-    if re.search(_ELSEWHERE, caption + _markings(link)) or caption.isdecimal():
+    if re.search(f"{_NEXT_WORD}|{_MORE_WORD}", caption):
+        return is_numbered and is_in_list and len(words) <= 5
+    if re.search(_ELSEWHERE, caption + _markings(link)) or re.fullmatch(_NUMBER_CAPTION, caption):
         return False
     is_marked = "next" in _markings(link, levels=1)
     if words:
         return is_marked and is_numbered and is_in_list
-    is_arrow = re.search(f"{_ARROW_ON}|(?:chevron|angle|arrow)-right|next", caption or link.html)
-    is_near = (
-        is_numbered or _path_of(here) == _path_of(url) or _distance(here, url) == 1 or _is_in_pager(link)
-    )
-    return is_in_list and bool(is_marked or (is_arrow and is_near))
+    is_arrow = re.search(_ARROW_ON, caption) or re.search(_ARROW_PICTURE, link.html.lower())
+    is_near = is_numbered or path_of(here) == path_of(url) or pages_on(here, url) == 1 or _is_in_pager(link)
+    return (is_marked and _is_in_pager(link)) or (is_in_list and bool(is_marked or (is_arrow and is_near)))
 
 
-def _after_current(links: list[tuple[Element, str]], here: str) -> list[tuple[Element, str]]:
-    """In "1 2 [3] 4 … 9", the lowest number that leads on, if it follows the ones that do not."""
-    numbered = [
-        (int(number[1]), link, url)
-        for link, url in links
-        if (number := re.fullmatch(rf"\W*(?:(?:{_PAGE_WORD}) )?(\d{{1,6}})\W*", _caption(link)))
-        and (
-            _page_number(url) is not None
-            or _is_in_pager(link)
-            or number[1] in re.findall(r"\d+", _path_of(url))[-1:]
-        )
-        and _is_same_list(here, url)
-    ]
-    is_current = r"\b(?:active|current|selected)\b"
-    linked = {
-        number
-        for number, link, url in numbered
-        if _distance(here, url) < float("inf") and not re.search(is_current, _markings(link, levels=1))
-    }
-    after = min(linked - {1}, default=0)
-    before = {_page_number(here), *(number for number, _, _ in numbered)}
-    is_next = after == 2 or after - 1 in before or after - 2 in before
-    return [(link, url) for number, link, url in numbered if number == after and is_next]
+def _is_next_number(guess: Guess, here: str) -> bool:
+    """Whether it is the 4 of "1 2 [3] 4 … 9". The pager shows which page this is, or else the URL does."""
+    link, url, caption = guess
+    if not (written := re.fullmatch(_NUMBER_CAPTION, caption)) or _is_marked_current(link):
+        return False
+    number = int(written[1])
+    ends_path = re.findall(r"\d+", path_of(url))[-1:] == [written[1]] and is_same_list(here, url)
+    if page_number(url) is None and not ends_path and not _is_in_pager(link):
+        return False  # a size, a day or a score
+    if _current_number_before(link, here) == number - 1:
+        return True
+    return number == (page_number(here) or 1) + 1 and is_same_list(here, url) and pages_on(here, url) < inf
 
 
-def _may_lead_on(link: Element, here: str, url: str) -> bool:
-    ours, theirs = _page_number(here), _page_number(url)
-    if theirs is None and not re.search("[0-9?]", url.split("/", 3)[-1]) and _is_same_list(here, url):
-        theirs = 1  # the list's own address
-    goes_back = ours is not None and theirs is not None and theirs < ours
-    return not goes_back and not re.search(_OTHER_WIDGET, _markings(link, levels=3))
+def _current_number_before(link: Element, here: str) -> int | None:
+    """The number just before a link, if it stands for this page: it is no link to another, or is marked."""
+    for text, holder in islice(_texts_before(link), 8):
+        if written := re.fullmatch(_NUMBER_CAPTION, " ".join(text.lower().split())):
+            links = [tag for tag in (holder, *islice(holder.ancestors(), 2)) if "href" in tag]
+            url = links and url_resolver(link.document)(links[0]["href"])
+            is_elsewhere = url and is_other_page_of_site(here, url) and not _is_marked_current(links[0])
+            return None if is_elsewhere else int(written[1])
+    return None
+
+
+def _texts_before(link: Element) -> Iterator[tuple[str, Element]]:
+    """The texts close before a link, nearest first, each with its element. The limits keep it quick."""
+    around = [link, *islice(link.ancestors(), 3)]
+    for element, parent in zip(around, around[1:]):
+        place = element.position()
+        pending: list[tuple[Any, Element]] = [
+            (node, parent) for node in parent.nodes[max(place - 6, 0) : place]
+        ]
+        for _ in range(30):
+            if not pending:
+                break
+            node, holder = pending.pop()
+            if type(node) is Element:
+                pending += [(inner, node) for inner in node.nodes[-6:]]
+            elif type(node) is str and node.strip():
+                yield node, holder
+
+
+def _is_marked_current(link: Element) -> bool:
+    is_by_class = re.search(r"\b(?:active|current|selected)\b", _markings(link, levels=1))
+    return bool(is_by_class) or link.get("aria-current", "false") != "false"
 
 
 def _caption(link: Element) -> str:
@@ -166,40 +216,3 @@ def _markings(element: Element, levels: int = 0) -> str:
 
 def _is_in_pager(link: Element) -> bool:
     return bool(re.search(r"pag(?:in|er|es\b|enav|e-?(?:num|link|nav))", _markings(link, levels=3)))
-
-
-def _path_of(url: str) -> str:
-    return split_url(url).path if is_web(url) else url.partition("?")[0]
-
-
-def _is_other_page_of_site(here: str, url: str) -> bool:
-    """A saved page may have no address. Then its links stay relative, and no site can be ruled out."""
-    if not is_web(here):
-        return is_web(url) or not re.match(r"[a-z]+:|#|$", url)
-    if not is_web(url) or url.partition("#")[0] == here.partition("#")[0]:
-        return False
-    return split_url(url).authority.removeprefix("www.") == split_url(here).authority.removeprefix("www.")
-
-
-def _is_same_list(here: str, url: str) -> bool:
-    """Whether two paths differ only in numbering. With no address to compare, a page number will do."""
-    if not is_web(here):
-        return _page_number(url) is not None
-    numbering = rf"{_PAGE_NUMBER}|index|\.\w+$|[\W\d_]"
-    return re.sub(numbering, "", _path_of(here)) == re.sub(numbering, "", _path_of(url))
-
-
-def _page_number(url: str) -> int | None:
-    numbers = re.findall(_PAGE_NUMBER, url)
-    return int(numbers[-1]) if numbers else None
-
-
-def _distance(here: str, there: str) -> float:
-    """How many pages on a link is: by its page number, or else the last number in which two URLs differ."""
-    if (number := _page_number(there)) is not None:
-        current = _page_number(here)
-        steps = [number - (1 if current is None else current)]  # page 1 has no number
-    else:
-        ours, theirs = ([int(digits) for digits in re.findall("[0-9]{1,9}", url)] for url in (here, there))
-        steps = [new - old for old, new in zip([*ours, 1], theirs) if new != old]
-    return steps[-1] if steps and steps[-1] > 0 else float("inf")

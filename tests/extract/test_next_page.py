@@ -45,10 +45,33 @@ def test_the_next_link_is_told_from_previous_and_last(link):
         "<div class=carousel><a href=?slide=2>Next</a></div>",
         "<a href=/tea>Read more</a> <a href=/tea>›</a> <a href=?size=2>2</a>",
         "<a href=/thread/tea?page=4>4</a>",
+        "<a href=/u/dalejack>DaleJack</a> <a href=/><img alt=Neste></a> <a href=/shop/?page=3#top>Next</a>",
+        "<a href=?page=4&sort=price></a>",
+        "<p class=pages><a href=/thread/tea>1</a> <a href=/thread/tea/page-2>2</a>",
     ],
 )
 def test_what_is_not_a_next_page(markup):
     assert found(markup, at="/shop?page=3") is None
+
+
+@pytest.mark.parametrize(
+    ("at", "pager", "url"),
+    [
+        ("/s?page=8&pageSize=32", "<b>8</b><a href=?page=9&pageSize=32>9</a>", "/s?page=9&pageSize=32"),
+        ("/s", "<b>1</b> <a href=?p=1>2</a> <a href=?p=2>3</a>", "/s?p=1"),  # counted from 0
+        ("/s", "<b>1</b> <a href=/found?startAt=25>Go to page 2</a>", "/found?startAt=25"),
+        ("/", "<p class=pager><a href=/>1</a> <a href=/after/tea>2</a>", "/after/tea"),
+        (
+            "/s",
+            "<li><a href=?p=4>4</a><li class=active><a href=?p=5>5 <i>(current)</i></a><li><a href=?p=6>6</a>",
+            "/s?p=6",
+        ),
+        ("/s", "<b>1</b> <a href=?page=2>2</a> <a href=?page=11>Next 10</a>", "/s?page=2"),
+        ("/docs/indexes.html", "<a href=indexes-intro.html>Next</a>", "/docs/indexes-intro.html"),
+    ],
+)
+def test_the_pager_shows_which_page_this_is(at, pager, url):
+    assert found(f"<div>{pager}</div>", at=at) == url
 
 
 def test_a_page_with_no_address_gives_the_link_as_written():

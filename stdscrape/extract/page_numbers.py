@@ -1,0 +1,61 @@
+"""What two URLs say of each other as pages of a list: whether they are of one list, and how far apart."""
+
+from __future__ import annotations
+
+import re
+from math import inf
+
+from ..url.resolve import is_web, split_url
+
+_PAGE_NUMBER = (
+    r"(?i)(?:pag(?:e|ina)[a-z_]{0,30}(?:\d(?==))?|seite|offset|(?<![a-z])(?:p|pg|pn|index|skip|start[a-z]{0,5}))"
+    r"[=/_-]?(\d{1,6})\b"
+)
+_PAGE_SIZE = r"(?i)(?:per[_-]?pag[a-z]*|page[_-]?(?:size|limit|count))[=/_-]?\d+"
+
+
+def page_number(url: str) -> int | None:
+    """Such as the 2 of `?page=2` and `/p/2/`, or the 40 of `?offset=40`."""
+    numbers = re.findall(_PAGE_NUMBER, re.sub(_PAGE_SIZE, "", url.partition("#")[0]))
+    return int(numbers[-1]) if numbers else None
+
+
+def pages_on(here: str, there: str) -> float:
+    """By the page number, or else the last number in which two URLs differ. `inf` if it is not further on."""
+    if (number := page_number(there)) is not None:
+        current = page_number(here)
+        steps = [number - (1 if current is None else current)]  # page 1 has no number
+    else:
+        ours, theirs = ([int(digits) for digits in re.findall("[0-9]{1,9}", url)] for url in (here, there))
+        steps = [new - old for old, new in zip([*ours, 1], theirs) if new != old]
+    return steps[-1] if steps and steps[-1] > 0 else inf
+
+
+def leads_back(here: str, there: str) -> bool:
+    ours, theirs = page_number(here), page_number(there)
+    if theirs is None and not re.search("[0-9?]", there.split("/", 3)[-1]) and is_same_list(here, there):
+        theirs = 1  # the list's own address
+    return ours is not None and theirs is not None and theirs < ours
+
+
+def is_same_list(here: str, there: str) -> bool:
+    """Whether two paths differ only in numbering. With no address to compare, a page number will do."""
+    if not is_web(here):
+        return page_number(there) is not None
+    numbering = rf"{_PAGE_NUMBER}|index|\.\w+$|[\W\d_]"
+    return re.sub(numbering, "", path_of(here)) == re.sub(numbering, "", path_of(there))
+
+
+def is_other_page_of_site(here: str, there: str) -> bool:
+    """A saved page may have no address. Then its links stay relative, and no site can be ruled out."""
+    if not is_web(here):
+        return is_web(there) or not re.match(r"[a-z]+:|#|$", there)
+    if not is_web(there):
+        return False
+    ours, theirs = split_url(here), split_url(there)
+    is_same_page = ours.path.rstrip("/") == theirs.path.rstrip("/") and ours.query == theirs.query
+    return not is_same_page and ours.authority.removeprefix("www.") == theirs.authority.removeprefix("www.")
+
+
+def path_of(url: str) -> str:
+    return split_url(url).path if is_web(url) else url.partition("?")[0]
