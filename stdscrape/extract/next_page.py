@@ -33,9 +33,8 @@ _PAGE_WORD = r"page|p[aá]gina|seite|sid[ae]|stron|stran|sayfa|halaman|trang|с�
 _ROWS_WORD = r"posts|entries|results|items|products|articles|\d+"
 _ARROW_ON = "[›»→>▶►▸❯⟩〉⇒＞≫]"
 _ARROW_PICTURE = r"next|forward|(?:chevron|angle|arrow|caret)[-_]?right|right[-_]?arrow"
-_NUMBER_CAPTION = (
-    rf"\W*(?:(?:\w+ ){{0,3}}(?:{_PAGE_WORD})\w*\W+)?(\d{{1,6}})\W*"  # "4", "[4]" or "Go to page 4"
-)
+# "4", "[4]", "Go to page 4", or the rows "31-40".
+_NUMBER_CAPTION = rf"\W*(?:(?:\w+ ){{0,3}}(?:{_PAGE_WORD})\w*\W+)?(\d{{1,6}})(?: ?[-–] ?(\d{{1,6}}))?\W*"
 # Most links of a page have none of these, and need no closer look.
 _MAY_LEAD_ON = rf"{_NEXT_WORD}|{_MORE_WORD}|\d\W*$|^\W*$"
 # Things other than lists that have a Next, as classes name them.
@@ -138,7 +137,7 @@ def _says_next(guess: Guess, here: str) -> bool:
     if re.match(rf"\W*older (?:{_ROWS_WORD})", caption):
         return True
     if re.search(f"{_NEXT_WORD}|{_MORE_WORD}", caption):
-        return is_numbered and is_in_list and len(words) <= 5
+        return is_numbered and is_in_list and len(words) <= 5 and page_number(url) != (page_number(here) or 0)
     if re.search(_ELSEWHERE, caption + _markings(link)) or re.fullmatch(_NUMBER_CAPTION, caption):
         return False
     is_marked = "next" in _markings(link, levels=1)
@@ -156,7 +155,7 @@ def _is_next_number(guess: Guess, here: str) -> bool:
         return False
     number = int(written[1])
     ends_path = re.findall(r"\d+", path_of(url))[-1:] == [written[1]] and is_same_list(here, url)
-    if page_number(url) is None and not ends_path and not _is_in_pager(link):
+    if page_number(url) in (None, page_number(here)) and not ends_path and not _is_in_pager(link):
         return False  # a size, a day or a score
     if _current_number_before(link, here) == number - 1:
         return True
@@ -170,7 +169,7 @@ def _current_number_before(link: Element, here: str) -> int | None:
             links = [tag for tag in (holder, *islice(holder.ancestors(), 2)) if "href" in tag]
             url = links and url_resolver(link.document)(links[0]["href"])
             is_elsewhere = url and is_other_page_of_site(here, url) and not _is_marked_current(links[0])
-            return None if is_elsewhere else int(written[1])
+            return None if is_elsewhere else int(written[2] or written[1])
     return None
 
 

@@ -54,7 +54,8 @@ def is_other_page_of_site(here: str, there: str) -> bool:
         return False
     ours, theirs = split_url(here), split_url(there)
     is_same_page = ours.path.rstrip("/") == theirs.path.rstrip("/") and ours.query == theirs.query
-    return not is_same_page and ours.authority.removeprefix("www.") == theirs.authority.removeprefix("www.")
+    # www.example.org may go on at example.org, or at de.example.org.
+    return not is_same_page and f".{theirs.authority}".endswith("." + ours.authority.removeprefix("www."))
 
 
 def path_of(url: str) -> str:

@@ -67,6 +67,9 @@ def test_what_is_not_a_next_page(markup):
             "/s?p=6",
         ),
         ("/s", "<b>1</b> <a href=?page=2>2</a> <a href=?page=11>Next 10</a>", "/s?page=2"),
+        ("/s", "<b>1-50</b> <a href=?skip=50>51-100</a> <a href=?skip=0&show=100>more</a>", "/s?skip=50"),
+        ("/s", "<a href=//de.example.org/s?page=2>Next</a>", "https://de.example.org/s?page=2"),
+        ("/s", "<a href=//notexample.org/s?page=2>Next</a>", None),
         ("/docs/indexes.html", "<a href=indexes-intro.html>Next</a>", "/docs/indexes-intro.html"),
     ],
 )
