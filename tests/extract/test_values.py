@@ -121,6 +121,14 @@ def test_a_path_begins_at_its_row(field, values):
     assert [record["it"] for record in ss.records(markup, "li", {"it": field})] == values
 
 
+def test_a_field_of_the_whole_page_is_worked_out_once(monkeypatch):
+    page = ss.parse("<p></p>" * 50 + "<i>2</i>" * 50)
+    read = []
+    monkeypatch.setattr(ss.Element, "raw_text", property(lambda element: read.append(element) or "2"))
+    assert ss.records(page, "p", {"total": "sum(//i)"}) == [{"total": 100}] * 50
+    assert len(read) == 50
+
+
 def test_a_path_begins_at_a_row_whose_name_has_a_prefix():
     rows = "".join(f'<a:row xml:lang="{code}"><b>{code}</b></a:row>' for code in ("en", "fr"))
     page = ss.parse(f'<list xmlns:a="a"><h1>Is</h1>{rows}</list>', xml=True)
