@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from ...query.css.compiler import select_among
@@ -41,6 +41,11 @@ class Column:
     def values(self) -> dict[int, str]:
         texts = {row: "\n".join(part.text for part in parts) for row, parts in self.cells.items()}
         return {row: text for row, text in texts.items() if re.search(r"\w", text)}
+
+    def mostly(self, test: Callable[[str], object]) -> bool:
+        """Whether most of its first few values pass a test."""
+        values = list(self.values.values())[:3]
+        return 2 * len(list(filter(test, values))) > len(values)
 
 
 class Alignment:
@@ -119,8 +124,9 @@ def _split_repeats(step: str, cells: Cells) -> dict[str, Cells]:
     sizes = Counter(map(len, cells.values()))
     parts = [part for row in cells.values() for part in row]
     tag = parts[0].name
-    if len(sizes) > 1 and sizes[1] < 0.8 * len(cells) and (tag in ("a", "li", "p") or "." in step):
-        if tag not in ("td", "img") and not any(len(part.children) > 2 or part.find("img") for part in parts):
+    is_open_ended = max(sizes) > 4 or (len(sizes) > 1 and sizes[1] < 0.8 * len(cells))
+    if is_open_ended and (tag in ("a", "li", "p", "label") or "." in step) and tag not in ("td", "img"):
+        if max(sizes) > 4 or not any(len(part.children) > 2 or part.find("img") for part in parts):
             return {step: cells}
     if len(parts) == len(cells) and ("." in step or all(_place_of(part) == 1 for part in parts)):
         return {step: cells}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from itertools import chain, count
 from typing import Union
 
@@ -12,14 +13,20 @@ from ...tree.nodes import Element
 from ..links import image_url, url_resolver
 from .alignment import Alignment, Column
 from .groups import HEADING_TAGS, second_halves
-from .naming import holds_dates, holds_prices, names_for
+from .naming import holds_dates, names_for
+from .prices import holds_prices, price_names
 
 FoundFields = dict[str, Union[str, list[str]]]
 
 _SAMPLE = 40  # how many rows are read, spread over the list
 _MOST_FIELDS = 60
 _STRESS = frozenset("b strong i em u mark font span".split())
-_NO_DATA = r"pager|pagina|page-?jump|sr-only|visually-?hidden|avatar"
+_NO_DATA = (
+    r"pager|pagina|page-?jump|avatar|pop(?:up|over|per)|tooltip"
+    r"|(?<![a-z])sr(?![a-z])|screen-?reader|visually-?hidden"
+)
+_BADGE = r"badge|label|tag|flag|ribbon|sale|sold|stock|status|new|hit|promo|featured|sponsor"
+_NO_PICTURE = r"(?i)avatar|icon\b|profile"
 
 
 def find_fields(rows: list[Element]) -> FoundFields:
@@ -49,15 +56,37 @@ def find_fields(rows: list[Element]) -> FoundFields:
         fields["link"] = half_of[link].selector(link) + "@href"
     if image := _main_image(columns):
         fields["image"] = half_of[image[0]].selector(image[0]) + image[1]
-    for column in texts:
-        if not (title and (column is title or (column in title.lineage and column.tag in HEADING_TAGS))):
-            names = list(names_for(column))
-            choices = chain(names[:-1] or names, (f"{names[0]}_{number}" for number in count(2)))
-            selector = half_of[column].selector(column) or "."
-            fields[next(name for name in choices if name not in fields)] = (
-                [selector] if column.is_many else selector
-            )
+    rest = [column for column in texts if not (title and _is_part_of_title(column, title))]
+    prices = price_names(rest)
+    for column in rest:
+        selector = half_of[column].selector(column) or "."
+        if prices.get(column) == "price" and isinstance(first := fields.get("price"), str):
+            if first[0] not in ".>+" and selector[0] not in ".>+":  # those cannot stand in a list
+                fields["price"] = f"{first}, {selector}"
+                continue
+        names = [prices[column]] if column in prices else []
+        if name := _free_name(column, chain(names, names_for(column)), fields, len(rows)):
+            fields[name] = [selector] if column.is_many else selector
     return fields or {"text": "."}
+
+
+def _is_part_of_title(column: Column, title: Column) -> bool:
+    return column is title or (column in title.lineage and column.tag in HEADING_TAGS)
+
+
+def _free_name(column: Column, names: Iterable[str], taken: FoundFields, rows: int) -> str:
+    """The first of its names that is not taken, or else one with a number. "" if it is not worth a column."""
+    tried = []
+    for name in names:
+        if name not in taken:
+            return name
+        tried.append(name)
+    # Nothing says what it is, so it must be in most rows, and differ between them.
+    is_varied = rows < 3 or len(set(column.values.values())) > 1
+    if not tried and not (is_varied and len(column.values) >= rows / 2):
+        return ""
+    stem = tried[0] if tried else "text"
+    return next(name for name in chain([stem], (f"{stem}_{n}" for n in count(2))) if name not in taken)
 
 
 def _text_columns(columns: list[Column], rows: int) -> list[Column]:
@@ -66,39 +95,53 @@ def _text_columns(columns: list[Column], rows: int) -> list[Column]:
     for column in columns:
         if len(kept) == _MOST_FIELDS or not _is_one_value(column) or _says_nothing(column, rows):
             continue
-        is_repeat = any(column.values.items() <= other.values.items() for other in kept)
+        values = column.values.items()
+        is_repeat = any(len(values & other.values.items()) > 0.8 * len(values) for other in kept)
         holder = next((above for above in column.lineage[1:] if above in kept), None)
         is_marked = (column.tag in ("a", "time") or column.class_name) and ":nth" not in column.step
-        stands_out = is_marked and len(column.values) > 0.8 * rows and not column.is_many
-        is_within = holder and column.tag not in BLOCKS and (not stands_out or holds_prices(holder, 14))
+        stands_out = is_marked and len(values) > 0.8 * rows and not column.is_many
+        is_within = holder and (holder.mostly(_is_short) or (column.tag not in BLOCKS and not stands_out))
         if not (is_repeat or is_within):
             kept.append(column)
     return kept
 
 
+def _is_short(text: str) -> bool:
+    """As a price, a date or a count is. Its parts are of no use alone."""
+    return len(text) < 24
+
+
 def _says_nothing(column: Column, rows: int) -> bool:
-    """Whether it is blank, constant, a label or a control. The same words in a few rows are a badge."""
-    texts = set(column.values.values())
-    classes = " ".join(above.class_name for above in column.lineage[:3]).lower()
-    is_clicked = re.search("btn|button", classes) and len(texts) <= min(3, rows / 2)
-    is_constant = len(texts) == 1 and rows > 1 and (len(column.values) > 0.8 * rows or column.tag == "a")
-    if all(text.endswith(":") for text in texts) or re.search(_NO_DATA, classes):
+    """Whether it is blank, constant, a label or a control. The same words in a few rows may be a badge."""
+    classes = " ".join(above.firsts[0].get("class", "") for above in column.lineage[:-1][:3]).lower()
+    if re.search(_NO_DATA, classes):
         return True
+    texts = set(column.values.values())
+    if all(text.endswith(":") or re.fullmatch(r"[.,]\d\d", text) for text in texts):  # a label, or cents
+        return True
+    is_clicked = re.search("btn|button", classes) and len(texts) <= min(3, rows / 2)
+    is_badge = re.search(_BADGE, classes) and len(column.values) <= 0.8 * rows and column.tag != "a"
+    is_constant = len(texts) == 1 and rows > 1 and not is_badge
     return bool(is_clicked or is_constant) and not holds_prices(column)
 
 
 def _is_one_value(column: Column) -> bool:
     """Whether its text is to be read whole, and is not just the sum of its parts and their labels."""
     parts = [part for first in column.firsts for part in first.children]
-    own_words = {
-        tuple(re.findall(r"\w+", " ".join(node for node in first.nodes if type(node) is str)))
-        for first in column.firsts
-    }
+    own_words = set(map(_own_words, column.firsts))
     if not parts or column.is_many or column.tag in HEADING_TAGS or len(own_words - {()}) > 1:
         return True
     if all(part.name in _STRESS and "class" not in part for part in parts):
         return len(parts) > 2 * len(column.firsts) or column.tag == "a"
-    return "price" in column.class_name.lower() and holds_prices(column, 14)  # "$", "4" and ".50"
+    # "$", "4" and ".50" are one price, but "$4 $5" is two.
+    is_price = "price" in column.class_name.lower() and holds_prices(column, 14)
+    return is_price and not column.mostly(lambda text: re.search(r"\d\s+[^\d.,\s].*\d", text))
+
+
+def _own_words(element: Element) -> tuple[str, ...]:
+    """The words directly in an element, less those such as "Size:" that label its next part."""
+    texts = [node for node in element.nodes if type(node) is str and not node.rstrip().endswith(":")]
+    return tuple(re.findall(r"\w+", " ".join(texts)))
 
 
 def _title_marks(column: Column, rows: int) -> tuple[int, bool, float]:
@@ -115,7 +158,8 @@ def _title_marks(column: Column, rows: int) -> tuple[int, bool, float]:
         ),
         any(above.tag == "a" for above in column.lineage) and length < 200,
     )
-    if any(marks) and (holds_prices(column) or holds_dates(column)):
+    is_labelled = len({text.partition(": ")[0] for text in texts}) == 1 < len(texts)  # "Item number: 17"
+    if any(marks) and (is_labelled or holds_prices(column) or holds_dates(column)):
         return 0, False, 0
     return sum(marks), marks[0], min(length, 30)
 
@@ -138,10 +182,14 @@ def _main_image(columns: list[Column]) -> tuple[Column, str] | None:
     urls = {
         column: {image: image_url(image, resolve) for image in column.firsts}
         for column in columns
-        if column.tag == "img"
+        if column.tag == "img" and not any(re.search(_NO_PICTURE, above.step) for above in column.lineage[:3])
     }
-    best = max(urls, key=lambda column: len(set(urls[column].values())), default=None)
-    if best is None or len(set(urls[best].values())) < min(2, len(columns[0].cells)):
+
+    def pictures(column: Column) -> int:
+        return len({url for url in urls[column].values() if url and not url.startswith("data:")})
+
+    best = max(urls, key=pictures, default=None)
+    if best is None or pictures(best) < max(min(2, len(columns[0].cells)), len(best.cells) / 4):
         return None
     is_plain = all(url == resolve(image.get("src", "")) for image, url in urls[best].items())
     return best, "@src" if is_plain else "@currentSrc"

@@ -14,7 +14,7 @@ from ...tree.nodes import Element, Node
 from ...tree.relatives import next_of
 
 HEADING_TAGS = frozenset("h1 h2 h3 h4 h5 h6".split())
-_NO_CONTENT = frozenset("select svg noscript".split())
+_NO_CONTENT = frozenset("select svg".split())
 
 
 class Tally:

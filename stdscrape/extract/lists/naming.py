@@ -3,67 +3,100 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
+from ...tree.nodes import Element
 from ...values.dates import parse_date
-from ...values.numbers import parse_price
 from .alignment import Column
 
-_FORMER_PRICE = r"(?i)old|was\b|before|compare|cross|strike|original|rrp|^(?:del|s)\b"
+_BY_TAG = {"time": "date", "address": "address", "cite": "source"}
+_BY_TEXT = {
+    "discount": r"(?i)(?:save |up to |[-−])\d+ ?%(?: off)?|\d+ ?% off",
+    "rating": r"(?i)(?:rated )?\d(?:[.,]\d+)? ?(?:/|out of) ?(?:5|10)\b.{0,30}",
+    "email": r"[\w.+-]+@[\w.-]+",
+    "website": r"(?:https?://|www\.)\S+",
+    "date": r"(?i)\w+ \w+ ago",
+    "by": r"(?i)by \w.{0,40}",
+}
+_COUNTED = r"(?i)\(?[\d.,]+k? (?:\w+ )?(review|rating|comment|answer|view|vote|point|like|colou?r)s?\)?"
+# In a class, the first of these say how a part looks, and the second would fit any part.
+_WORDS_OF_LOOKS = frozenset(
+    """font small medium large bold primary secondary typography top bottom left right inline flex show hide
+    icon default heading normal self transition""".split()
+)
+_WORDS_FOR_ANY = frozenset(
+    """item box block wrap wrapper container inner content text txt link meta info value span cell row list card
+    product prod post entry result stack body detail details""".split()
+)
 
 
 def names_for(column: Column) -> Iterator[str]:
-    """The best first. A later one serves if another column has taken that."""
+    """The best first. A later one serves if another column has taken that. There may be none."""
     near = column.lineage[:-1][:3]
-    if label := next(filter(None, map(_label_of, near)), ""):
+    if label := _inner_label(column) or next(filter(None, map(_label_of, near)), ""):
         yield "_".join(re.findall(r"\w+", label.lower()))
     if holds_dates(column):
         yield "date"
-    elif holds_prices(column):
-        yield "old_price" if any(re.search(_FORMER_PRICE, above.step) for above in near) else "price"
-    for above in near:  # of "card__author-name", the end says most
-        if words := re.findall(r"[A-Z]?[a-z]{3,}", re.split("__|--", above.class_name)[-1]):
-            yield "_".join(words[-2:]).lower()
-    yield "description" if _mostly(column, lambda text: len(text) > 60) else "text"
+    yield from (name for name, pattern in _BY_TEXT.items() if column.mostly(re.compile(pattern).fullmatch))
+    if column.mostly(lambda text: re.fullmatch(_COUNTED, text)):
+        yield _usual(re.sub(_COUNTED, r"\1s", text).lower() for text in column.values.values()) or "count"
+    if column.mostly(lambda text: len(text) > 60):
+        yield "description"
+    for above in near:
+        if above.tag in _BY_TAG:
+            yield _BY_TAG[above.tag]
+        if name := _name_from(above.firsts[0].get("itemprop") or above.class_name):
+            yield name
+
+
+def holds_dates(column: Column) -> bool:
+    return column.tag == "time" or column.mostly(
+        lambda text: 5 < len(text) < 40 and not text.isdigit() and re.search(r"\d", text) and parse_date(text)
+    )
+
+
+def _name_from(class_name: str) -> str:
+    """Of "card__author-name", the end says most. A build tool's "Card_price__x7Qf" has a word, and "gPePlN" none."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]|\d+", re.sub(r"__(?=.*[A-Z\d])\w{5}$", "", class_name))
+    is_made_up = sum(len(word) < 3 for word in words) > len(words) / 2 or re.search(r"\d[a-zA-Z]", class_name)
+    words = [word.lower() for word in words if len(word) > 2 and re.search("[aeiouy]", word)]
+    if is_made_up or not _WORDS_OF_LOOKS.isdisjoint(words):
+        return ""
+    return "_".join([word for word in words[-2:] if word.removesuffix("s") not in _WORDS_FOR_ANY])
+
+
+def _inner_label(column: Column) -> str:
+    """The "Views" of "Views: 18"."""
+    found = [re.match(r"([^\W\d][^:\d]{1,25}):(?!/)", text) for text in column.values.values()]
+    return _usual(label[1] if label else "" for label in found)
 
 
 def _label_of(column: Column) -> str:
-    """The heading over a table's column, or the words such as "Size:" before the part in every row."""
+    """The heading over a table's column, or words such as "Size:" that stand before the part in its rows."""
     first = column.firsts[0]
-    row, before = first.parent, first.previous_sibling
+    row = first.parent
     label = ""
     if column.tag == "td" and row and (table := first.closest("table")) and (top := table.find("tr")):
         if top is not row and len(top.children) == len(row.children) and top.find("th"):
             label = top.children[row.children.index(first)].text
-    if before and not label and (before.name in ("dt", "th") or before.text.endswith(":")):
-        if all(part.previous_sibling and part.previous_sibling.text == before.text for part in column.firsts):
-            label = before.text
+    label = label or _usual(map(_label_before, column.firsts[:5]))
     return label if re.search(r"\w", label) and len(label) < 40 else ""
 
 
-def holds_dates(column: Column) -> bool:
-    return column.tag == "time" or _mostly(column, _is_date)
+def _label_before(part: Element) -> str:
+    assert part.parent is not None
+    place = part.position()
+    for node in reversed(part.parent.nodes[max(place - 3, 0) : place]):
+        if type(node) is Element:
+            text = node.text if len(node.nodes) < 4 else ""
+            return text if node.name in ("dt", "th") or text.endswith(":") else ""
+        if type(node) is str and (text := node.strip()):
+            return text if text.endswith(":") else ""
+    return ""
 
 
-def holds_prices(column: Column, longest: int = 30) -> bool:
-    is_called_price = any("price" in above.class_name.lower() for above in column.lineage[:2])
-
-    def is_price(text: str) -> bool:
-        if len(text) > longest or not (price := parse_price(text)):
-            return False
-        # `parse_price` takes any word beside the number for its currency, even "reviews".
-        sign = price.currency or ""
-        return bool(re.search(r"[$¢-¥₠-₿円元]|^(?:USD|EUR|GBP|CHF)$", sign)) or (
-            is_called_price and len(text) < 16
-        )
-
-    return _mostly(column, is_price)
-
-
-def _is_date(text: str) -> bool:
-    return 5 < len(text) < 40 and not text.isdigit() and parse_date(text) is not None
-
-
-def _mostly(column: Column, test: Callable[[str], bool]) -> bool:
-    values = list(column.values.values())[:3]
-    return 2 * sum(map(test, values)) > len(values)
+def _usual(texts: Iterable[str]) -> str:
+    """The text that two in three of these are, or ""."""
+    counts = Counter(texts)
+    return next((text for text in counts if 3 * counts[text] >= 2 * sum(counts.values())), "")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ...tree.nodes import Element, Node
 from .groups import HEADING_TAGS, Tally, elements_of, likeness, measure, repeated_groups, second_halves
 
-_PROSE_TAGS = HEADING_TAGS | frozenset("p span b i em strong code td th".split())
+_PROSE_TAGS = HEADING_TAGS | frozenset("p ul ol span b i em strong code td th".split())
 _AROUND_TAGS = frozenset("nav aside footer header menu dialog".split())
 _AROUND_WORDS = re.compile(
     r"nav(?:bar|igation)?\b|menu|footer|side-?bar|breadcrumb|pagina|pager|filter|facet|cookie|consent|dropdown"
@@ -93,8 +93,12 @@ def _weigh(group: list[Tally], seconds: list[Tally], place: float, page: Tally) 
     # A menu is short links and no more, or lists of them. A page that is little else is an index.
     is_links = in_links > 0.85 and letters < 25 * links and texts * count < 1.5 * links and pictured < 0.5
     is_index = count >= 10 and (letters > 0.5 * page.letters or (name == "tr" and texts > 2))
+    # A story's headings have more after them than the one paragraph that would make a pair.
+    are_pairs = seconds and letters > 0.8 * sum(
+        holder.letters for holder in {tally.parent for tally in group} if holder
+    )
     is_prose = (
-        name in _PROSE_TAGS and not seconds and (linked < 0.9 or in_links < 0.15 or texts < 2 or count < 4)
+        name in _PROSE_TAGS and not are_pairs and (linked < 0.9 or in_links < 0.15 or texts < 2 or count < 4)
     )
     features = {
         "many": 1 - 1.6 / count,
