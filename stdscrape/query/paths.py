@@ -95,15 +95,17 @@ def shared_selector(items: list[Element], root: Node) -> str:
     strays = matched[own]
     is_telling = not own.isalnum() and not is_about_looks(own)
     # A heading row or an advert stands among the items, so only its own marks can tell it apart.
-    if among := [stray for stray in strays if stray.parent in holders and (stray.children or stray.text)]:
+    if among := [stray for stray in strays if stray.parent in holders]:
         own += _telling_test(items, among, root)
     strays = [stray for stray in select_among(strays, own, root) if stray.parent not in holders]
     if is_telling and not strays:
         return own
-    return min(
+    path = min(
         _paths_to(items, own, root, strays),
         key=lambda path: (len(select_among(strays, path, root)), ":nth" in path, path.count(" ")),
     )
+    strays = select_among(strays, path, root)
+    return path + _telling_test(items, strays, root) if strays else path
 
 
 def _paths_to(items: list[Element], own: str, root: Node, strays: list[Element]) -> Iterator[str]:
@@ -152,7 +154,15 @@ def _shared_steps(elements: list[Element]) -> list[str]:
     # Where a build tool makes the classes, the site's own tests find elements by these.
     hooks = [
         f"[{name}={css_name(value)}]"
-        for name in ("data-testid", "data-test", "data-component", "itemprop")
+        for name in (
+            "data-testid",
+            "data-test-id",
+            "data-test",
+            "data-qa",
+            "data-cy",
+            "data-component",
+            "itemprop",
+        )
         for value in _stable([first.get(name, "")])
         if all(element.get(name) == value for element in elements)
     ]
