@@ -254,6 +254,7 @@ def _stable(names: list[str]) -> list[str]:
     return [name for name in names if re.fullmatch(r"[\w:.-]+", name) and not _UNSTABLE.search(name)]
 
 
+@lru_cache(maxsize=4096)
 def css_name(name: str) -> str:
     """CSSOM's "serialize an identifier"."""
     escaped = re.sub(r"(?=[\0-\x7f])[^\w-]|^-$", r"\\\g<0>", name)

@@ -113,6 +113,74 @@ def test_menus_and_paragraphs_are_no_list(menu):
     assert ss.lists(page) == ss.records(page) == []
 
 
+def test_a_storys_headings_and_bullets_are_no_list():
+    part = "<h2>Part {0}</h2><p>It begins {0} days later.<p>And it goes on at some length, as stories do."
+    assert ss.lists("".join(part.format(n) + f"<ul><li>{n}</ul>" for n in range(9))) == []
+
+
+def test_posts_that_are_served_for_readers_without_scripts():
+    assert titles(f"<div id=app></div><noscript>{SHOP}</noscript>") == NAMES
+
+
+def found_fields(part):
+    """The fields beside the title, as the first and the last of six rows have them."""
+    items = "".join(f"<li><h3>{name}</h3>{part(n)}" for n, name in enumerate(NAMES))
+    return [{key: record[key] for key in record if key != "title"} for record in ss.records(items)[::5]]
+
+
+@pytest.mark.parametrize(
+    ("part", "name"),
+    [
+        ("<p>SKU: T{}</p>", "sku"),
+        ("<div>Net weight:<div>{} kg</div></div>", "net_weight"),
+        ("<p>{} Reviews</p>", "reviews"),
+        ("<p>4.{} out of 5 stars</p>", "rating"),
+        ("<p>Save 1{}%</p>", "discount"),
+        ("<p>{} hours ago</p>", "date"),
+        ("<p class=font-small itemprop=brand>B{}</p>", "brand"),
+        ("<p class=Card_origin__QkTwz>B{}</p>", "origin"),
+        ("<p class=product-card__maker-text>B{}</p>", "maker"),
+        ("<p class=gPePlN>B{}</p>", "text"),
+        (
+            "<p class=blurb>{} of the best things that were ever put in a jar, and kept on a shelf.</p>",
+            "description",
+        ),
+    ],
+)
+def test_a_field_is_named_for_what_it_holds(part, name):
+    assert list(found_fields(part.format)[0]) == [name]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<img class=avatar src=/{}.png>",
+        "<img src='data:image/gif;base64,{}'>",
+        "<p class=sr-only>Item {}</p>",
+        "<div class=tooltip><p>Tip {}</p></div>",
+    ],
+)
+def test_parts_that_are_no_field(part):
+    assert found_fields(part.format) == [{}, {}]
+
+
+def test_a_price_that_is_marked_up_in_two_ways_is_one_field():
+    def part(n):
+        return f"<b class=full>${n + 5}</b>" if n < 4 else f"<del>${n + 9}</del> <i class=now>${n}</i>"
+
+    assert found_fields(part) == [{"price": "$5", "old_price": None}, {"price": "$5", "old_price": "$14"}]
+
+
+def test_two_prices_in_one_box_are_two_fields():
+    part = "<p class=price><b class=now>${0}</b> <b class=then>$1{0}</b></p>".format
+    assert found_fields(part)[1] == {"price": "$5", "old_price": "$15"}
+
+
+def test_an_empty_element_among_the_items_is_no_row():
+    items = "".join(f"<div><h3>{name}</h3><p>All about {name}</div>" for name in NAMES)
+    assert titles(page_of(items + "<div class=clear></div>")) == NAMES
+
+
 def test_deep_and_wide_pages():
     assert titles("<div>" * 5000 + SHOP) == NAMES
     assert len(ss.records("<ul>" + "<li><b>a</b> b" * 20_000)) == 20_000

@@ -55,11 +55,16 @@ class Alignment:
         self.tops = tops
         self.insides = {row: top.descendants() for row, top in tops.items()}
         self.by_step: dict[str, Cells] = {}
+        self.steps = {part: class_steps(part) for inside in self.insides.values() for part in inside}
         for row, inside in self.insides.items():
             for part in inside:
-                for step in (part.name, *class_steps(part)):
+                for step in (part.name, *self.steps[part]):
                     self.by_step.setdefault(step, {}).setdefault(row, []).append(part)
         self.totals = {step: sum(map(len, cells.values())) for step, cells in self.by_step.items()}
+        self.ranks = {
+            step: (-len(cells), is_about_looks(step), self.totals[step])
+            for step, cells in self.by_step.items()
+        }
         self.start = start
         self.met: set[str] = set()  # the landmarks that have a column
         self.columns = list(
@@ -90,11 +95,9 @@ class Alignment:
 
     def _step_to(self, part: Element) -> str:
         """Its best class is in the most rows, has a meaning, and is on the fewest other parts."""
-        if part.name in HEADING_TAGS and self._is_landmark(part.name) or not (steps := class_steps(part)):
+        if not (steps := self.steps[part]) or (part.name in HEADING_TAGS and self._is_landmark(part.name)):
             return css_name(part.name)
-        return min(
-            steps, key=lambda step: (-len(self.by_step[step]), is_about_looks(step), self.totals[step])
-        )
+        return min(steps, key=self.ranks.__getitem__)
 
     def _is_landmark(self, step: str) -> bool:
         is_telling = step in _SPEAKING_TAGS or (

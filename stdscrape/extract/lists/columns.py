@@ -120,7 +120,11 @@ def _says_nothing(column: Column, rows: int) -> bool:
     if all(text.endswith(":") or re.fullmatch(r"[.,]\d\d", text) for text in texts):  # a label, or cents
         return True
     is_clicked = re.search("btn|button", classes) and len(texts) <= min(3, rows / 2)
-    is_badge = re.search(_BADGE, classes) and len(column.values) <= 0.8 * rows and column.tag != "a"
+    is_badge = (
+        re.search(_BADGE, f"{classes} {min(texts).lower()}")
+        and len(column.values) <= 0.8 * rows
+        and column.tag != "a"
+    )
     is_constant = len(texts) == 1 and rows > 1 and not is_badge
     return bool(is_clicked or is_constant) and not holds_prices(column)
 
@@ -128,8 +132,9 @@ def _says_nothing(column: Column, rows: int) -> bool:
 def _is_one_value(column: Column) -> bool:
     """Whether its text is to be read whole, and is not just the sum of its parts and their labels."""
     parts = [part for first in column.firsts for part in first.children]
-    own_words = set(map(_own_words, column.firsts))
-    if not parts or column.is_many or column.tag in HEADING_TAGS or len(own_words - {()}) > 1:
+    if not parts or column.is_many or column.tag in HEADING_TAGS:
+        return True
+    if len(set(filter(None, map(_own_words, column.firsts)))) > 1:
         return True
     if all(part.name in _STRESS and "class" not in part for part in parts):
         return len(parts) > 2 * len(column.firsts) or column.tag == "a"
@@ -140,8 +145,10 @@ def _is_one_value(column: Column) -> bool:
 
 def _own_words(element: Element) -> tuple[str, ...]:
     """The words directly in an element, less those such as "Size:" that label its next part."""
-    texts = [node for node in element.nodes if type(node) is str and not node.rstrip().endswith(":")]
-    return tuple(re.findall(r"\w+", " ".join(texts)))
+    texts = [
+        text for node in element.nodes if type(node) is str and (text := node.strip()) and text[-1] != ":"
+    ]
+    return tuple(re.findall(r"\w+", " ".join(texts))) if texts else ()
 
 
 def _title_marks(column: Column, rows: int) -> tuple[int, bool, float]:

@@ -7,56 +7,54 @@ come out as one group. An advert between them is built differently, and goes int
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 
-from ...tree.display import is_shown
+from ...tree.display import NAMES_WITH_RULES, is_shown, mentions_style
 from ...tree.nodes import Element, Node
 from ...tree.relatives import next_of
 
 HEADING_TAGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 _NO_CONTENT = frozenset("select svg".split())
+_FIRST_CLASS = re.compile(r"""class[\s="']+([^\s"'\d]+)""")
 
 
 class Tally:
     """A node that shows, and how much is in it."""
 
-    def __init__(self, node: Node, parent: Tally | None) -> None:
+    __slots__ = "children headings images kind letters linked_letters links node parent shape texts".split()
+
+    def __init__(self, node: Node, parent: Tally | None, kind: str) -> None:
         self.node = node
         self.parent = parent
+        self.kind = kind
         self.children: list[Tally] = []
-        self.kind = _kind_of(node.name, node.get("class", "") if isinstance(node, Element) else "")
         self.letters = self.linked_letters = self.texts = self.links = self.images = self.headings = 0
         # The kinds of element inside, as a set with one bit for each: far quicker to join than a `set`.
         self.shape = 0
 
 
-@lru_cache(maxsize=4096)
-def _kind_of(name: str, classes: str) -> str:
-    """The name and first class. Numbers are left out, so that `post-17` and `post-18` are one kind."""
-    return ".".join([name, *re.sub(r"\d+", "", classes).split()[:1]])
-
-
 def measure(root: Node) -> list[Tally]:
     """A tally for the root and each element that shows in it. Each comes after its parent."""
-    tallies = [Tally(root, None)]
+    tallies = [Tally(root, None, root.name)]
     for tally in tallies:  # the list grows as it is read
         for node in tally.node.nodes:
             if type(node) is str:
-                if text := node.strip():
-                    tally.letters += len(" ".join(text.split()))
+                if node and not node.isspace():
+                    tally.letters += len(" ".join(node.split()))
                     tally.texts += 1
-            elif type(node) is Element and node.name not in _NO_CONTENT and is_shown(node):
-                tallies.append(child := Tally(node, tally))
+            elif type(node) is Element and (kind := _kind_of(node)):
+                tallies.append(child := Tally(node, tally, kind))
                 tally.children.append(child)
     bits: dict[str, int] = {}
     for tally in reversed(tallies):
         name = tally.node.name
         if name == "a":
             tally.links, tally.linked_letters = 1, tally.letters
-        tally.images += name == "img"
-        tally.headings += name in HEADING_TAGS
+        elif name == "img":
+            tally.images = 1
+        elif name in HEADING_TAGS:
+            tally.headings += 1
         # Kinds share the 1,024 bits, so that a page with very many cannot make the numbers huge.
-        tally.shape |= bits.setdefault(tally.kind, 1 << len(bits) % 1024)
+        tally.shape |= bits.get(tally.kind) or bits.setdefault(tally.kind, 1 << len(bits) % 1024)
         if parent := tally.parent:
             parent.letters += tally.letters
             parent.linked_letters += tally.linked_letters
@@ -66,6 +64,16 @@ def measure(root: Node) -> list[Tally]:
             parent.headings += tally.headings
             parent.shape |= tally.shape
     return tallies
+
+
+def _kind_of(element: Element) -> str:
+    """Its name and first class, or "" if it does not show. `post-17` and `post-18` are one kind."""
+    name = element.name
+    words = element._glance() if element.raw_attrs else ""
+    if name in _NO_CONTENT or ((name in NAMES_WITH_RULES or mentions_style(words)) and not is_shown(element)):
+        return ""
+    first_class = _FIRST_CLASS.search(words)
+    return f"{name}.{first_class[1]}" if first_class else name
 
 
 def likeness(one: Tally, other: Tally) -> float:
@@ -119,5 +127,5 @@ def second_halves(rows: list[Element]) -> list[Element]:
         return []
     members = set(rows)
     seconds = [after for after in next_of(rows) if after not in members and after.nodes]
-    kinds = {_kind_of(after.name, after.get("class", "")) for after in seconds}
+    kinds = set(map(_kind_of, seconds))
     return seconds if name == "dt" or (len(seconds) >= 0.9 * len(rows) and len(kinds) == 1) else []

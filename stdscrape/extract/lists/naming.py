@@ -14,6 +14,8 @@ _BY_TAG = {"time": "date", "address": "address", "cite": "source"}
 _BY_TEXT = {
     "discount": r"(?i)(?:save |up to |[-−])\d+ ?%(?: off)?|\d+ ?% off",
     "rating": r"(?i)(?:rated )?\d(?:[.,]\d+)? ?(?:/|out of) ?(?:5|10)\b.{0,30}",
+    "stock": r"(?i)sold out|(?:in|out of|low) stock.{0,20}",
+    "badge": r"(?i)(?:on )?sale!?|new!?|sponsored",
     "email": r"[\w.+-]+@[\w.-]+",
     "website": r"(?:https?://|www\.)\S+",
     "date": r"(?i)\w+ \w+ ago",
@@ -57,8 +59,9 @@ def holds_dates(column: Column) -> bool:
 
 
 def _name_from(class_name: str) -> str:
-    """Of "card__author-name", the end says most. A build tool's "Card_price__x7Qf" has a word, and "gPePlN" none."""
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]|\d+", re.sub(r"__(?=.*[A-Z\d])\w{5}$", "", class_name))
+    """Of "card__author-name", the end says most. A build tool's "Card_price__QkTwz" has a word, and "gPePlN" none."""
+    class_name = re.sub(r"__(?=.*[A-Z\d])\w{5}$", "", class_name)
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]|\d+", class_name)
     is_made_up = sum(len(word) < 3 for word in words) > len(words) / 2 or re.search(r"\d[a-zA-Z]", class_name)
     words = [word.lower() for word in words if len(word) > 2 and re.search("[aeiouy]", word)]
     if is_made_up or not _WORDS_OF_LOOKS.isdisjoint(words):

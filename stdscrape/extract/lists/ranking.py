@@ -34,14 +34,12 @@ def ranked_groups(root: Node) -> list[Candidate]:
     """Best first. Of a group and another that is inside it or around it, only the better is kept."""
     tallies = measure(root)
     page = tallies[0]
-    places: dict[Tally | None, float] = {None: 1}
-    for tally in tallies:
-        places[tally] = (
-            min(places[tally.parent], _place(tally, page)) if tally.children else places[tally.parent]
-        )
-    groups = repeated_groups(page)
     tally_of = {tally.node: tally for tally in tallies}
-    found = [_weigh(group, _second_halves(group, tally_of), places[group[0]], page) for group in groups]
+    places: dict[Tally | None, float] = {None: 1}
+    found = [
+        _weigh(group, _second_halves(group, tally_of), _worst_place(group[0], page, places), page)
+        for group in repeated_groups(page)
+    ]
     kept: list[Candidate] = []
     taken: set[Tally] = set()
     for candidate in sorted(found, key=lambda candidate: (not candidate.is_answer, -candidate.score)):
@@ -55,6 +53,16 @@ def ranked_groups(root: Node) -> list[Candidate]:
                 while tally.parent and tally.parent not in taken:
                     taken.add(tally := tally.parent)
     return kept
+
+
+def _worst_place(tally: Tally, page: Tally, known: dict[Tally | None, float]) -> float:
+    """The least `_place` of a tally and those around it. Groups share most of those, so they are kept."""
+    way_up = [tally]
+    while (parent := way_up[-1].parent) and parent not in known:
+        way_up.append(parent)
+    for around in reversed(way_up):
+        known[around] = min(known[around.parent], _place(around, page) if around.children else 1)
+    return known[tally]
 
 
 def _place(tally: Tally, page: Tally) -> float:
