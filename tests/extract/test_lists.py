@@ -176,6 +176,25 @@ def test_two_prices_in_one_box_are_two_fields():
     assert found_fields(part)[1] == {"price": "$5", "old_price": "$15"}
 
 
+def test_a_line_that_is_each_rows_own_is_its_title():
+    items = "".join(f"<li><div>All about our {name}</div><div>{n} g</div>" for n, name in enumerate(NAMES))
+    assert ss.records(items)[1] == {"title": "All about our Plum jam", "text": "1 g"}
+
+
+def test_a_cell_under_a_heading_is_read_whole():
+    row = "<tr><td>190{0}<td><span class=who>A{0}</span>;<br><span class=who>B{0}</span>"
+    table = "<table><tr><th>Year<th>Physics" + "".join(map(row.format, range(6)))
+    assert ss.records(table)[1] == {"year": "1901", "physics": "A1;\nB1"}
+
+
+def test_a_row_of_plain_cells_above_the_list_names_its_columns():
+    rows = "".join(
+        f"<tr class=good><td><a href=/{n}>{name}</a><td><i>{n}</i>" for n, name in enumerate(NAMES)
+    )
+    table = f"<table><tr><td colspan=2>Our goods<tr class=top><td><b>Name</b><td><b>Left</b>{rows}"
+    assert ss.records(table)[1] == {"title": "Plum jam", "link": "/1", "left": "1"}
+
+
 def test_an_empty_element_among_the_items_is_no_row():
     items = "".join(f"<div><h3>{name}</h3><p>All about {name}</div>" for name in NAMES)
     assert titles(page_of(items + "<div class=clear></div>")) == NAMES

@@ -13,7 +13,7 @@ from ...tree.nodes import Element
 from ..links import image_url, url_resolver
 from .alignment import Alignment, Column
 from .groups import HEADING_TAGS, second_halves
-from .naming import holds_dates, names_for
+from .naming import holds_dates, label_of, names_for
 from .prices import holds_prices, price_names
 
 FoundFields = dict[str, Union[str, list[str]]]
@@ -26,6 +26,7 @@ _NO_DATA = (
     r"|(?<![a-z])sr(?![a-z])|screen-?reader|visually-?hidden"
 )
 _BADGE = r"badge|label|tag|flag|ribbon|sale|sold|stock|status|new|hit|promo|featured|sponsor"
+_TWO_SUMS = r"\d\s+[^\d.,\s].{0,9}\d|\d[^\d.,\s]\s+\d"
 _NO_PICTURE = r"(?i)avatar|icon\b|profile"
 
 
@@ -48,6 +49,7 @@ def find_fields(rows: list[Element]) -> FoundFields:
     texts = _text_columns(columns, len(rows))
     marks = {column: _title_marks(column, len(rows)) for column in texts}
     title = max((column for column in texts if marks[column][0]), key=marks.__getitem__, default=None)
+    title = title or next((column for column in texts if _may_be_title(column, len(rows))), None)
 
     fields: FoundFields = {}
     if title:
@@ -136,11 +138,13 @@ def _is_one_value(column: Column) -> bool:
         return True
     if len(set(filter(None, map(_own_words, column.firsts)))) > 1:
         return True
+    if column.tag == "td" and len(parts) > 1.5 * len(column.firsts) and label_of(column):
+        return not any(part.name in BLOCKS for part in parts)  # a cell of a plain table, with marked-up words
     if all(part.name in _STRESS and "class" not in part for part in parts):
         return len(parts) > 2 * len(column.firsts) or column.tag == "a"
     # "$", "4" and ".50" are one price, but "$4 $5" is two.
     is_price = "price" in column.class_name.lower() and holds_prices(column, 14)
-    return is_price and not column.mostly(lambda text: re.search(r"\d\s+[^\d.,\s].*\d", text))
+    return is_price and not any(re.search(_TWO_SUMS, text) for text in column.values.values())
 
 
 def _own_words(element: Element) -> tuple[str, ...]:
@@ -169,6 +173,13 @@ def _title_marks(column: Column, rows: int) -> tuple[int, bool, float]:
     if any(marks) and (is_labelled or holds_prices(column) or holds_dates(column)):
         return 0, False, 0
     return sum(marks), marks[0], min(length, 30)
+
+
+def _may_be_title(column: Column, rows: int) -> bool:
+    """Where no part is marked as the title, a line of words that is different in each row may be."""
+    is_line = column.mostly(lambda text: len(text) < 150 and len(re.findall(r"[^\W\d]{3,}", text)) > 2)
+    is_own = len(set(column.values.values())) > 0.8 * rows and not column.is_many
+    return is_line and is_own and not (label_of(column) or holds_dates(column))
 
 
 def _main_link(columns: list[Column], title: Column | None) -> Column | None:

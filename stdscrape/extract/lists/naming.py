@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from ...tree.nodes import Element
 from ...values.dates import parse_date
@@ -36,7 +37,7 @@ _WORDS_FOR_ANY = frozenset(
 def names_for(column: Column) -> Iterator[str]:
     """The best first. A later one serves if another column has taken that. There may be none."""
     near = column.lineage[:-1][:3]
-    if label := _inner_label(column) or next(filter(None, map(_label_of, near)), ""):
+    if label := _inner_label(column) or next(filter(None, map(label_of, near)), ""):
         yield "_".join(re.findall(r"\w+", label.lower()))
     if holds_dates(column):
         yield "date"
@@ -75,16 +76,22 @@ def _inner_label(column: Column) -> str:
     return _usual(label[1] if label else "" for label in found)
 
 
-def _label_of(column: Column) -> str:
+def label_of(column: Column) -> str:
     """The heading over a table's column, or words such as "Size:" that stand before the part in its rows."""
-    first = column.firsts[0]
-    row = first.parent
-    label = ""
-    if column.tag == "td" and row and (table := first.closest("table")) and (top := table.find("tr")):
-        if top is not row and len(top.children) == len(row.children) and top.find("th"):
-            label = top.children[row.children.index(first)].text
-    label = label or _usual(map(_label_before, column.firsts[:5]))
+    label = (column.tag == "td" and _heading_over(column)) or _usual(map(_label_before, column.firsts[:5]))
     return label if re.search(r"\w", label) and len(label) < 40 else ""
+
+
+def _heading_over(column: Column) -> str:
+    """From the nearest row above the list that has as many cells. Many tables have no <th> to mark it."""
+    cell, first_row = column.firsts[0], column.lineage[-1].firsts[0]
+    if not cell.parent or first_row.name != "tr" or not (table := first_row.closest("table")):
+        return ""
+    cells = cell.parent.children
+    above = list(takewhile(lambda row: row is not first_row, table.find_all("tr", limit=5)))
+    alike = [row.children for row in above if len(row.children) == len(cells)]
+    is_heading = alike and not any(other.name == "td" and re.search(r"\d", other.text) for other in alike[-1])
+    return alike[-1][cells.index(cell)].text if is_heading else ""
 
 
 def _label_before(part: Element) -> str:
