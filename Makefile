@@ -27,8 +27,9 @@ test-one-file: .venv/ready
 	@.venv/bin/python -m stdscrape bundle -o build/edition/stdscrape.py
 	@export STDSCRAPE_EDITION="$(CURDIR)/build/edition" STDSCRAPE_CORPUS=none; $(call PYTEST,)
 
+# The readers, without the public test sets.
 test-quick: .venv/ready
-	.venv/bin/python -m pytest -q tests/encoding tests/html tests/tree tests/extract tests/feeds tests/values
+	STDSCRAPE_CORPUS=none .venv/bin/python -m pytest -q $(addprefix tests/,encoding url values tree query html extract feeds)
 
 lint: .venv-lint/ready
 	.venv-lint/bin/ruff check .

@@ -1,56 +1,11 @@
 """Finding a page's lists and their fields, with no selectors."""
 
-import json
 import pickle
-import shlex
-import sys
 
 import pytest
+from samples import MENU, NAMES, SHOP, between_menus, good
 
 import stdscrape as ss
-from stdscrape.cli.hints import likely_cause
-from stdscrape.cli.main import main
-from stdscrape.cli.retyping import quoted
-
-NO_CONTENT = [
-    ('<div id="root"></div><script src="app.js"></script>', "built by JavaScript"),
-    ('<div id="app"></div><script>var goods = [{"a": 1}, {"a": 2}]</script>', "meta --scripts"),
-    ("<h1>Welcome</h1><form><input name=user><input type=password></form>", "a login"),
-    ("<h1>We use cookies</h1><form><button>Accept all</button></form>", "consent"),
-]
-
-
-@pytest.mark.parametrize(("page", "cause"), NO_CONTENT)
-def test_the_likely_cause_is_named(page, cause):
-    assert cause in likely_cause(ss.parse(page))
-
-
-def test_no_cause_is_named_without_evidence():
-    assert likely_cause(ss.parse("<p>We bake cookies.")) == ""
-    assert likely_cause(ss.parse("<p>" + "Words. " * 600 + "<input type=password>")) == ""
-
-
-MENU = "<ul>" + "".join(f"<li><a href=/m{n}>Section {n}</a>" for n in range(8)) + "</ul>"
-NAMES = ["Green tea", "Plum jam", "Olive oil", "Rye bread", "Sea salt", "Wild rice"]
-
-
-def good(n, extra=""):
-    return (
-        f'<div class="good post-{n}"><a href="/g/{n}"><img src="/{n}.jpg"></a>'
-        f'<h3><a href="/g/{n}">{NAMES[n]}</a></h3><span class="cost">${n + 1}.50</span>{extra}'
-        '<a class="buy" href="#">Add to cart</a></div>'
-    )
-
-
-def page_of(content):
-    return f"<nav>{MENU}</nav><div id=content>{content}</div><footer>{MENU}</footer>"
-
-
-SHOP = page_of("".join(map(good, range(6))))
-
-
-def titles(page):
-    return [record["title"] for record in ss.records(page)]
 
 
 def test_the_main_list_is_first_and_its_fields_are_named():
@@ -62,29 +17,33 @@ def test_the_main_list_is_first_and_its_fields_are_named():
     assert pickle.loads(pickle.dumps(best)) == best != others[0]
 
 
-def test_items_in_the_rows_of_a_grid_with_adverts_between():
-    advert = "<div class=promo><p>Buy our <b>other</b> things</p></div>"
-    grid = "".join(f"<div class=row>{good(n)}{advert}{good(n + 1)}</div>" for n in (0, 2, 4))
-    assert titles(page_of(grid)) == NAMES
-
-
-def test_an_optional_part_leaves_the_others_in_line():
-    page = page_of("".join(good(n, "<span class=badge>Sale</span>" * (n == 2)) for n in range(6)))
-    assert [record["badge"] for record in ss.records(page)] == [None, None, "Sale", None, None, None]
-
-
-def test_pairs():
+def test_a_term_and_its_description_are_one_item():
     pairs = "".join(f"<dt><a href=/{n}>{name}</a><dd>All about {name}" for n, name in enumerate(NAMES))
-    assert ss.records(page_of(f"<dl>{pairs}</dl>"))[1] == {
+    assert ss.records(between_menus(f"<dl>{pairs}</dl>"))[1] == {
         "title": "Plum jam",
         "link": "/1",
         "text": "All about Plum jam",
     }
 
 
+def titles(page):
+    return [record["title"] for record in ss.records(page)]
+
+
+def test_items_in_the_rows_of_a_grid_with_adverts_between():
+    advert = "<div class=promo><p>Buy our <b>other</b> things</p></div>"
+    grid = "".join(f"<div class=row>{good(n)}{advert}{good(n + 1)}</div>" for n in (0, 2, 4))
+    assert titles(between_menus(grid)) == NAMES
+
+
+def test_an_optional_part_leaves_the_others_in_line():
+    page = between_menus("".join(good(n, "<span class=badge>Sale</span>" * (n == 2)) for n in range(6)))
+    assert [record["badge"] for record in ss.records(page)] == [None, None, "Sale", None, None, None]
+
+
 def test_a_table_gives_its_headings_as_names_and_not_as_a_row():
     rows = "".join(f"<tr><td><a href=/{n}>{name}</a><td>{n * 7}" for n, name in enumerate(NAMES))
-    found = ss.records(page_of(f"<table><tr><th>Name<th>In stock{rows}</table>"))
+    found = ss.records(between_menus(f"<table><tr><th>Name<th>In stock{rows}</table>"))
     assert found[:2] == [
         {"title": name, "link": f"/{n}", "in_stock": str(n * 7)} for n, name in enumerate(NAMES[:2])
     ]
@@ -96,7 +55,7 @@ def test_labels_dates_tags_and_lazy_pictures():
         f"<div><b>Size:</b><span>{n} kg</span></div>{f'<a class=tag>t{n}</a>' * (n % 3)}</article>"
         for n, name in enumerate(NAMES)
     )
-    assert ss.records(page_of(items))[2] == {
+    assert ss.records(between_menus(items))[2] == {
         "title": "Olive oil",
         "image": "/2.jpg",
         "date": "3 May 2024",
@@ -197,7 +156,7 @@ def test_a_row_of_plain_cells_above_the_list_names_its_columns():
 
 def test_an_empty_element_among_the_items_is_no_row():
     items = "".join(f"<div><h3>{name}</h3><p>All about {name}</div>" for name in NAMES)
-    assert titles(page_of(items + "<div class=clear></div>")) == NAMES
+    assert titles(between_menus(items + "<div class=clear></div>")) == NAMES
 
 
 def test_deep_and_wide_pages():
@@ -205,81 +164,9 @@ def test_deep_and_wide_pages():
     assert len(ss.records("<ul>" + "<li><b>a</b> b" * 20_000)) == 20_000
 
 
-def run(capsys, *words):
-    status = main(list(words))
-    return status, *capsys.readouterr()
-
-
-@pytest.fixture
-def shop(tmp_path):
-    (path := tmp_path / "my shop.html").write_text(SHOP)
-    return str(path)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="the command is read back by a POSIX shell's rules")
-@pytest.mark.parametrize(
-    "more", [[], ["div.good"], ["--index", "1"], ["--url", "https://example.org/?a=1&b"]]
-)
-def test_the_printed_command_gives_the_same_records(capsys, shop, more):
-    status, out, err = run(capsys, "records", shop, *more, "-f", "jsonl")
-    assert (status, bool(out)) == (0, True)
-    assert run(capsys, *shlex.split(err.splitlines()[-1])[1:]) == (0, out, "")
-
-
-@pytest.mark.parametrize("switch", ["--typed", "--no-typed"])
-def test_the_printed_command_keeps_the_choice_of_types(capsys, shop, switch):
-    words = run(capsys, "records", shop, switch)[2].splitlines()[-1].split()
-    assert [word for word in words if word.endswith("-typed")] == [switch]
-
-
-def test_several_sources_share_selectors_only_where_they_have_the_same_list(capsys, shop, tmp_path):
-    (other := tmp_path / "other").write_text(SHOP.replace("good", "ware"))
-    _, out, err = run(capsys, "records", shop, shop, str(other), "-f", "jsonl")
-    assert [json.loads(line)["title"] for line in out.splitlines()] == NAMES * 3
-    assert err.count("stdscrape records ") == 2
-
-
-def test_the_printed_command_has_no_secret(capsys, shop):
-    secrets = [
-        "--auth",
-        "me:hunter2",
-        "-H",
-        "X-Mine: hunter2",
-        "--param",
-        "token=hunter2",
-        "-d",
-        '{"pw": "hunter2"}',
-    ]
-    _, _, err = run(capsys, "records", shop, *secrets, "--url", "https://me:hunter2@example.org/?key=hunter2")
-    assert "stdscrape records " in err
-    assert "hunter2" not in err
-
-
-def test_quoting_on_windows(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "win32")
-    assert list(map(quoted, ["li.a", "ul > li", 'a"&b', "c d\\"])) == [
-        "li.a",
-        '"ul > li"',
-        '"a""&b"',
-        '"c d\\\\"',
-    ]
-
-
-def test_no_list_says_so_with_the_cause(capsys, tmp_path):
-    (path := tmp_path / "app.html").write_text(f"<nav>{MENU}</nav>" + NO_CONTENT[0][0])
-    status, out, err = run(capsys, "records", str(path))
-    assert (status, out) == (1, "")
-    assert "no list on this page; the page is built by JavaScript" in err
-
-
-def test_explain_list(capsys, shop):
-    _, out, _ = run(capsys, "explain", "list", shop)
-    assert all(words in out for words in ["div.good", "not a menu", "span.cost"])
-
-
 def test_cards_that_are_one_link_each_are_no_menu():
     cards = "".join(f"<a href=/{n}><b class=name>{name}</b> <i>${n}</i></a>" for n, name in enumerate(NAMES))
-    assert titles(page_of(f"<div class='list list--filtered'>{cards}</div>")) == NAMES
+    assert titles(between_menus(f"<div class='list list--filtered'>{cards}</div>")) == NAMES
 
 
 def test_a_test_id_serves_where_the_classes_are_generated():
@@ -287,13 +174,3 @@ def test_a_test_id_serves_where_the_classes_are_generated():
         ss.lists(SHOP.replace('class="good', 'data-testid=card class="css-1x9k2f'))[0].rows
         == "[data-testid=card]"
     )
-
-
-def test_later_pages_keep_the_first_pages_selectors(capsys, site):
-    status, out, err = run(capsys, "records", site.url + "/shop", "--next", "--delay", "0", "-f", "jsonl")
-    found = list(map(json.loads, out.splitlines()))
-    assert (status, len(found), len({tuple(record) for record in found})) == (0, 7, 1)
-    assert err.count("stdscrape records ") == 1
-    *_, command, closing_line = err.splitlines()
-    assert "--next" in command
-    assert "the list ended after 3 pages" in closing_line

@@ -3,7 +3,6 @@
 import pytest
 
 import stdscrape as ss
-from stdscrape.cli.command import parse_arguments
 
 SITE = "https://example.org"
 
@@ -79,37 +78,3 @@ def test_the_pager_shows_which_page_this_is(at, pager, url):
 
 def test_a_page_with_no_address_gives_the_link_as_written():
     assert ss.next_page("<b>1</b> <a href=/shop/page/2>2</a>") == "/shop/page/2"
-
-
-def pages_of(server):
-    return [page.url.removeprefix(server.url) for page in ss.paginate(server.url + "/", delay=0)]
-
-
-def test_paginate_guesses_and_a_guess_promises_no_rows(serve):
-    pages = {"/": "<li>Cup</li><a href=/2>Next</a>", "/2": "<li>Jug</li><a href=/3>Next</a>", "/3": ""}
-    assert pages_of(serve(pages)) == ["/", "/2"]
-
-
-def test_a_list_that_began_with_rel_next_keeps_to_it(serve):
-    pages = {
-        "/": "<li>Cup</li><a rel=next href=/2>on</a>",
-        "/2": "<li>Jug</li><a href=/3>Next</a>",
-        "/3": "<li>Ad",
-    }
-    assert pages_of(serve(pages)) == ["/", "/2"]
-
-
-@pytest.mark.parametrize(
-    ("line", "selector"),
-    [
-        ("--next URL li name=h3", ""),
-        ("URL --next li name=h3", ""),
-        ("URL li --next name=h3", ""),
-        ("URL li name=h3 --next -o goods.xlsx", ""),
-        ("URL li --next a[rel=next] name=h3", "a[rel=next]"),
-        ("URL --next a.next li name=h3", "a.next"),
-    ],
-)
-def test_next_alone_may_stand_anywhere(line, selector):
-    args = parse_arguments("records", line.replace("URL", SITE).split())
-    assert (args.next, args.words) == (selector, [SITE, "li", "name=h3"])

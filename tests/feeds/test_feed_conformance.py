@@ -106,7 +106,7 @@ def test_expectations_about_our_fields():
     assert (len(results), len(misses)) == (341, 22)
 
 
-def test_dates():
+def test_feedparsers_dates():
     different = {}
     for case in read_json("conformance/feeds/dates.json"):
         feed = ss.parse_feed(f"<channel><item><pubDate>{case['input']}</pubDate></item></channel>")

@@ -1,6 +1,5 @@
-"""Feeds, dates, XML and sitemaps."""
+"""RSS, Atom and JSON Feed."""
 
-import gzip
 import pickle
 from datetime import datetime, timezone
 from pathlib import Path
@@ -8,10 +7,6 @@ from pathlib import Path
 import pytest
 
 import stdscrape as ss
-
-
-def rss(items, head=""):
-    return f'<rss version="2.0"><channel><title>T</title>{head}{items}</channel></rss>'
 
 
 @pytest.mark.parametrize(("path", "format"), [("rss", "rss 2.0"), ("atom", "atom 1.0"), ("json", "json 1.1")])
@@ -26,7 +21,7 @@ def test_one_model_for_every_format(site, path, format):
     assert (copy, copy.element, copy.entries[0].element) == (feed, None, None)
 
 
-def test_atom():
+def test_atom_with_bases_and_each_type_of_text():
     feed = ss.parse_feed(
         """<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/blog/"><author><name>Desk</name></author>
         <entry xml:base="2026/"><title>a &lt;b&gt;</title><summary type="html">&lt;p>x&lt;p>y</summary>
@@ -56,6 +51,35 @@ def test_rss_1_with_modules():
     assert (entry.link, entry.image) == ("https://example.org/1", "https://example.org/i.png")
     assert (entry.content_html, entry.summary, entry.duration) == ("<b>x</b>", "x", 3723)
     assert (entry.published.month, entry.element.findtext("{*}extra")) == (1, "e")
+
+
+def test_items_in_odd_places_are_found():
+    item = "<item><title>a</title></item>"
+    text = f"<rss><channel><items>{item}</items></channel><channel>{item}</channel>{item}</rss>"
+    assert len(ss.parse_feed(text).entries) == 3
+
+
+def rss(items, head=""):
+    return f'<rss version="2.0"><channel><title>T</title>{head}{items}</channel></rss>'
+
+
+@pytest.mark.parametrize(
+    "authors",
+    [
+        "<dc:creator>Ann Lee</dc:creator><dc:creator>Bo Ray</dc:creator>",
+        "<author><name>Ann Lee</name></author><author><name>Bo Ray</name></author>",
+        "<dc:creator>Ann Lee</dc:creator><author>a@x.test</author><author>b@x.test (Bo Ray)</author>"
+        "<author>Ann Lee</author><itunes:author>The Show</itunes:author>",
+    ],
+)
+def test_every_author_is_kept(authors):
+    assert ss.parse_feed(rss(f"<item>{authors}</item>")).entries[0].author == "Ann Lee, Bo Ray"
+
+
+def test_every_author_in_a_json_feed():
+    item = '{"authors": [{"name": "Ann"}, {"name": "Bo"}], "author": {"name": "Ann"}}'
+    feed = ss.parse_feed(f'{{"version": "https://jsonfeed.org/version/1.1", "items": [{item}]}}')
+    assert feed.entries[0].author == "Ann, Bo"
 
 
 @pytest.mark.parametrize(
@@ -88,7 +112,7 @@ def test_rss_1_with_modules():
         ("yesterday", None),
     ],
 )
-def test_dates(written, utc):
+def test_a_date_is_utc_or_none_if_in_doubt(written, utc):
     [entry] = ss.parse_feed(rss(f"<item><pubDate>{written}</pubDate></item>")).entries
     assert (entry.published and str(entry.published)) == (utc and utc + ":00+00:00")
     assert entry.published_text == written
@@ -107,7 +131,7 @@ def test_dates(written, utc):
         ('<!DOCTYPE rss [<!ENTITY e "é">]>' + rss("<item><title>&e; &</title></item>"), ["é &"], "bare &"),
     ],
 )
-def test_recovery(text, titles, repair):
+def test_a_broken_feed_is_read_and_its_repair_named(text, titles, repair):
     feed = ss.parse_feed(text)
     assert [entry.title for entry in feed.entries] == titles
     assert repair in " ".join(feed.repairs)
@@ -130,25 +154,6 @@ def test_what_is_not_a_feed_is_named(source, what):
         ss.parse_feed(source)
 
 
-def test_parse_xml():
-    data = '\n<?xml version="1.0" encoding="Shift_JIS"?><!DOCTYPE a SYSTEM "a.dtd"><a>①</a>'
-    assert ss.parse_xml(data.encode("cp932")).text == "①"
-    with pytest.raises(ss.ParseError, match="line 3, column 6: mismatched tag"):
-        ss.parse_xml("\n<a>\n<b></a>")
-
-
-def test_xml_in_our_tree():
-    path = Path("a.xml")
-    path.write_text('<r xmlns="u" xmlns:d="v"><link>l</link><Item d:k="1"><d:link>m</d:link></Item></r>')
-    tree = ss.parse(path)
-    assert (tree.text, tree.select("item"), tree.xpath("//link/text()")) == ("l\nm", [], ["l"])
-    assert ss.records(tree, "Item", {"a": r"d\:link", "b": "./d:link", "c": "d|link", "k": "@d:k"}) == [
-        {"a": "m", "b": "m", "c": "m", "k": "1"}
-    ]
-    assert tree.html == path.read_text()
-    assert ss.parse("<html><P>x", content_type="application/xhtml+xml").find("p").text == "x"
-
-
 def test_external_entities_are_never_loaded(serve):
     server = serve({"*": "secret"})
     Path("secret").write_text("secret")
@@ -158,122 +163,3 @@ def test_external_entities_are_never_loaded(serve):
         with pytest.raises(ss.ParseError):
             ss.parse_xml(doctype + "<a>&e;</a>")
     assert server.requests == []
-
-
-def test_sitemaps():
-    urlset = """<urlset xmlns="s" xmlns:image="i"><url><image:image><image:loc>no</image:loc></image:image>
-    <loc> https://example.org/?a&b </loc><lastmod>2026-01-02</lastmod></url></urlset>"""
-    entry = ss.SitemapEntry("https://example.org/?a&b", datetime(2026, 1, 2, tzinfo=timezone.utc))
-    assert ss.parse_sitemap(urlset) == ss.parse_sitemap(gzip.compress(urlset.encode())) == [entry]
-    assert ss.parse_sitemap("<sitemapindex><sitemap><loc>http://a/</loc></sitemap></sitemapindex>")[
-        0
-    ].is_sitemap
-    assert [one.url for one in ss.parse_sitemap(b"\xef\xbb\xbfhttp://a/\r\n\r\nhttp://b/")] == [
-        "http://a/",
-        "http://b/",
-    ]
-    for wrong, cause in [(urlset[:-20], "line 2"), ("<html>\nhttp://a/", "HTML page")]:
-        with pytest.raises(ss.ParseError, match=cause):
-            ss.parse_sitemap(wrong)
-
-
-@pytest.mark.parametrize(
-    "entries",
-    [
-        "<url><loc>http://a/1</loc><url><loc>http://a/2</loc></url>",
-        "<url><i:loc>http://a/i.png</i:loc><loc>http://a/1</loc></url><URL><LOC>http://a/2</LOC></URL>",
-        "<loc>http://a/1</loc><loc>http://a/2</loc>",
-    ],
-)
-def test_a_careless_sitemap_loses_no_url(entries):
-    text = f'<urlset xmlns:i="i">{entries}</urlset>'
-    assert [one.url for one in ss.parse_sitemap(text)] == ["http://a/1", "http://a/2"]
-    with pytest.raises(ss.ParseError):
-        ss.parse_sitemap(text + text)
-
-
-def test_a_sitemap_of_several_megabytes():
-    urls = [f"http://a/{n}/{'x' * 300}" for n in range(10_000)]
-    entries = "".join(f"<url><loc>{url}</loc><lastmod>2026-01-02</lastmod></url>" for url in urls)
-    found = ss.parse_sitemap(f"<!--{' ' * 1_100_000}--><urlset>{entries}</urlset>")
-    assert [(one.url, one.lastmod.day) for one in found] == [(url, 2) for url in urls]
-
-
-def test_an_entry_keeps_its_own_kind_and_date():
-    inner = "<urlset><lastmod>2026-01-02</lastmod><url><loc>http://a/2</loc></url></urlset>"
-    found = ss.parse_sitemap(f"<sitemapindex><loc>http://a/1</loc>{inner}</sitemapindex>")
-    assert found == [ss.SitemapEntry("http://a/1", None, True), ss.SitemapEntry("http://a/2", None, False)]
-
-
-def test_items_in_odd_places():
-    item = "<item><title>a</title></item>"
-    text = f"<rss><channel><items>{item}</items></channel><channel>{item}</channel>{item}</rss>"
-    assert len(ss.parse_feed(text).entries) == 3
-
-
-@pytest.mark.parametrize(
-    "authors",
-    [
-        "<dc:creator>Ann Lee</dc:creator><dc:creator>Bo Ray</dc:creator>",
-        "<author><name>Ann Lee</name></author><author><name>Bo Ray</name></author>",
-        "<dc:creator>Ann Lee</dc:creator><author>a@x.test</author><author>b@x.test (Bo Ray)</author>"
-        "<author>Ann Lee</author><itunes:author>The Show</itunes:author>",
-    ],
-)
-def test_every_author_is_kept(authors):
-    assert ss.parse_feed(rss(f"<item>{authors}</item>")).entries[0].author == "Ann Lee, Bo Ray"
-
-
-def test_every_author_in_a_json_feed():
-    item = '{"authors": [{"name": "Ann"}, {"name": "Bo"}], "author": {"name": "Ann"}}'
-    feed = ss.parse_feed(f'{{"version": "https://jsonfeed.org/version/1.1", "items": [{item}]}}')
-    assert feed.entries[0].author == "Ann, Bo"
-
-
-@pytest.mark.parametrize(
-    ("markup", "is_sitemap"),
-    [
-        ("<urlset><urlset><url><loc>@a</loc></url><url><loc>@b</loc></url></urlset></urlset>", False),
-        (
-            "<sitemapindex><urlset><url><loc>@a</loc></url></urlset><urlset><loc>@b</loc></urlset></sitemapindex>",
-            False,
-        ),
-        ("<sitemapindex><sitemap>\n@a\n</sitemap><sitemap>\n@b\n</sitemap></sitemapindex>", True),
-        (
-            "<urlset><url>@a<lastmod>2026-01-02</lastmod></url><url>@b<image><url>@c</url></image></url></urlset>",
-            False,
-        ),
-        ("<urlset><sitemap><loc>@a</loc></sitemap><sitemap>@b</sitemap></urlset>", True),
-    ],
-)
-def test_sitemaps_of_the_wrong_shape(markup, is_sitemap):
-    entries = ss.parse_sitemap(markup.replace("@", "http://x.test/?l=en&amp;"))
-    assert [(entry.url, entry.is_sitemap) for entry in entries] == [
-        ("http://x.test/?l=en&a", is_sitemap),
-        ("http://x.test/?l=en&b", is_sitemap),
-    ]
-
-
-@pytest.mark.parametrize(
-    "inside", ["<url><link>http://x.test/</link></url>", "<url>soon</url>", "http://x.test/"]
-)
-def test_an_unreadable_sitemap_is_not_an_empty_one(inside):
-    assert ss.parse_sitemap("<urlset>\n<!-- none yet --></urlset>") == []
-    with pytest.raises(ss.ParseError, match="none of its entries"):
-        ss.parse_sitemap(f"<urlset>{inside}</urlset>")
-
-
-@pytest.mark.parametrize(
-    ("ours", "delay"), [("Crawl-delay: 2", 2), ("Sitemap: /s", None), ("Host: x.test", None)]
-)
-def test_another_agents_delay(ours, delay):
-    robots = ss.Robots(
-        f"User-agent: *\n{ours}\n\nUser-agent: A\n# b\nUser-agent: B\nCrawl-delay: 3600\nRequest-rate: 1/9"
-    )
-    assert [robots.crawl_delay(agent) for agent in ("stdscrape", "A", "B")] == [delay, 3600, 3600]
-    assert robots.request_rate("stdscrape") is None
-
-
-def test_many_agents_each_keep_their_own_delay():
-    robots = ss.Robots("".join(f"User-agent:b{n}\nCrawl-delay:{n % 7}\n" for n in range(15_000)))
-    assert [robots.crawl_delay(f"b{n}") for n in (0, 8, 14_999)] == [0, 1, 5]

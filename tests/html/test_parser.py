@@ -39,11 +39,11 @@ BODIES = {
 
 
 @pytest.mark.parametrize(("markup", "body"), BODIES.items(), ids=range(len(BODIES)))
-def test_body(markup, body):
+def test_the_body_is_a_browsers(markup, body):
     assert ss.parse(markup).find("body").html == f"<body>{body}</body>"
 
 
-def test_dump():
+def test_dump_has_html5libs_format():
     assert ss.parse("<!DOCTYPE html><!--c--><svg xlink:href=x>t").dump().split("\n") == [
         "| <!DOCTYPE html>",
         "| <!-- c -->",
@@ -67,7 +67,7 @@ def test_dump():
         ('<!DOCTYPE html PUBLIC "-//W3C//DTD HTML 4.01 Transitional//EN" "loose.dtd">', False),
     ],
 )
-def test_quirks(doctype, quirks):
+def test_the_doctype_decides_quirks_mode(doctype, quirks):
     page = ss.parse(doctype + "<p class=A><table>")
     assert bool(page.select("p > table")) == bool(page.select(".a")) == quirks
 
@@ -81,11 +81,11 @@ def test_quirks(doctype, quirks):
         ("<lineargradient/>", "svg path", "<linearGradient></linearGradient>"),
     ],
 )
-def test_fragment(markup, context, html):
+def test_a_fragment_is_parsed_in_its_context(markup, context, html):
     assert ss.parse_fragment(markup, context).html == html
 
 
-def test_frameset():
+def test_a_frameset_takes_the_place_of_the_body():
     assert ss.parse("<frameset><frame src=a>x").html == (
         '<html><head></head><frameset><frame src="a"></frameset></html>'
     )
@@ -95,43 +95,6 @@ def test_template_contents_are_not_in_the_page():
     page = ss.parse("<template><p>x</template>")
     assert page.find("p") is None
     assert page.find("template").content.find("p").text == "x"
-
-
-@pytest.mark.parametrize("size", [1, 7, 10_000])
-def test_treeparser_agrees_however_it_is_fed(size):
-    markup = (
-        "<!DOCTYPE html><title>a &amp; <b>b</b></title><script>if (a<b) c('&amp;')</script>\r\n"
-        "<P CLASS=a class=b hidden>x &lt; y<div/><a href='?a&copy=1'>z</a><![foo]><!-- c -->"
-        "<table> t <tr><td>1<td>2</table><pre>\nk</pre><svg><path/><g/></svg><script>unclosed"
-    )
-    parser = ss.TreeParser()
-    for start in range(0, len(markup), size):
-        parser.feed(markup[start : start + size])
-    assert parser.close().dump() == ss.parse(markup).dump()
-
-
-@pytest.mark.parametrize("size", [1, 10_000])
-@pytest.mark.parametrize("place", ["<p>", "<svg>", "<math><mi>", "<title>", "<textarea>", "<xmp>"])
-def test_treeparser_agrees_on_declarations(place, size):
-    whole = ["<![endif]>", "<![if !IE]>", "<![endif]-->", "<![]>", "<![>", "<![a]]>", "<!x>", "<?x?>"]
-    sections = ["<![CDATA[a]]>", "<![CDATA[]]>", "<![CDATA[a>\r\n<i>]]]>", "<![cdata[a]]>"]
-    unfinished = ["<![endif", "<![CDATA[a", "<![CDATA[a>b", "<![CDA"]
-    for declaration in whole + sections + unfinished:
-        markup = f"{place}1{declaration}2"
-        parser = ss.TreeParser()
-        for start in range(0, len(markup), size):
-            parser.feed(markup[start : start + size])
-        assert parser.close().dump() == ss.parse(markup).dump(), markup
-
-
-def test_treeparser_can_be_subclassed():
-    class NoComments(ss.TreeParser):
-        def handle_comment(self, data):
-            pass
-
-    parser = NoComments()
-    parser.feed("a<!--b-->c&#" + "1" * 5000 + ";" + "<a " * 20_000)
-    assert parser.close().find("body").html == "<body>ac\ufffd</body>"
 
 
 def test_any_soup_gives_a_sound_tree():

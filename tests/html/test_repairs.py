@@ -58,7 +58,7 @@ def sound_body(markup):
 
 
 @pytest.mark.parametrize("markup", FORMATTING)
-def test_formatting(markup):
+def test_misnested_formatting_is_repaired_as_in_a_browser(markup):
     assert sound_body(markup) == FORMATTING[markup]
 
 
@@ -95,7 +95,7 @@ SHOWN = "<button><selectedcontent>old</selectedcontent></button>"
         (f"<div>{SHOWN}<option>1", "old"),
     ],
 )
-def test_selectedcontent(markup, shown):
+def test_selectedcontent_shows_the_chosen_option(markup, shown):
     assert f"<selectedcontent>{shown}</selectedcontent>" in sound_body(markup)
 
 

@@ -102,49 +102,7 @@ def test_all_readers_agree_on_random_pages():
         assert_all_agree(markup, ss.parse(markup).text)
 
 
-@pytest.mark.parametrize(
-    ("markup", "text"),
-    [
-        ("<body style='visibility:hidden'>Tides", "Tides"),
-        ("<html hidden><body style='display:none'>Tides", "Tides"),
-        ("<div style='display:none'><h1>Tides</h1></div><script>show()</script>", "Tides"),
-        ("<div style='display:none'><h1>Sign in</h1></div><p>Tides", "Tides"),
-    ],
-)
-def test_a_page_that_waits_for_a_script(markup, text):
-    assert ss.parse(markup).text == text
-
-
-def test_the_element_asked_is_read_in_its_own_style():
-    page = ss.parse("<p style='white-space:pre;visibility:hidden'>a\nb</p><ruby>東<rt>tō</ruby>")
-    assert (page.find("p").text, page.find("rt").text) == ("a\nb", "tō")
-
-
 @pytest.mark.parametrize("opening", ["1<sup>", "<span style='visibility:hidden'>", "<math><msqrt>"])
-def test_deep_nesting(opening):
+def test_markdown_and_text_agree_on_deep_pages(opening):
     markup = "a " + opening * 2500
     assert markdown_words(markup) == ss.parse(markup).text.split()
-
-
-@pytest.mark.parametrize(
-    ("markup", "written"),
-    [
-        ("<ol><li>Scope<li value=7>Fees<li>Appeals</ol>", "1. Scope\n<!-- -->\n7. Fees\n8. Appeals"),
-        ("<ol reversed><li>b<li>a</ol>", "2. b\n<!-- -->\n1. a"),
-        ("<ul><li>a<ol><li value=3>b<li>c</ol></ul>", "- a\n\n  3. b\n  4. c"),
-        (
-            "<ul><li><input type=checkbox checked> Pack<li><input type=checkbox> Post</ul>",
-            "- [x] Pack\n- [ ] Post",
-        ),
-        ("<ol><li><input type=checkbox><p>Pack</ol><input type=checkbox>Post", "1. [ ] Pack\n\nPost"),
-        ("10<sup><a href='http://a.test/'>6</a></sup>", "10[⁶](http://a.test/)"),
-        ("See http://a.test/wiki/C_(language).", "See <http://a.test/wiki/C_(language)>."),
-        ("(www.a.test/~b)", "([www.a.test/\\~b](http://www.a.test/~b))"),
-        ("See http://a.test/b<b>c</b>", "See http://a.test/b<!-- -->**c**"),
-        ("Go!www.a.test/_b", "Go\\![www.a.test/\\_b](http://www.a.test/_b)"),
-        ("http://a.test/b<br>c", "http://a.test/b \\\nc"),
-        ("<a href='http://b.test/'>http://a.test/_b</a>", "[http://a.test/\\_b](http://b.test/)"),
-    ],
-)
-def test_markdown(markup, written):
-    assert ss.markdown(markup) == written

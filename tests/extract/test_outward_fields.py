@@ -17,7 +17,6 @@ PREDICATES = {
     "[@k][1]": lambda nodes: [node for node in nodes if "k" in node][:1],
     "[2][@k]": lambda nodes: [node for node in nodes[1:2] if "k" in node],
 }
-COMBINATORS = {"~": "following-sibling::{}", "+": "following-sibling::*[1]/self::{}", ">": "{}"}
 
 
 def markup(rng, depth=3):
@@ -43,7 +42,7 @@ def check(page, field, find):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_xpath_fields(seed):
+def test_an_xpath_field_finds_what_a_plain_search_does(seed):
     rng = random.Random(seed)
     for _ in range(100):
         axes = [
@@ -55,7 +54,10 @@ def test_xpath_fields(seed):
         check(ss.parse(markup(rng)), field, lambda row, steps=steps: plainly(row, steps))
 
 
-def test_css_fields():
+COMBINATORS = {"~": "following-sibling::{}", "+": "following-sibling::*[1]/self::{}", ">": "{}"}
+
+
+def test_a_css_field_finds_what_its_xpath_does():
     rng = random.Random(0)
     for _ in range(200):
         steps = [(rng.choice("~~+>"), rng.choice(["div", "span", "*"])) for _ in range(rng.randrange(1, 4))]

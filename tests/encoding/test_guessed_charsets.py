@@ -7,14 +7,15 @@ import pytest
 import stdscrape as ss
 from fixtures.server import Reply
 
-RUSSIAN = "Расписание трамваев изменится с первого числа."
-CHINESE = "今天的天气预报和城市新闻，欢迎大家阅读"
 
-
-def test_a_cut_character_in_json(serve):
+def test_json_with_a_cut_character_is_still_utf8(serve):
     body = '{"title": "Crème brûlée", "teaser": "Une premi'.encode() + b'\xc3..."}'
     reply = ss.get(serve({"/": Reply(body, type="application/json")}).url)
     assert reply.json() == {"title": "Crème brûlée", "teaser": "Une premi\ufffd..."}
+
+
+RUSSIAN = "Расписание трамваев изменится с первого числа."
+CHINESE = "今天的天气预报和城市新闻，欢迎大家阅读"
 
 
 @pytest.mark.parametrize("words", ["Müller", "It’s", "£5", RUSSIAN, CHINESE])
@@ -49,11 +50,11 @@ def test_windows_1252_is_not_taken_for_damaged_utf8(words):
         ("<html lang=fr><a lang=ru></a>", "été", "cp1252"),
     ],
 )
-def test_weaker_clues(head, words, codec):
+def test_a_mistyped_declaration_or_the_language_guides_the_guess(head, words, codec):
     assert ss.parse(f"{head}<p>{words}".encode(codec)).text == words
 
 
-def test_a_feeds_language():
+def test_a_feeds_language_guides_the_guess():
     feed = f'<feed xml:lang="ru"><title>{RUSSIAN}</title></feed>'.encode("cp1251")
     assert ss.parse_feed(feed).title == RUSSIAN
 
@@ -75,8 +76,8 @@ def test_only_a_doubtful_guess_warns(caplog):
     assert len(caplog.messages) == 1
 
 
-@pytest.mark.parametrize("words", [["text"], ["tables"], ["records", "td", "--next", "a"]])
-def test_a_command_says_it_once(cli, serve, words):
+@pytest.mark.parametrize("words", [["text"], ["tables"], ["records", "td", "--next", "a", "--delay", "0"]])
+def test_a_command_warns_of_a_guess_once(cli, serve, words):
     page = b"<table><tr><th>A<th>B<tr><td>caf\xe9<td>1</table>"
     Path("page.html").write_bytes(page)
     url = serve({"/": Reply(page, type="text/html")}).url
