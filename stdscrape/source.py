@@ -8,14 +8,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from typing import IO, Any, NamedTuple, Protocol, Union
 
 from .encoding.charset import Decoded, decode, guess_warning, media_type
-from .errors import LimitError, ParseError, ScrapeError, brief, require
-from .limits import MAX_BYTES
+from .errors import ParseError, ScrapeError, brief
 from .url.masking import mask_url
-from .url.resolve import resolve_url
 
 
 class Fetched(Protocol):
@@ -28,7 +26,6 @@ class Fetched(Protocol):
 
 Source = Union[Fetched, bytes, str, "os.PathLike[str]", IO[bytes]]
 
-GZIP_MAGIC = b"\x1f\x8b\x08"
 # The first bytes of files that are often saved or served where a page was expected.
 _NOT_MARKUP = {
     rb"%PDF-\d": "a PDF",
@@ -42,7 +39,7 @@ _NOT_MARKUP = {
     rb"\xff\xfe\0\0|\0\0\xfe\xff|<\0\0\0|\0\0\0<": "UTF-32 (save it as UTF-8)",
     rb"\x7fELF|SQLite format 3\0|\xfd7zXZ|BZh.1AY&SY|\x28\xb5\x2f\xfd|7z\xbc\xaf": "a binary file",
 }
-_SIGNATURES = re.compile(b"|".join(b"(%b)" % start for start in _NOT_MARKUP), re.DOTALL)
+_SIGNATURES = b"(?s)" + b"|".join(b"(%b)" % start for start in _NOT_MARKUP)
 
 
 class Loaded(NamedTuple):
@@ -90,15 +87,22 @@ def read_source(
     elif hasattr(source, "read"):
         name, data = str(getattr(source, "name", "")), source.read()
 
-    url = url and resolve_url(None, url)
+    if url:
+        from .url.resolve import resolve_url
+
+        url = resolve_url(None, url)
     if isinstance(data, str):
         decoded = Decoded(data.lstrip("\ufeff"), "utf-8", "given as text")
     elif isinstance(data, (bytes, bytearray, memoryview)):
         data = bytes(data)
-        if data.startswith(GZIP_MAGIC):
-            data = _gunzip(data)
-        if re.match(rb"(?:From: <Saved by|MIME-Version:)", data):
-            data, content_type, saved_from = _unpack_mhtml(data)
+        if data.startswith(b"\x1f\x8b\x08"):
+            from .encoding.packed import gunzip
+
+            data = gunzip(data)
+        if data.startswith((b"From: <Saved by", b"MIME-Version:")):
+            from .encoding.packed import unpack_mhtml
+
+            data, content_type, saved_from = unpack_mhtml(data)
             url = url or saved_from
         decoded = decode(data, content_type=content_type, encoding=encoding, language=language)
         _refuse_binary(data, decoded.text, name or url or "the source")
@@ -124,7 +128,9 @@ def read_file(path: str | os.PathLike[str]) -> bytes:
 
 def binary_kind(data: bytes) -> str | None:
     """What the bytes are, such as "a PDF", if they are plainly not a text document."""
-    found = _SIGNATURES.match(data)
+    if data.startswith((b"<!", b"<h", b"<?")):  # most do, and the pattern is slow to compile
+        return None
+    found = re.match(_SIGNATURES, data)
     return list(_NOT_MARKUP.values())[(found.lastindex or 0) - 1] if found else None
 
 
@@ -132,68 +138,6 @@ def root_name(text: str) -> str:
     """The name of the first tag, in lower case."""
     tags = re.finditer(r"<!--.*?(?:-->|\Z)|<([^\W\d][^\s/>]*)", text, re.DOTALL)
     return next((tag[1].lower() for tag in tags if tag[1]), "")
-
-
-def inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Decompress gzip or deflate in small pieces, so that the caller can stop a runaway.
-
-    Unlike zlib's own, this reads every gzip member and raises ValueError if one is cut short.
-    """
-    require("zlib", "reading compressed data")
-    import zlib
-
-    stream, data, members = None, b"", 0
-    for chunk in chunks:
-        data += chunk
-        while data:
-            if stream is None:
-                if len(data) < 2:
-                    break
-                if members and data[:2] != GZIP_MAGIC[:2]:
-                    data = data[:2]  # junk after the end: browsers pass over it
-                    break
-                # Some servers send "deflate" without the zlib header that it should have.
-                has_header = data[:2] == GZIP_MAGIC[:2] or (
-                    data[0] & 0x0F == 8 and int.from_bytes(data[:2], "big") % 31 == 0
-                )
-                stream = zlib.decompressobj(32 + 15 if has_header else -15)
-            try:
-                while piece := stream.decompress(data, 1 << 18):
-                    yield piece
-                    data = stream.unconsumed_tail
-                    if stream.eof:
-                        break
-            except zlib.error:
-                raise ValueError("the compressed data is damaged") from None
-            data = stream.unused_data
-            if stream.eof:
-                stream, members = None, members + 1
-    if stream is not None or (data and not members):
-        raise ValueError("the compressed data is cut short")
-
-
-def _gunzip(data: bytes) -> bytes:
-    result = bytearray()
-    try:
-        for piece in inflate(data[start : start + 8192] for start in range(0, len(data), 8192)):
-            result += piece
-            if len(result) > MAX_BYTES:
-                raise LimitError(f"the gzip file unpacks to more than {MAX_BYTES:,} bytes")
-    except ValueError as cause:
-        raise ParseError(f"cannot read the gzip file: {cause}") from None
-    return bytes(result)
-
-
-def _unpack_mhtml(data: bytes) -> tuple[bytes, str, str | None]:
-    """The page, its type and its URL, from what browsers and Office save as a "single file"."""
-    import email
-
-    for part in email.message_from_bytes(data).walk():
-        page = part.get_payload(decode=True)
-        if part.get_content_type() == "text/html" and isinstance(page, bytes):
-            location = str(part.get("Content-Location"))
-            return page, str(part["Content-Type"]), location if location[:4] == "http" else None
-    raise ParseError("the source is a MIME archive with no web page in it")
 
 
 def _refuse_binary(data: bytes, text: str, name: str) -> None:

@@ -11,7 +11,6 @@ from importlib import import_module
 from typing import Any, NamedTuple, NoReturn
 
 from ..errors import ScrapeError
-from ..files import same_file
 
 Args = argparse.Namespace
 Option = tuple[list[str], dict[str, Any]]
@@ -187,8 +186,12 @@ def parse_arguments(name: str, words: list[str]) -> Args:
 
 
 def protect_inputs(args: Args, inputs: Iterable[str | None]) -> None:
+    if not args.output:
+        return
+    from ..files import same_file
+
     for path in inputs:
-        if args.output and path and path != "-" and same_file(args.output, path):
+        if path and path != "-" and same_file(args.output, path):
             raise UsageError(f"-o would overwrite {path}, which this command reads; choose another name")
 
 

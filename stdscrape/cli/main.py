@@ -49,6 +49,8 @@ def _load_for_good(name: str) -> None:
     gc.disable()
     load_command(name)
     gc.freeze()
+    # Nor is a tree that is being built. At the usual 700 objects, searching it is a fifth of the parse.
+    gc.set_threshold(20_000)
     gc.enable()
 
 

@@ -8,10 +8,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..errors import counted
+from ..export.formats import FORMATS, Saved, escaped_note
 from ..export.rows import Rows, UntilShortfall, cell_text, plain_records, read_rows
-from ..export.save import FORMATS, Saved, SaveOptions, escaped_note, file_format, partial_path, write_file
 from ..export.text_formats import write_json, write_text
-from ..files import replacing
 from .command import Args, UsageError
 from .secrets import secrets_pattern, without_secrets
 from .terminal import note, show
@@ -41,6 +40,8 @@ def output_format(args: Args) -> str:
             raise UsageError(
                 f"cannot tell a format from {args.output!r}; end it in .csv, .json, .xlsx or the like, or add --format"
             )
+        from ..export.save import file_format
+
         return file_format(args.output, args.format, args.append)
     if not args.format:
         return "table" if sys.stdout.isatty() else "csv"
@@ -61,6 +62,8 @@ def emit(args: Args, records: Iterable[Any], languages: set[str] | None = None) 
     if secrets := secrets_pattern(args):
         records = (without_secrets(record, secrets) for record in plain_records(records))
     if args.output and format not in _PLAIN_FORMATS:
+        from ..export.save import SaveOptions, write_file
+
         options = SaveOptions(format, None, args.table, escape, args.append, args.key)
         saved = write_file(records, args.output, options, typist)
     elif format in ("json", "jsonl") and not typist:  # with no header, each record goes out as it comes
@@ -142,6 +145,8 @@ def emit_text(args: Args, text: str, is_whole: bool = True) -> str:
     if not args.output:
         show(text)
         return ""
+    from ..export.save import partial_path
+
     path: str = args.output if is_whole else partial_path(args.output)
     emit_bytes(path, [text.encode("utf-8", "replace")])
     return path
@@ -149,6 +154,8 @@ def emit_text(args: Args, text: str, is_whole: bool = True) -> str:
 
 def emit_bytes(path: str | None, pieces: Iterable[bytes]) -> None:
     if path:
+        from ..files import replacing
+
         with replacing(path) as draft, open(draft, "wb") as file:
             file.writelines(pieces)
     else:

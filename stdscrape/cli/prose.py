@@ -1,7 +1,7 @@
 """Output for the commands that print running text, unless a format for records is asked for."""
 
+from ..export.formats import FORMATS
 from ..export.rows import UntilShortfall
-from ..export.save import FORMATS
 from .command import Args
 from .output import emit_text, note_saved, output_extension
 from .sources import Reader, Sources

@@ -16,7 +16,6 @@ from dataclasses import dataclass
 from ..errors import ParseError, brief
 from ..url.masking import mask_url
 from .decoders import decode_as
-from .guess import encoding_of_language, is_damaged_utf8
 from .labels import ENCODINGS, encoding_for
 from .markup import ATTRIBUTES, split_attributes
 
@@ -24,7 +23,7 @@ _BYTE_ORDER_MARKS = {b"\xef\xbb\xbf": "utf-8", b"\xff\xfe": "utf-16le", b"\xfe\x
 _HEADER_CHARSET = re.compile(r"""(?i)[;,\s]charset\s*=\s*["']?([^\s;,"']*)""")
 _META_CHARSET = r"""(?i)charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))"""
 # Such as "ContentType". The html5lib tests rule out "Content-Style-Type", and a space at the end.
-_LIKE_CONTENT_TYPE = re.compile(r"con(?:[a-z]*[-_ ])?[a-z]+|charset")
+_LIKE_CONTENT_TYPE = r"con(?:[a-z]*[-_ ])?[a-z]+|charset"
 VALID_UTF8 = "a guess: nothing declared, and valid as UTF-8"
 _XML_DECLARATION = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]*)["']""")
 _XML_START = re.compile(rb"\s*<(?:\?xml|rss|feed|rdf:RDF|urlset|sitemapindex)[\s>]")
@@ -88,6 +87,8 @@ def guess_warning(decoded: Decoded, name: str) -> str | None:
 
 def _fallback(data: bytes, content_type: str | None, header_language: str) -> tuple[str, str]:
     """The encoding, and the reason, for bytes that are not valid UTF-8 and declare nothing."""
+    from .guess import encoding_of_language, is_damaged_utf8
+
     if is_damaged_utf8(data):
         return "utf-8", "a guess: nothing declared, and UTF-8 with some broken characters"
     is_page = _may_have_meta(data, content_type)
@@ -100,7 +101,7 @@ def _fallback(data: bytes, content_type: str | None, header_language: str) -> tu
             attrs = split_attributes(source)
             content = attrs.get("content", "")
             meant = encoding_for(_declared(_charset_in(content)) or "")
-            if meant and any(map(_LIKE_CONTENT_TYPE.fullmatch, attrs.values())):
+            if meant and any(re.fullmatch(_LIKE_CONTENT_TYPE, value) for value in attrs.values()):
                 return meant, "a <meta> tag whose http-equiv is misspelt"
             if attrs.get("http-equiv") == "content-language":
                 meta_language = content

@@ -17,7 +17,6 @@ from itertools import chain, islice, repeat
 from typing import IO, TYPE_CHECKING, Any
 
 from ..errors import IncompleteError, LimitError, ScrapeError
-from ..files import writing
 from ..values.names import fields_of, record_dict
 
 if TYPE_CHECKING:
@@ -117,6 +116,8 @@ def read_rows(
                 continue
             import pickle
             import tempfile
+
+            from ..files import writing
 
             with writing(folder or "a temporary file"):
                 rows.parked = rows.parked or cleanup.enter_context(tempfile.TemporaryFile(dir=folder))

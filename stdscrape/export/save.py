@@ -7,19 +7,15 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import IncompleteError, ScrapeError, counted, require
+from ..errors import IncompleteError, ScrapeError, require
 from ..files import FilePath, is_device, locked, refuse_crawl_state, replacing, same_file
 from ..values.names import records_in
+from .formats import FORMATS, Saved, escaped_note
 from .rows import Rows, read_rows
 from .text_formats import write_text
 
 if TYPE_CHECKING:
     from ..values.typed import Typist
-
-FORMATS = {
-    **{name: name for name in ("csv", "tsv", "json", "jsonl", "markdown", "xlsx", "sqlite")},
-    **{"md": "markdown", "ndjson": "jsonl", "db": "sqlite", "sqlite3": "sqlite"},
-}
 
 
 class SaveOptions(NamedTuple):
@@ -31,16 +27,6 @@ class SaveOptions(NamedTuple):
     escape_formulas: bool
     append: bool
     key: str | None
-
-
-class Saved(NamedTuple):
-    """What was written, and where."""
-
-    records: int
-    escaped: int  # cells that were kept from being formulas
-    path: str = ""
-    shortfall: IncompleteError | None = None  # the records were not all there are
-    new_keys: int | None = None  # with a key, how many the file did not have
 
 
 def save(
@@ -88,13 +74,6 @@ def save(
             message = escaped_note(saved.escaped, "escape_formulas=False")
         logging.getLogger("stdscrape").warning("%s", message)
     return saved.records
-
-
-def escaped_note(count: int, switch: str) -> str:
-    cells = counted(count, "cell")
-    return (
-        f"put an apostrophe before {cells} that a spreadsheet would run as a formula; {switch} turns that off"
-    )
 
 
 def file_format(path: str, format: str | None, append: bool = False) -> str:

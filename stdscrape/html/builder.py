@@ -37,7 +37,6 @@ from .modes import (
     Attrs,
     Mode,
 )
-from .selectedcontent import fill_selectedcontent
 from .stack import OpenElements
 
 TABLE_FRAME = frozenset("table tbody tfoot thead tr".split())  # these hold no content directly
@@ -131,6 +130,8 @@ class TreeBuilder(OpenElements):
         for template in reversed(self.templates):
             _set_aside(template)
         if "selectedcontent" in self.depths:
+            from .selectedcontent import fill_selectedcontent
+
             fill_selectedcontent(self)
         elif self.is_in_order and not self.templates and not self.context:
             self.document.elements = self.elements  # saves the first query a walk

@@ -26,7 +26,7 @@ TEXT_AND_TAG = re.compile(
 )
 _MARKUP_START = re.compile(r"<(?:[a-zA-Z!?]|/[^>])")  # any other "<" is text
 _COMMENT_END = re.compile(r"-(?:-!?>|(?:-!?)?\Z)")
-_NEWLINE = re.compile(r"\n|&#0*10(?![0-9]);?|&#[xX]0*[aA](?![0-9a-fA-F]);?|&NewLine;")
+_NEWLINE = r"\n|&#0*10(?![0-9]);?|&#[xX]0*[aA](?![0-9a-fA-F]);?|&NewLine;"
 _SCRIPT_MARK = re.compile(r"<(?:!(?=--)|/?script[\t\n\f />])", re.IGNORECASE | re.ASCII)
 
 
@@ -117,7 +117,7 @@ class Tokenizer:
         name, builder.awaiting = builder.awaiting, ""
         while name in ("pre", "listing") and text.startswith("</>", position):  # not even a token
             position += 3
-        if name in ("pre", "listing", "textarea") and (skip := _NEWLINE.match(text, position)):
+        if name in ("pre", "listing", "textarea") and (skip := re.compile(_NEWLINE).match(text, position)):
             position = skip.end()  # authors put one there for the look of the source
         if name in ("pre", "listing"):
             return position

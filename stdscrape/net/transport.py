@@ -15,8 +15,8 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from ..encoding.packed import inflate
 from ..errors import FetchError, HTTPError, LimitError, ScrapeError
-from ..source import inflate
 from ..url.masking import mask_url
 from .headers import PUBLIC_HEADERS, masked_value
 from .proxies import Proxies, Proxy

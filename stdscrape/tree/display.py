@@ -33,7 +33,7 @@ _NOT_SHOWN_IN_SVG = frozenset("desc metadata defs annotation annotation-xml mpha
 # An element shows as usual unless it has one of these names, or its attributes mention style.
 NAMES_WITH_RULES = _NOT_SHOWN | _NOT_SHOWN_IN_SVG | PREFORMATTED | MATHML | {"sup", "sub", "slot"}
 
-_DECLARATION = re.compile(r"(?:^|;)\s*(display|visibility|white-space)\s*:\s*([\w-]+)\s*(!\s*important)?")
+_DECLARATION = r"(?:^|;)\s*(display|visibility|white-space)\s*:\s*([\w-]+)\s*(!\s*important)?"
 _BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "table")
 _KEPT_BY = {
     **dict.fromkeys(["pre", "pre-wrap", "break-spaces"], "all"),
@@ -41,7 +41,7 @@ _KEPT_BY = {
     "pre-line": "lines",
 }
 _IS_VISIBLE = {"visible": True, "initial": True, "hidden": False, "collapse": False}
-_STREAMED_ID = re.compile(r"S:[0-9a-f]+$")
+_STREAMED_ID = r"S:[0-9a-f]+$"
 
 
 class Style(NamedTuple):
@@ -138,7 +138,7 @@ def _properties_of(element: Element) -> dict[str, str]:
     attrs = element.attrs
     declared = {} if attrs.get("hidden", "until-found") == "until-found" else {"display": "none"}
     if "style" in attrs:  # the last declaration wins, unless an earlier one is !important
-        found = _DECLARATION.findall(attrs["style"].lower())
+        found = re.findall(_DECLARATION, attrs["style"].lower())
         declared.update((name, value) for name, value, _ in sorted(found, key=lambda parts: bool(parts[2])))
     if declared.get("display") == "none" and _stands_for_what_shows(element):
         del declared["display"]
@@ -155,7 +155,7 @@ def _stands_for_what_shows(element: Element) -> bool:
         return True
     # React streams late content as <div hidden id="S:1">, or as <table hidden><tbody id="S:1">.
     parts = _within(element, 2) if element.name == "table" else [element]
-    if any(_STREAMED_ID.search(part.get("id", "")) for part in parts):
+    if any(re.search(_STREAMED_ID, part.get("id", "")) for part in parts):
         return True
     if is_formula(element):
         return "aria-hidden" in (element.next_sibling or ())

@@ -16,9 +16,9 @@ SMALL = {
     "_": str.maketrans("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎"),
 }
 _SIGN_OF = {"sup": "^", "sub": "_"}
-_NUMBER = re.compile(r"[+−–-]?\w*\d|[nkx]$|.*\^")  # not the "st" of 21st, ".99" or "[1]"
-_SUM = re.compile(r"[+−–-]\w+$|\w+[+−-]\d")
-_ONE_TERM = re.compile(r"[\d.]+|[^\W\d]+|[^^]|\([^()]*\)")
+_NUMBER = r"[+−–-]?\w*\d|[nkx]$|.*\^"  # not the "st" of 21st, ".99" or "[1]"
+_SUM = r"[+−–-]\w+$|\w+[+−-]\d"
+_ONE_TERM = r"[\d.]+|[^\W\d]+|[^^]|\([^()]*\)"
 
 # How each MathML element is written. A digit stands for the child at that place.
 _LAYOUTS = {
@@ -50,7 +50,7 @@ def _has_small_form(text: str, sign: str) -> bool:
 
 
 def _bracketed(nodes: list[Any]) -> list[Any]:
-    return nodes if _ONE_TERM.fullmatch("".join(map(_glance, nodes)).strip()) else ["(", *nodes, ")"]
+    return nodes if re.fullmatch(_ONE_TERM, "".join(map(_glance, nodes)).strip()) else ["(", *nodes, ")"]
 
 
 def script_nodes(element: Element, before: str) -> tuple[list[Any], str]:
@@ -65,7 +65,7 @@ def script_nodes(element: Element, before: str) -> tuple[list[Any], str]:
     if following in ("/", "⁄"):  # the top of a fraction
         return [" " if before.isdigit() else "", *nodes], ""
     touches_number = before.isdigit() or before == ")" or following.isdigit()
-    if not (touches_number and _NUMBER.match(text)) and not (before.isalnum() and _SUM.match(text)):
+    if not (touches_number and re.match(_NUMBER, text)) and not (before.isalnum() and re.match(_SUM, text)):
         return nodes, ""
     return (nodes, sign) if _has_small_form(text, sign) else ([sign, *_bracketed(nodes)], "")
 

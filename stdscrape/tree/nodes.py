@@ -14,7 +14,6 @@ from ..borrowed import NODE_HINTS, ClassText, refuse_names
 from ..encoding.markup import restore_capitals, split_attributes, split_words
 from ..errors import brief
 from .leaves import Leaf
-from .serialize import dump_tree, serialize
 from .text import visible_text
 
 if TYPE_CHECKING:
@@ -82,6 +81,8 @@ class Node:
         >>> ss.parse("<p class=a>Tea").find("p").html
         '<p class="a">Tea</p>'
         """
+        from .serialize import serialize
+
         return serialize(self)
 
     def dump(self) -> str:
@@ -91,6 +92,8 @@ class Node:
         | <p>
         |   "Tea"
         """
+        from .serialize import dump_tree
+
         return dump_tree(self)
 
     def find(

@@ -15,6 +15,8 @@ _SECRET_NAME = r"""
 
 def mask_url(url: str) -> str:
     """A URL fit for a message or a log, even if it is malformed: its secrets are hidden."""
+    if "@" not in url and "=" not in url:  # as with a file's name; the patterns are slow to compile
+        return url
     url = re.sub(r"^(\s*(?:[\w+.-]+:)?[/\\]+(?![/\\])|)(?:[^/]*|[^/:]*:(?!\d+/|/)[^?]*)@", r"\1***@", url)
     # In a path, as in /a;jsessionid=1?page=2, the value ends where the query starts.
     path, mark, query = url.partition("?")

@@ -10,8 +10,8 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from ...errors import ScrapeError, brief
+from ...export.formats import FORMATS
 from ...export.rows import UntilShortfall
-from ...export.save import FORMATS
 from ...files import is_device
 from ...source import binary_kind
 from ..command import PAGING, READING, Args, UsageError, command, option

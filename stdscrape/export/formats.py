@@ -1,0 +1,29 @@
+"""The formats by their names and extensions, and what writing one reports, to a file or to a pipe."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..errors import IncompleteError, counted
+
+FORMATS = {
+    **{name: name for name in ("csv", "tsv", "json", "jsonl", "markdown", "xlsx", "sqlite")},
+    **{"md": "markdown", "ndjson": "jsonl", "db": "sqlite", "sqlite3": "sqlite"},
+}
+
+
+class Saved(NamedTuple):
+    """What was written, and where."""
+
+    records: int
+    escaped: int  # cells that were kept from being formulas
+    path: str = ""
+    shortfall: IncompleteError | None = None  # the records were not all there are
+    new_keys: int | None = None  # with a key, how many the file did not have
+
+
+def escaped_note(count: int, switch: str) -> str:
+    cells = counted(count, "cell")
+    return (
+        f"put an apostrophe before {cells} that a spreadsheet would run as a formula; {switch} turns that off"
+    )
