@@ -66,6 +66,10 @@ class Frontier:
         seen = self._seen.get(url, depth + 1)
         return (seen.depth if isinstance(seen, Job) else seen) <= depth
 
+    def depth_of(self, url: str) -> int:
+        seen = self._seen[url_key(url)]
+        return seen.depth if isinstance(seen, Job) else seen
+
     def offer(self, url: str, depth: int, source: str | None = None) -> bool:
         """Queue a URL, unless it is known already or must be left out. Returns whether it is new."""
         key = url_key(url)

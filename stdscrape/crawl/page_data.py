@@ -20,7 +20,10 @@ from .shelf import Shelf
 
 
 class Parcel(NamedTuple):
-    """`label` is the same if the page that sent it is read again, so nothing is sent twice."""
+    """`label` is the same if the page that sent it is read again, so nothing is sent twice.
+
+    One that is labelled "SENDER URL" has no data, and only notes that a handler followed the link.
+    """
 
     label: str
     url: str
@@ -39,6 +42,7 @@ class Delivery:
         self.late: deque[str] = deque()  # URLs
         self.unsaved: list[Parcel] = []  # that the state file lacks
         self.moved: dict[str, str] = {}  # where each redirected URL led, by its key
+        self.followed: dict[str, list[str]] = {}  # the URLs that handlers followed, by their page's key
         self.reads_data: dict[int, bool] = {}  # by the id of each handler that has been called
 
     def handle(self, handler: Handler, page: Page, parcels: list[Parcel]) -> tuple[list[Any], bool]:
@@ -55,6 +59,9 @@ class Delivery:
         if parcels or page.was_asked_for_data:
             self.keep(page)
         are_new = [self.frontier.offer(url, page.depth + 1, page.url) for url, _ in followed]
+        if self.frontier.max_depth:  # if the page proves nearer the start, so do these
+            for url, _ in followed:
+                self._post(Parcel(f"{url_key(page.url)} {url}", url, page.depth + 1, None))
         with_data = [(url, data) for url, data in followed if data is not None]
         self._send(page, with_data)
         return records, bool(with_data) or any(are_new)
@@ -65,12 +72,17 @@ class Delivery:
             text = repr((sender.url, url, data))
             copies[text] += 1
             label = hashlib.sha256(f"{copies[text]}{text}".encode("utf-8", "replace")).hexdigest()[:20]
-            if label not in self.labels:
-                self.unsaved.append(Parcel(label, url, sender.depth + 1, data))
-                self.add(self.unsaved[-1])
+            self._post(Parcel(label, url, sender.depth + 1, data))
+
+    def _post(self, parcel: Parcel) -> None:
+        if parcel.label not in self.labels:
+            self.unsaved.append(parcel)
+            self.add(parcel)
 
     def add(self, parcel: Parcel) -> None:
         self.labels.add(parcel.label)
+        if " " in parcel.label:
+            self.followed.setdefault(parcel.label.partition(" ")[0], []).append(parcel.url)
         if parcel.data is not None:  # or else it has been delivered
             self.waiting.setdefault(url_key(parcel.url), []).append(parcel)
             if self.landing(parcel.url):

@@ -100,7 +100,7 @@ class Run:
         handler = landed and self.crawler.rules.handler_for(landed, url)
         if not landed or not (parcels := self.delivery.take(url)):
             return []
-        depth = parcels[0].depth
+        depth = self.frontier.depth_of(landed)  # the data may have come a longer way
         page: Page | None
         if landed in self.delivery.shelf:
             page = Page(self.delivery.shelf.get(landed))
@@ -120,6 +120,8 @@ class Run:
         if was_read and not self.frontier.is_full and (page := self._fetch_again(nearer.url)):
             page.depth = nearer.depth
             self.follower.queue_links(page, page_links(page, self.fetcher.session.user_agent))
+            for url in self.delivery.followed.get(url_key(page.url), []):
+                self.frontier.offer(url, page.depth + 1, page.url)
             self._store([])
 
     def _fetch_again(self, url: str) -> Page | None:

@@ -1,5 +1,6 @@
 """A crawl's state over several passes, and the states that format 1 left behind."""
 
+import re
 import sqlite3
 import threading
 import zipfile
@@ -261,3 +262,45 @@ def test_a_format_1_state_is_not_saved_over_or_taken_for_another_crawls(serve):
     done = run(*states.crawl_words(server), "--field", "more=p")
     assert done.code == 1 and "another crawl" in done.err
     assert crawl_shop(server) == editions(old=[1, 2], new=[3, 4, 5, 6])
+
+
+def following_crawler(server, **options):
+    """No rule matches a link as it is written, so only the handler follows any."""
+    crawler = ss.Crawler(server.url, delay=0, session=ss.Session(retries=0), **options)
+
+    @crawler.on("")
+    def follow_all(page):
+        for place in page.document.find_all("b"):
+            page.follow(place.text, data=place.get("title"))
+        return [{"name": one.text + (page.data or "")} for one in page.document.find_all("h1")]
+
+    return crawler
+
+
+@pytest.mark.parametrize("link", ["/far", "/moved", "/alias", "/for-now"])
+@pytest.mark.parametrize("failing_in_each_run", [["/short"], ["/short", "/far"], ["/short", "/beyond"]])
+def test_links_that_only_a_handler_follows_lose_no_depth_either(serve, link, failing_in_each_run):
+    healthy = {
+        path: re.sub('<a href="(.*?)">x</a>', r"<b>\1</b>", page) if isinstance(page, str) else page
+        for path, page in {**two_ways(), "/short": links(link)}.items()
+    }
+    server = serve({})
+    for failing in [*failing_in_each_run, "/nothing"]:
+        server.routes.update({**healthy, failing: Reply("Oops", 500)})
+        crawler = following_crawler(server, state="s.db", max_depth=4)
+        found = names(crawler)
+        assert crawler.report.whole == (failing == "/nothing")
+    assert found == ["Beyond", "Far", "Last"]
+
+
+def test_data_that_came_a_long_way_does_not_put_its_page_deeper(serve):
+    pages = {"/": links("/item", "/far"), "/far": links("/farther"), "/farther": "<p>x", "/item": "<p>y"}
+    server = serve({**pages, "/extra": "<h1>Extra</h1>"})
+    crawler = ss.Crawler(server.url, delay=0, per_host=1, max_depth=2, state="s.db")
+    crawler.on("/farther", lambda page: page.follow("/item", data="row"))
+    crawler.on("/far")
+    crawler.on("/item", lambda page: page.data and page.follow("/extra"))
+    crawler.on("/extra", lambda page: {"name": "Extra"})
+    server.routes["/far"] = [Reply("Oops", 500), pages["/far"]]
+    assert names(crawler) == []
+    assert names(crawler) == ["Extra"] and crawler.report.whole
