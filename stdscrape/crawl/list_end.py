@@ -11,6 +11,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from ..errors import HTTPError
+from ..extract.links import linked_urls
+from ..extract.page_numbers import leads_back, page_number
 from ..url.masking import mask_url
 from .contents import Contents
 from .error_pages import NO_RESULTS, PROMISED_AND_EMPTY, apology
@@ -67,12 +69,19 @@ def _count_moved(rows: list[str] | None, earlier: list[str] | None) -> int:
     return sum(places.get(row, -1) > place for place, row in enumerate(rows or []))
 
 
+def _differ_in_one_number(url: str, other: str) -> bool:
+    ours, theirs = (re.split("([0-9]+)", one.partition("#")[0]) for one in (url, other))
+    return len(ours) == len(theirs) and sum(a != b for a, b in zip(ours, theirs)) == 1
+
+
 class ListEnd:
     """Is shown each page in turn, and answers with a Stop or with None."""
 
     def __init__(self) -> None:
         self.gists: set[int] = set()
         self.last_gist = 0
+        self.first_url = ""
+        self.last_page: Page | None = None  # of those that had rows
         self.first_shape = self.last_shape = ""
         self.first_apology: str | None = None  # words that a page with rows has too
         self.last = Contents("", None)
@@ -89,6 +98,7 @@ class ListEnd:
 
     def at_page(self, outcome: Outcome, page: Page, contents: Contents, promise: Promise) -> Stop | None:
         if not self.gists:
+            self.first_url = page.url
             self.first_apology = apology(page) if contents.rows else None
         if contents.rows == [] or (contents.trouble and not contents.rows):
             return self._at_empty_page(outcome, page, contents, promise)
@@ -98,11 +108,25 @@ class ListEnd:
                 promise is Promise.NEW_OR_LAST_PAGE and gist != self.last_gist
             ):
                 return broken_at(outcome, f"overlap: it repeats an earlier page, {_NOT_UNDERSTOOD}")
+            if gist != self.last_gist and (stop := self.at_way_back(outcome)):
+                return stop
             return Stop(f"{mask_url(page.url)} has the same rows as an earlier page")
         if self.gap and contents.rows:
             return broken_at(self.gap, "empty: it has no rows, but the page after it has")
-        self.last_gist = gist
+        self.last_gist, self.last_page = gist, page
         self.gists.add(gist)
+        return None
+
+    def at_way_back(self, outcome: Outcome) -> Stop | None:
+        """Some pagers wrap round at their end. That is no end if the last page links to a later one."""
+        page = self.last_page
+        if not page or page.is_json or leads_back(self.first_url, page.url):  # a list may count down
+            return None
+        furthest = max(page_number(page.url) or 0, page_number(outcome.url) or 0)
+        for _, url in linked_urls(page.document):
+            if (page_number(url) or 0) > furthest and _differ_in_one_number(url, page.url):
+                problem = f"it leads back to an earlier page, though the list goes on to {mask_url(url)}"
+                return broken_at(outcome, f"overlap: {problem}")
         return None
 
     def overlap(self, contents: Contents, step: int) -> int:

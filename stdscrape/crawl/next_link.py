@@ -40,6 +40,7 @@ class Linking:
         self.call = first
         self.visited: set[tuple[str, int]] = set()  # each request's URL and body
         self.is_declared = False  # a list that has used rel=next is over where that stops
+        self.leads_back = False  # the last page names a next one, but only such as were visited
         self.sought = "link to a next page"
         self.grid: Grid | None = None
         self.promise = Promise.NONE  # about the page that was last found
@@ -61,6 +62,7 @@ class Linking:
             if (url_key(call.url), hash(call.body)) not in self.visited:
                 self.call = call
                 return True
+        self.leads_back = bool(calls)
         may_be_grid = not (page.is_json or callable(self.way) or self.is_declared)
         return may_be_grid and b"postback" in page.lower_source and self._turn_by_postback(page)
 

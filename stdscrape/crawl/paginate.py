@@ -210,6 +210,8 @@ class PagedList:
                 return None
         except ParseError as error:
             return broken_at(outcome, f"parse: {error}")
+        if self.linking.leads_back and (stop := self._end.at_way_back(outcome)):
+            return stop
         if not self.count:
             return Stop(f"found no second page, as {mask_url(page.url)} has no {self.linking.sought}")
         return Stop(f"{mask_url(page.url)} has no further {self.linking.sought}")

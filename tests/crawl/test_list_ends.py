@@ -363,3 +363,39 @@ def test_a_selector_that_also_finds_last(serve):
         pages[page] += f'<a href="?page={page + 1}">More</a><a href="?page=4">Last »</a>'
     assert save_rows(serve_list(serve, pages), "--next", "a").code == 0
     assert names_in("out.csv") == rows_of([1, 2, 3, 4])
+
+
+def with_pager(page):
+    return list_page(page) + "".join(f'<a href="?page={n}">{n}</a>' for n in range(1, 5) if n != page)
+
+
+@pytest.mark.parametrize("paging", [BY_LINK, ["--next"]], ids=["selector", "rel"])
+@pytest.mark.parametrize("back", [1, 2])
+def test_a_next_link_that_leads_back_before_the_pagers_end_is_no_end(serve, paging, back):
+    pages = four(with_pager)
+    pages[2] = pages[2].replace('rel=next href="?page=3"', f'rel=next href="?page={back}"')
+    done = save_rows(serve_list(serve, pages), *paging)
+    assert (done.code, names_in("out.partial.csv")) == (1, rows_of([1, 2]))
+    assert "leads back" in done.err and "page=3" in done.err
+
+
+@pytest.mark.parametrize("paging", [BY_LINK, BY_NUMBER], ids=["link", "number"])
+@pytest.mark.parametrize("fault", [with_pager(1), redirect("/?page=1")], ids=["in place", "redirect"])
+def test_the_first_page_again_before_the_pagers_end_is_no_end(serve, paging, fault):
+    server = serve_list(serve, pages := four(with_pager))
+    assert_cut_short_at_page_3(lambda: save_rows(server, *paging), pages, fault)
+
+
+@pytest.mark.parametrize("first", [1, 3])
+@pytest.mark.parametrize("href", ["?page=1", "?page=1&from=4", "?page=5"])
+def test_a_pager_that_wraps_round_at_its_end_is_whole(serve, first, href):
+    pages = four(with_pager)
+    pages[4] += f'<a rel=next href="{href}">Next</a>'
+    pages[4] += '<a href="/forum?page=9">9</a><a href="?page=9&topic=2">9</a>'  # of other lists
+    url = serve_list(serve, pages, with_pager(1)).url
+    assert len(list(paginate(f"{url}/?page={first}"))) == 4
+
+
+def test_a_list_that_counts_down_ends_at_its_first_page(serve):
+    pages = four(lambda page: with_pager(page) + f'<a class=older href="?page={max(page - 1, 1)}">Older</a>')
+    assert len(list(paginate(serve_list(serve, pages).url + "/?page=3", next="a.older"))) == 3
