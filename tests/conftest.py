@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 import weakref
 from contextlib import ExitStack
 from pathlib import Path
@@ -30,10 +31,11 @@ if EDITION:  # the one file stands in for each of the package's modules
     for path in (ROOT / "stdscrape").rglob("[a-z]*.py"):
         sys.modules[".".join(path.relative_to(ROOT).with_suffix("").parts)] = stdscrape
 
-collect_ignore = [
-    "bench",
-    *(["test_house.py", "bundle", "test_docs.py", "test_course.py", "test_limits.py"] if EDITION else []),
-]
+collect_ignore = ["bench"]
+if EDITION:
+    collect_ignore += ["test_house.py", "bundle", "test_docs.py", "test_course.py"]
+    collect_ignore += ["test_limits.py", "test_mangled_input.py"]
+pytest.register_assert_rewrite("sites", "paged_lists")  # helpers whose asserts should show their values
 # A run in the background inherits an ignored Ctrl-C, and would pass that on to the commands.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 COMMAND = [sys.executable, "-m", "stdscrape"]
@@ -113,8 +115,16 @@ def site(strays):
 
 
 @pytest.fixture
+def waits(monkeypatch):
+    """Record the waits before retries, and skip them."""
+    asked = []
+    monkeypatch.setattr(time, "sleep", asked.append)
+    return asked
+
+
+@pytest.fixture
 def cli():
-    """Run the command line with its output piped."""
+    """Run the command line as a process, with its output piped. `commands.run` is quicker."""
 
     def run(*words, stdin=b"", **environment):
         stdin = stdin.encode() if isinstance(stdin, str) else stdin

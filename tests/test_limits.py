@@ -1,12 +1,10 @@
-"""Huge, deep and mangled input. Each case runs in a process with a cap on memory and processor
+"""Huge and deep input. Most cases run in a process with a cap on memory and processor
 time, so work that grows too fast fails; tests/bench/scaling.py measures the growth."""
 
-import random
 import subprocess
 import sys
 
 import pytest
-from generators import css_selector, mangle, tag_soup, xpath_value
 
 import stdscrape as ss
 
@@ -71,7 +69,9 @@ def test_deep_pages_are_read_whole(tag):
         "len(ss.typed([{f'k{n}': '1'} for n in range(20_000)])) == 20_000",
         "__import__('stdscrape.url.masking').url.masking.mask_url(chr(92) * 500_000)",
     ],
-    ids=range(18),
+    ids="""stray-end-tags misnested-formatting foster-parenting unclosed-markup attributes siblings-css
+    siblings-xpath rows descendants long-queries next-siblings robots-stars script-json feed css-path
+    next-page columns masking""".split(),
 )
 def test_large_input_is_read(expression):
     assert capped(expression) == ""
@@ -113,85 +113,8 @@ def test_fields_look_outside_many_rows(fields):
         "ss.parse_xml('<!DOCTYPE a [<!ENTITY e \"' + 'x' * 50_000 + '\">]><a>' + '&e;' * 50_000 + '</a>')",
         "ss.parse_xml('<!DOCTYPE a [<!ATTLIST b c CDATA \"' + 'x' * 50_000 + '\">]><a>' + '<b/>' * 50_000 + '</a>')",
     ],
-    ids=range(13),
+    ids="""html-depth xml-depth reopened-formatting spans wide-text microdata css-depth xpath-depth
+    json-depth gzip-bomb nested-entities repeated-entity default-attributes""".split(),
 )
 def test_input_past_a_limit_is_refused(expression):
     assert capped(expression) == "refused"
-
-
-FEED = """<?xml version="1.0"?><rss xmlns:a="b"><channel><title>t &amp;</title><item><link>/x</link><a:b c="d"/>
-<description><![CDATA[<p>]]></description><pubDate>Mon, 9 Mar 2026 7:05:01 -0700</pubDate></item></channel></rss>"""
-SIGNS = [
-    *"<>&;\"'/\\()[]{}:=@#$*|,.+-%?! \n\0é\ud800٣²",
-    "9" * 30,
-    "</",
-    "<!",
-    "]]>",
-    "&#",
-    "xmlns:",
-    "<item>",
-]
-PAGE = ss.parse("<a j=1>t<b><c k>3</c><!--c--></b></a>")
-
-
-def read_page(markup):
-    page = ss.parse(markup, url="http://example.org/")
-    readers = (ss.tables, ss.links, ss.images, ss.forms, ss.metadata, ss.embedded_json, ss.markdown)
-    return page.text, page.html, page.dump(), [read(page) for read in readers]
-
-
-FUZZED = {
-    "html": (tag_soup, read_page),
-    "css": (css_selector, PAGE.select),
-    "xpath": (xpath_value, PAGE.xpath),
-    "url": (
-        lambda rng: "https://u:p@[::1]:80/a/../%41?b#c",
-        lambda text: ss.resolve_url("http://a/", text, encoding="gbk"),
-    ),
-    "host": (lambda rng: "http://0x7f.bü.1", lambda text: ss.resolve_url(text, "x")),
-    "feed": (lambda rng: FEED, lambda text: [one.summary for one in ss.parse_feed(text).entries]),
-    "xml": (lambda rng: FEED, lambda text: ss.parse(text, xml=True).html),
-    "json feed": (
-        lambda rng: '{"version":"jsonfeed.org/1","items":[{"id":1,"url":"a","tags":["b"]}]}',
-        ss.parse_feed,
-    ),
-    "sitemap": (
-        lambda rng: "<urlset><url><loc>a</loc><lastmod>2026-01-02T03:04Z</lastmod></url></urlset>",
-        ss.parse_sitemap,
-    ),
-    "date": (
-        lambda rng: rng.choice(
-            ["Mon, 9 Mar 2026 7:05:01 pm -0700", "2026-03-09T07:05:01.5+01:00", "9.3.2026"]
-        ),
-        lambda text: ss.parse_feed(f"<channel><item><pubDate><![CDATA[{text}]]></pubDate></item></channel>"),
-    ),
-    "script": (
-        lambda rng: r"a = {b: ['c\u00e9', 1.5e3], /* d */}",
-        lambda text: ss.embedded_json("<script>" + text),
-    ),
-    "robots": (
-        lambda rng: "User-agent: *\nAllow: /a*%41$\nCrawl-delay: 1.5\nRequest-rate: 1/5\nSitemap: /s",
-        lambda text: [
-            (one := ss.Robots(text)).verdict(text[:9], text[20:]),
-            one.site_maps(),
-            one.crawl_delay("a"),
-        ],
-    ),
-}
-
-
-@pytest.mark.parametrize("name", FUZZED)
-def test_nothing_but_a_scrape_error_escapes(name, rounds=600):
-    make, read = FUZZED[name]
-    rng = random.Random(name)
-    accepted = 0
-    for _ in range(rounds):
-        text = mangle(rng, make(rng), SIGNS)
-        try:
-            read(text)
-            accepted += 1
-        except ss.ScrapeError:
-            pass
-        except Exception as error:
-            pytest.fail(f"{text!a}: {error!r}")
-    assert accepted > rounds / 50

@@ -9,8 +9,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from commands import QUICK, names_in, run
 from conftest import COMMAND
-from test_whole_runs import LOGIN, QUICK, as_json, links, names_in, run
+from sites import LOGIN, as_json, links
 
 from fixtures.server import Raw, Reply, redirect
 
@@ -128,7 +129,7 @@ def choose_faults(chance, shop, paths, own_fault):
 def exit_code(shop, words):
     """None if the run was killed. Only a run that may be needs a process of its own."""
     if kill not in shop.faults.values():
-        return run(*words).code
+        return run(*words).returncode
     with subprocess.Popen([*COMMAND, *words], stderr=subprocess.PIPE) as shop.process:
         assert b"Traceback" not in shop.process.stderr.read()
     return shop.process.returncode if shop.process.returncode in (0, 1, 2) else None

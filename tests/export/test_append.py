@@ -7,21 +7,16 @@ import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
 import pytest
+from commands import sql
 
 import stdscrape as ss
 
 each_format = pytest.mark.parametrize("path", ["f.csv", "f.tsv", "f.json", "f.jsonl", "f.db"])
-
-
-def sql(statement):
-    with closing(sqlite3.connect("f.db", isolation_level=None)) as database:
-        return database.execute(statement).fetchall()
 
 
 def read(path, *names):

@@ -1,5 +1,6 @@
 """What a workbook holds, and how it shows it."""
 
+import os
 import zipfile
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal as D
@@ -25,6 +26,27 @@ def saved(records):
         for row in part("worksheets/sheet1", "row")[1:]
         for cell in row
     ]
+
+
+def test_xlsx_keeps_text_as_text():
+    ss.save([{"a": "00420", "b": "=1+1", "c": 7, "d": 10**17, "e": " <\7>_x0041_"}], "f.xlsx")
+    with zipfile.ZipFile("f.xlsx") as archive:
+        parts = {name: ElementTree.fromstring(archive.read(name)) for name in archive.namelist()}
+    row = parts["xl/worksheets/sheet1.xml"].find("{*}sheetData")[1]
+    assert [(cell.get("t"), "".join(cell.itertext())) for cell in row] == [
+        ("inlineStr", "00420"),
+        ("inlineStr", "=1+1"),
+        (None, "7"),
+        ("inlineStr", "100000000000000000"),
+        ("inlineStr", " <_x0007_>_x005F_x0041_"),
+    ]
+
+
+def test_a_cell_too_long_for_excel_is_refused():
+    ss.save([{"a": 1}], "f.xlsx")
+    with pytest.raises(ss.LimitError, match="A2"):
+        ss.save([{"a": "x" * 40_000}], "f.xlsx")
+    assert os.listdir() == ["f.xlsx"]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +82,7 @@ def test_a_typed_value_is_shown_as_the_page_showed_it(text, cell):
         ),
     ],
 )
-def test_the_callers_values(value, cell):
+def test_numbers_and_dates_get_a_format_that_shows_them_whole(value, cell):
     assert saved([{"a": value}]) == [cell]
 
 

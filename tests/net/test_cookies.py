@@ -1,4 +1,4 @@
-"""The cookie jar: its dates, its limits, and what many hosts cost."""
+"""The cookie jar: who gets a cookie, its dates, the limits, and what many hosts cost."""
 
 import calendar
 import http.cookiejar
@@ -18,6 +18,42 @@ def cookies_from(serve, *headers):
 
 
 @pytest.mark.parametrize(
+    ("setter", "cookie", "asker", "is_sent"),
+    [
+        ("a.shop.test/", "", "a.shop.test/x", True),
+        ("shop.test/", "", "a.shop.test/", False),
+        ("a.shop.test/", "Domain=.Shop.test", "b.shop.test/", True),
+        ("a.shop.test/", "Domain=hop.test", "hop.test/", False),
+        ("shop.test/", "Domain=test", "other.test/", False),
+        ("a.co.uk/", "Domain=co.uk", "b.co.uk/", False),
+        ("a.github.io/", "Domain=github.io", "b.github.io/", False),
+        ("localhost/", "Domain=localhost", "localhost/", True),
+        ("bücher.test/", "", "xn--bcher-kva.test/", True),
+        ("shop.test/a/b", "", "shop.test/a", True),
+        ("shop.test/a/b", "", "shop.test/ab", False),
+        ("shop.test/", "Secure", "shop.test/", False),
+        ("shop.test/", "Expires=Thu, 01-Jan-1970 00:00:00 GMT", "shop.test/", False),
+        ("shop.test/", "Max-Age=60; Expires=Thu, 01 Jan 1970 00:00:01 GMT", "shop.test/", True),
+    ],
+)
+def test_a_cookie_goes_only_to_its_own_domain_and_path(serve, setter, cookie, asker, is_sent):
+    server = serve({"*": [Reply(headers={"Set-Cookie": f"a=b; {cookie}"}), ""]})
+    with Proxy() as proxy, ss.Session(proxies=proxy.url) as session:  # it takes any name to loopback
+        for url in (setter, asker):
+            session.get("http://" + url.replace("/", f":{server.port}/", 1))
+    assert server.requests[1].headers["Cookie"] == ("a=b" if is_sent else None)
+
+
+def test_cookies_can_be_set_and_deleted(serve):
+    server = serve({"/": Reply(headers=[("Set-Cookie", "a=; Max-Age=0"), ("Set-Cookie", "b=\xe9")])})
+    with ss.Session() as session:
+        session.cookies.set("a", "1", url=server.url)
+        session.get(server.url)
+        session.get(server.url)
+    assert [request.headers["Cookie"] for request in server.requests] == ["a=1", "b=\xe9"]
+
+
+@pytest.mark.parametrize(
     "date",
     [
         "Fri, 31-Dec-55 23:59:59 GMT",
@@ -28,13 +64,13 @@ def cookies_from(serve, *headers):
         "Sat, 01 Jan 2056 00:59:59 +0100",
     ],
 )
-def test_dates(serve, date):
+def test_every_form_of_expiry_date_is_read(serve, date):
     [cookie] = cookies_from(serve, f"a=b; Expires={date}")
     assert isinstance(cookie, http.cookiejar.Cookie)
     assert cookie.expires == calendar.timegm((2055, 12, 31, 23, 59, 59))
 
 
-def test_odd_lifetimes(serve):
+def test_a_lifetime_that_cannot_be_read_does_not_lose_the_cookie(serve):
     headers = [
         "gone=1; Expires=Thu, 01-Jan-70 00:00:00 GMT",
         "a=1; Expires=soon",

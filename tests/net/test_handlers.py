@@ -2,7 +2,6 @@
 
 import gzip
 import http.cookiejar
-import inspect
 import io
 import logging
 import ssl
@@ -15,9 +14,7 @@ import pytest
 
 import stdscrape as ss
 from fixtures.proxy import DIGEST_CHALLENGE, Proxy, digest_fits
-from fixtures.server import CERTIFICATES, Raw, Reply, redirect
-
-AUTHORITY = CERTIFICATES / "authority.pem"
+from fixtures.server import AUTHORITY, Raw, Reply, redirect
 
 
 def with_password(kind, url, password="pw"):
@@ -72,7 +69,7 @@ def test_a_wrong_password_is_a_401_and_does_not_spoil_the_handler(serve):
         assert session.get(server.url).status_code == 200
 
 
-def test_basic(serve):
+def test_a_basic_handler_answers_only_a_basic_challenge(serve):
     asks = Reply("", 401, {"WWW-Authenticate": 'Basic realm="r"'})
     server = serve({"/": [asks, "in"], "/digest": digest_page})
     basic = with_password(urllib.HTTPBasicAuthHandler, server.url)
@@ -91,7 +88,7 @@ def test_basic(serve):
         (urllib.ProxyBasicAuthHandler, "proxy"),
     ],
 )
-def test_proxy_logins(serve, certificate, kind, filed_under):
+def test_a_proxys_challenge_is_answered_and_the_site_never_sees_it(serve, certificate, kind, filed_under):
     server = serve({"*": "in"}, certificate=certificate)
     with Proxy("ann:pw", digest=kind is urllib.ProxyDigestAuthHandler) as proxy:
         url = proxy.url if filed_under == "proxy" else server.url
@@ -148,7 +145,7 @@ def test_a_handlers_header_is_a_credential(serve, caplog):
 
 
 @pytest.mark.parametrize("is_new", [False, True])
-def test_signing_on(serve, is_new):
+def test_a_handler_can_sign_on_at_another_host(serve, is_new):
     sso = serve({"/": [redirect("/token"), Reply("no", 400)], "/token": "t0k"})
     server = serve({"/": lambda request: "in" if request.headers["X-Token"] == "t0k" else Reply("", 401)})
 
@@ -229,16 +226,3 @@ def test_no_handler_leads_to_a_file_or_loops(serve, tmp_path):
 def test_what_cannot_be_honoured_is_refused(handler):
     with pytest.raises(ValueError, match=f"{handler.__name__} cannot be one of the handlers"):
         ss.Session(handlers=[handler])
-
-
-def test_signatures_show_every_keyword():
-    def keywords(function):
-        parameters = inspect.signature(function).parameters.values()
-        return {parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY}
-
-    module = inspect.getmodule(ss.get)
-    of_request = keywords(ss.Session.request)
-    assert keywords(ss.Session().get) == keywords(ss.Session.post) == of_request
-    assert keywords(ss.get) == keywords(ss.post) == (of_request | keywords(ss.Session)) - {"trust"}
-    assert set(module.RequestOptions.__annotations__) == of_request
-    assert set(module.OneRequestOptions.__annotations__) == keywords(ss.get)

@@ -1,13 +1,16 @@
-"""What is hidden, what is withheld, and what must stay text."""
+"""No message, log or output shows a secret."""
 
-import sys
+import base64
+import logging
 from pathlib import Path
 
 import pytest
-from conftest import EDITION
+from callers import SECRETS
+from commands import QUICK, run
 
 import stdscrape as ss
-from fixtures.server import Reply, redirect
+from fixtures.server import Reply
+from stdscrape.url.masking import is_secret_parameter
 
 SECRET = """appid APPID app_id token_auth authorization PHPSESSID sid jsessionid session_id connect.sid
 ASPSESSIONIDQQGGGNCU api_key user[password] X-Amz-Credential""".split()
@@ -19,9 +22,7 @@ def test_which_parameters_are_masked(serve, name):
     with pytest.raises(ss.HTTPError) as raised:
         ss.get(serve({}).url, params={"a": 1, name: "s3cret", "b": 2})
     assert ("=***&b=2" if name in SECRET else "=s3cret&b=2") in str(raised.value)
-    assert sys.modules["stdscrape" if EDITION else "stdscrape.url.masking"].is_secret_parameter(name) is (
-        name in SECRET
-    )
+    assert is_secret_parameter(name) is (name in SECRET)
 
 
 def test_a_session_id_in_the_path_is_masked(serve):
@@ -30,36 +31,53 @@ def test_a_session_id_in_the_path_is_masked(serve):
     )
 
 
-def test_only_harmless_headers_go_to_another_host(serve):
-    harmless = {
-        "From": "me@a.example",
-        "DNT": "1",
-        "Cache-Control": "no-cache",
-        "Pragma": "no-cache",
-        "Sec-Fetch-Mode": "cors",
-    }
-    private = {"X-Key": "k", "Referer": "https://a.example/?token=t", "Cookie": "a=b"}
-    other = serve({"/": "x"})
-    ss.get(serve({"/": redirect(other.url)}).url, headers={**harmless, **private})
-    sent = other.requests[0].headers
-    assert {name: sent[name] for name in [*harmless, *private] if name in sent} == harmless
-
-
-@pytest.mark.parametrize("topic", ["fetch", "charset", "tokens", "tree", "select", "table", "robots"])
-@pytest.mark.parametrize("options", [["-o", "x.HTM"], ["--html", "-o", "x.html"]])
-def test_explain_writes_no_live_markup_into_a_page(cli, serve, topic, options):
-    markup = "</pre><img src=x>"
-    page = f"<meta charset='{markup}'><!--{markup}--><table><tr><td>{markup.replace('<', '&lt;')}</table>"
-    server = serve(
-        {
-            "/": Reply(page, headers={"X-Note": markup}),
-            "/robots.txt": "User-agent: *\nDisallow: /*<img>\nAllow: /",
-        }
+def test_nothing_shows_a_secret(serve, caplog):
+    caplog.set_level(logging.DEBUG, "stdscrape")
+    server = serve({"/": Reply("", 401, {"Set-Cookie": "id=c00kie"})})
+    with ss.Session(**SECRETS) as session, pytest.raises(ss.HTTPError) as caught:
+        session.get(server.url.replace("//", "//ann:s3cret@") + "/?api_key=k3y")
+    response = caught.value.response
+    shown = caplog.text + repr(
+        [caught.value, response, response.headers, session, session.cookies, *session.cookies]
     )
-    selector = [f"td[title='{markup}']"] if topic == "select" else []
-    url = server.url + ("/<img>" if topic == "robots" else "/")
-    assert cli("explain", topic, url, *selector, *options).returncode == 0
-    written = ss.parse(Path(options[-1]))
-    assert written.select("img, table") == []
-    assert "img" in written.find("pre").text
-    assert bool(written.select("main")) is (topic == "tree")
+    assert "> Authorization: ***" in shown
+    for secret in ("s3cret", "k3y", "c00kie", base64.b64encode(b"ann:s3cret").decode()):
+        assert secret not in shown
+
+
+def test_secrets_in_a_query_are_hidden(serve):
+    secret = "&".join(
+        f"{name}=s3cret" for name in ("accessKey", "X-Amz-Signature", "jwt", "pw", "user[password]")
+    )
+    server = serve({"/": Reply(headers={"Link": "</p?access_token=s3cret>; rel=next"})})
+    with pytest.raises(ss.HTTPError, match="keyword=tea&page_token=2") as caught:
+        ss.get(f"{server.url}/gone?keyword=tea&page_token=2&{secret}")
+    assert "s3cret" not in str(caught.value) + repr(ss.get(server.url, cache="cache").headers)
+    [note] = Path("cache").iterdir()
+    assert note.suffix == ".why" and "s3cret" not in note.read_text()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "links {}/",
+        "meta {}/",
+        "text {}/ --markdown",
+        "records {}/ a link=@href",
+        "records {0}/ {0}/missing h1",
+        "records {}/ h1 --page-param page -v",
+        "robots {}/",
+        "get {}/broken -v",
+        "crawl {}/ -v",
+        "crawl {}/broken -v",
+        "crawl {}/ --field name=h1 -o out.csv",
+    ],
+)
+def test_a_secret_given_with_param_appears_in_no_output(serve, words):
+    server = serve(
+        {"/": '<h1>Home</h1><a href="#top">top</a><a href="">here</a>', "/broken": Reply("Oops", 500)}
+    )
+    done = run(*words.format(server.url).split(), "--param", "api_key=SECRET", *QUICK)
+    shown = done.out + done.err + "".join(path.read_text("utf-8") for path in Path().iterdir())
+    assert done.returncode != 2 and shown and "SECRET" not in shown
+    assert words.startswith("robots") or "SECRET" in [one.query.get("api_key") for one in server.requests]

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import stdscrape as ss
-from fixtures.server import CERTIFICATES
+from fixtures.server import AUTHORITY, CERTIFICATES
 
-AUTHORITY, INTERMEDIATE = CERTIFICATES / "authority.pem", CERTIFICATES / "intermediate.pem"
+INTERMEDIATE = CERTIFICATES / "intermediate.pem"
 
 
 @pytest.fixture
@@ -18,6 +18,34 @@ def lone(serve):
     server.tls = server._server.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     server.tls.load_cert_chain(CERTIFICATES / "rsa.pem", CERTIFICATES / "rsa.key")
     return server
+
+
+def test_a_private_authority_is_trusted_once_it_is_named(serve, monkeypatch):
+    server = serve({"/": "ok"}, certificate="good.pem")
+    with pytest.raises(ss.FetchError, match="not trusted.*ca_file"):
+        ss.get(server.url)
+    Path("ca.cer").write_bytes(ssl.PEM_cert_to_DER_cert(AUTHORITY.read_text()))
+    Path("windows.pem").write_bytes(b"\xef\xbb\xbf" + AUTHORITY.read_bytes().replace(b"\n", b"\r\n"))
+    for path in (AUTHORITY, "ca.cer", "windows.pem"):
+        with ss.Session(ca_file=path) as session:
+            assert [session.get(server.url).text for _ in range(2)] == ["ok"] * 2
+    assert len({request.connection for request in server.requests}) == 3
+    monkeypatch.setenv("SSL_CERT_FILE", str(AUTHORITY))
+    assert ss.get(server.url).text == "ok"
+
+
+@pytest.mark.parametrize(
+    ("certificate", "ca_file", "cause"),
+    [
+        ("other-name.pem", AUTHORITY, "for another name"),
+        ("expired.pem", AUTHORITY, "not valid today"),
+        ("good.pem", "missing.pem", "cannot read missing.pem"),
+        ("good.pem", __file__, "holds no certificate"),
+    ],
+)
+def test_what_is_wrong_with_a_certificate_is_named(serve, certificate, ca_file, cause):
+    with pytest.raises(ss.FetchError, match=cause):
+        ss.get(serve({}, certificate=certificate).url, ca_file=ca_file)
 
 
 def test_an_intermediate_vouches_for_its_own_sites_alone(lone, serve):

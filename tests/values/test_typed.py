@@ -1,4 +1,4 @@
-"""Numbers, prices, dates, and whole columns of them."""
+"""Whole columns of numbers and dates."""
 
 import random
 import re
@@ -9,99 +9,8 @@ import pytest
 
 import stdscrape as ss
 
-
-@pytest.mark.parametrize(
-    ("text", "number"),
-    [
-        *[
-            (text, "1234.5")
-            for text in ("1,234.5", "1.234,5", "1 234,5", "1\u202f234.5", "1'234.5", "1’234,5")
-        ],
-        *[
-            (text, "-1200")
-            for text in ("-1,200", "−1200", "–1 200", "(1,200)", "-$1,200", "$-1,200", "($1,200)", "$(1,200)")
-        ],
-        ("12,34,567.8", "1234567.8"),
-        ("0.125", "0.125"),
-        ("0,125", "0.125"),
-        (".5", "0.5"),
-        ("1.234", "1.234"),
-        ("1.234.567", "1234567"),
-        ("45 %", "45"),
-        ("$1.2M", "1200000"),
-        ("€3 billion", "3000000000"),
-        ("£5m", "5000000"),
-        ("5m", "5"),
-        ("12K", "12000"),
-        ("$19⁹⁹", "19.99"),
-        ("19⁹⁹ €", "19.99"),
-        ("10⁶", "1000000"),
-        ("-1e-5", "-0.00001"),
-        ("-3°C", "-3"),
-        ("Sale - $5", "5"),
-        ("20,- €", "20"),
-        ("‑5", "-5"),
-        ("1.234,50-", "-1234.5"),
-        ("$19.⁹⁹", "19.99"),
-        ("1,2 Mio. €", "1200000"),
-        ("₹2 crore", "20000000"),
-        ("5万円", "50000"),
-        ("$5 B&B", "5"),
-        ("٣٫٥", "3.5"),
-        ("1½", None),
-        *[(text, None) for text in ("", "n/a", "3-1", "1.2.3", "1,23,4", "2³²", "12:30", "9" * 5000)],
-    ],
-    ids=lambda text: str(text)[:20],
-)
-def test_parse_number(text, number):
-    assert ss.parse_number(text) == (number and D(number))
-
-
-def test_the_decimal_mark_can_be_named():
-    assert [ss.parse_number("1,234", decimal=mark) for mark in ".,"] == [1234, D("1.234")]
-    assert ss.parse_number("1,5", decimal=".") is None
-    assert ss.parse_price("$3.459", decimal=".").amount == D("3.459")
-    with pytest.raises(ValueError, match="decimal is"):
-        ss.parse_number("1", decimal=";")
-
-
-@pytest.mark.parametrize(
-    ("text", "amount", "currency"),
-    [
-        ("Now only US$1,299.00!", "1299", "US$"),
-        ("1.299 €", "1299", "€"),
-        ("-20% R$ 59,90", "59.9", "R$"),
-        ("CHF 1'250.–", "1250", "CHF"),
-        ("3 for 12,50 zł", "12.5", "zł"),
-        ("Цена: 8 390 руб.", "8390", "руб."),
-        ("Цена: 500", "500", None),
-        ("ab 5,00", "5", None),
-        ("19€99", "19.99", "€"),
-        ("$19⁹⁹", "19.99", "$"),
-        ("−$0.125", "-0.125", "$"),
-        ("$1.2M", "1200000", "$"),
-        ("₹1,23,456", "123456", "₹"),
-        ("$5 - $10", "5", "$"),
-        ("$5-$10", "5", "$"),
-    ],
-)
-def test_parse_price(text, amount, currency):
-    assert ss.parse_price(text) == ss.Price(D(amount), currency)
-
-
-def test_no_price():
-    assert [ss.parse_price(text) for text in ("", "Sold out", "50% off")] == [None] * 3
-
-
-def test_parse_date():
-    assert ss.parse_date("3 March 2026") == ss.parse_date("2026-03-03+02:00") == date(2026, 3, 3)
-    assert ss.parse_date("2026-03-03T10:00+02:00") == datetime(2026, 3, 3, 8, tzinfo=timezone.utc)
-    assert [ss.parse_date(text) for text in ("03/04/2026", "soon", "")] == [None] * 3
-
-
-@pytest.mark.parametrize("text", ["1 March 2026 cet", "CET 1 March 2026", "1 March 2026 NZDT ", "2026 MAR"])
-def test_a_zone_never_moves_a_day_that_has_no_time(text):
-    assert ss.parse_date(text) == date(2026, 3, 1)
+LOCALES = [(",", "."), (".", ","), (" ", ","), ("\xa0", ","), ("\u202f", ","), ("'", "."), ("’", "."), ("", "."), ("", ","), (" ", "."), ("india", ".")]  # fmt: skip
+DATE_FORMS = "%Y-%m-%d|%d/%m/%Y|%m/%d/%Y|%d.%m.%Y|%d-%m-%Y|%Y/%m/%d|%d %B %Y|%b %d, %Y|%Y.%m.%d|%a, %d %b %Y|%m-%d-%Y|%Y年%m月%d日"
 
 
 def column(texts, name="x", **options):
@@ -188,10 +97,6 @@ def test_the_callers_records_are_not_changed():
 def test_a_list_of_tables_is_not_taken_for_records():
     with pytest.raises(TypeError, match="list of tables"):
         ss.typed(ss.tables("<table><tr><th>a<th>b<tr><td>1<td>2"))
-
-
-LOCALES = [(",", "."), (".", ","), (" ", ","), ("\xa0", ","), ("\u202f", ","), ("'", "."), ("’", "."), ("", "."), ("", ","), (" ", "."), ("india", ".")]  # fmt: skip
-DATE_FORMS = "%Y-%m-%d|%d/%m/%Y|%m/%d/%Y|%d.%m.%Y|%d-%m-%Y|%Y/%m/%d|%d %B %Y|%b %d, %Y|%Y.%m.%d|%a, %d %b %Y|%m-%d-%Y|%Y年%m月%d日"
 
 
 def written(number, group, mark, unit, minus):

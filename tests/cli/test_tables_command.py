@@ -1,0 +1,35 @@
+"""Which table `tables` gives."""
+
+import json
+from pathlib import Path
+
+from commands import run
+
+TWO_TABLES = "<table><tr><th>S<tr><td>s</table><table><caption>Big</caption><tr><th>名前<th>B<tr><td>é<td>=A1<tr><td>abcde<td>-5"
+
+
+def test_a_pipe_gets_the_largest_table(cli):
+    done = cli("tables", "-", stdin=TWO_TABLES)
+    assert done.out == "名前,B\né,'=A1\nabcde,-5\n"
+    assert "--index 1" in done.err and "before 1 cell" in done.err
+    assert "é,=A1" in cli("tables", "-", "--no-escape-formulas", stdin=TWO_TABLES).out
+    assert json.loads(cli("tables", "-", "--index", "0", "-f", "json", stdin=TWO_TABLES).out) == [{"S": "s"}]
+
+
+def test_a_terminal_gets_previews_and_aligned_columns(terminal):
+    Path("p.html").write_text(TWO_TABLES, "utf-8")
+    shown = terminal("tables", "p.html")
+    assert "[0] 1 row, 1 column\n" in shown and "[1] Big (2 rows, 2 columns)\n" in shown
+    assert terminal("tables", "p.html", "-m", "Big") == "名前   B\n-----  ---\né      =A1\nabcde  -5\n"
+
+
+def test_paged_tables_keep_to_one_table(serve):
+    def page(request):
+        number = int(request.query["p"])
+        rows = {1: "<tr><td>a<td>1" * 3, 2: "<tr><td>b<td>2"}.get(number)
+        return f"<table><tr><td>on<td>{number * 7}<tr><td>x<td>y</table>" + f"<table>{rows}</table>" * bool(
+            rows
+        )
+
+    done = run("tables", serve({"/": page}).url, "--page-param", "p", "--delay", 0)
+    assert done.out == "column 1,column 2\n" + "a,1\n" * 3 + "b,2\n"

@@ -1,0 +1,92 @@
+"""Other spellings, redirects, session ids and growing queries neither repeat a page nor lose one."""
+
+from itertools import count
+
+import pytest
+from sites import crawl, items, links, paths, shop, spoil, whole_crawl
+
+import stdscrape as ss
+from fixtures.server import Reply, redirect
+
+
+def test_each_url_is_fetched_once(serve):
+    spellings = ["/~a?x=1&y=2", "/%7ea?y=2&x=1#f", "b/../~a?x=1&y=2&", "/old", "/?", "#top"]
+    server = serve({"*": links(*spellings), "/old": redirect("/~a?x=1&y=2", 301)})
+    assert paths(crawl(server.url, per_host=1)) == ["/", "/~a?x=1&y=2"]
+    assert len(server.requests) == 4
+
+
+def test_a_redirect_to_itself_with_a_cookie_is_followed(serve):
+    def gate(request):
+        return (
+            "in"
+            if request.headers["Cookie"]
+            else Reply(status=302, headers={"Location": "/", "Set-Cookie": "a=b"})
+        )
+
+    assert paths(crawl(serve({"/": gate}).url, state="s.db")) == ["/"]
+
+
+def test_pages_that_bounce_through_one_address(serve):
+    """The site renews its cookie by way of /refresh, on every fourth request."""
+    pages, requests, back = shop(), count(1), []
+
+    def page(request):
+        if next(requests) % 4:
+            return pages[request.path]
+        back.append(request.path)
+        return redirect("/refresh")
+
+    server = serve({**pages, "/refresh": lambda request: redirect(back.pop())})
+    spoil(server, range(12), page)
+    assert whole_crawl(server, per_host=1) == items(range(12))
+
+
+@pytest.mark.parametrize("mark", [";jsessionid=", "?PHPSESSID=", "?sid="])
+def test_session_ids_do_not_make_a_site_endless(serve, mark):
+    ids = count(0xA3F09C1B7E5D42688C01D9E7B6A54F00)
+
+    def page(request):
+        key = f"{mark}{next(ids):x}"
+        name = "About" if request.path.startswith("/about") else "Home"
+        return f"<h1>{name}</h1>" + links("/" + key, "/about" + key)
+
+    assert whole_crawl(serve({"*": page, "/robots.txt": ""}), max_pages=40) == ["About", "Home"]
+
+
+def test_a_long_sid_may_name_a_page_too(serve):
+    stories = links(*(f"/story?sid={n:032}" for n in range(3)))
+    server = serve(
+        {"/": stories, "/story": lambda request: f"<h1>Item {int(request.query['sid'])}</h1>{stories}"}
+    )
+    crawler = ss.Crawler(server.url, delay=0)
+    crawler.on("story", lambda page: page.document.find("h1").text)
+    assert sorted(crawler) == ["Item 0", "Item 1", "Item 2"]
+
+
+def test_a_short_sid_names_a_page(serve):
+    stories = links(*(f"/story?sid={n}" for n in range(3)))
+    server = serve({"/": stories, "/story": lambda request: f"<h1>Item 0{request.query['sid']}</h1>"})
+    assert whole_crawl(server) == items(range(3))
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        lambda target: f"{target}&amp;v=1",
+        lambda target: f"{target}&amp;v={len(target)}",
+        lambda target: "/list?back=" + target.replace("%", "%25").replace("?", "%3F").replace("=", "%3D"),
+    ],
+    ids=["same value", "new value", "nested"],
+)
+def test_a_growing_query_does_not_make_a_site_endless(serve, link):
+    server = serve({"/list": lambda request: "<h1>List</h1>" + links(link(request.target))})
+    assert 1 <= len(whole_crawl(server, "/list?v=1")) <= 10
+
+
+def test_a_parameter_with_several_values_is_no_trap(serve):
+    queries = ["tag=a", "tag=a&tag=b", "tag=a&tag=b&tag=c", "tag=b&tag=c"]
+    server = serve(
+        {"/": links(*(f"/s?{one}" for one in queries)), "/s": lambda request: f"<h1>{request.target[3:]}"}
+    )
+    assert whole_crawl(server) == queries

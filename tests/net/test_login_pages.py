@@ -1,0 +1,30 @@
+"""Which addresses are a site's login."""
+
+import pytest
+
+import stdscrape as ss
+from stdscrape.net.login import leads_to_login
+
+
+@pytest.mark.parametrize(
+    ("landed", "is_login"),
+    [
+        *(
+            (url, True)
+            for url in """/login /log-in/ /users/sign_in?next=/a /en/Login.aspx /wp-login.php /cas/login /session/new
+            /login;jsessionid=1 /login/index.php /sso/start /oauth2/v2.0/authorize /idp/SAML2/Redirect /auth
+            //login.b.example/ //sso.b.example/a /a?SAMLRequest=x /a?client_id=1&redirect_uri=x
+            /index.php?action=login""".split()
+        ),
+        *(
+            (url, False)
+            for url in """/ /authors/ /blog/how-to-login-safely /docs/auth/tokens.html /docs/auth/ /tags/login
+            /img/login.png /auth/files/a.pdf /session/12 //authors.b.example/ //login.example/ /search?q=login
+            /a?client_id=1 /a?next=/login""".split()
+        ),
+    ],
+)
+def test_what_counts_as_a_bounce_to_a_login(landed, is_login):
+    landed = ss.resolve_url("https://a.example/", landed)
+    assert leads_to_login("https://a.example/report", landed) is is_login
+    assert not leads_to_login("https://a.example/signin", landed)
