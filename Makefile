@@ -1,6 +1,6 @@
 PYTHON ?= python3
 
-.PHONY: demo serve test test-layers test-programs test-one-file test-quick lint bench
+.PHONY: demo serve test test-layers test-programs test-bundles test-one-file test-quick lint bench
 
 demo:
 	$(PYTHON) -m fixtures demo
@@ -8,18 +8,21 @@ demo:
 serve:
 	$(PYTHON) -m fixtures serve
 
-# Three runs share the cores. Each prints its output when it ends, so that they do not mix.
-WHOLE_PROGRAMS = tests/bundle tests/test_docs.py tests/test_course.py tests/test_house.py tests/test_limits.py
+# Four runs share the cores. Each prints its output when it ends, so that they do not mix.
+WHOLE_PROGRAMS = tests/test_docs.py tests/test_course.py tests/test_house.py tests/test_limits.py
 PYTEST = output=$$(.venv/bin/python -m pytest -q -p no:cacheprovider $(1)); status=$$?; echo "$$output"; exit $$status
 
 test: .venv/ready
-	@$(MAKE) --no-print-directory --keep-going --jobs=3 test-layers test-programs test-one-file
+	@$(MAKE) --no-print-directory --keep-going --jobs=4 test-layers test-programs test-bundles test-one-file
 
 test-layers: .venv/ready
-	@$(call PYTEST,$(addprefix --ignore=,$(WHOLE_PROGRAMS)))
+	@$(call PYTEST,$(addprefix --ignore=,tests/bundle $(WHOLE_PROGRAMS)))
 
 test-programs: .venv/ready
 	@$(call PYTEST,$(WHOLE_PROGRAMS))
+
+test-bundles: .venv/ready
+	@$(call PYTEST,tests/bundle)
 
 # The behaviour tests again, against the one-file edition.
 test-one-file: .venv/ready
@@ -31,10 +34,15 @@ test-one-file: .venv/ready
 test-quick: .venv/ready
 	STDSCRAPE_CORPUS=none .venv/bin/python -m pytest -q $(addprefix tests/,encoding url values tree query html extract feeds)
 
+# The package, and then the one-file library, in which a name may be missing or have two types.
 lint: .venv-lint/ready
 	.venv-lint/bin/ruff check .
 	.venv-lint/bin/ruff format --check .
 	.venv-lint/bin/mypy
+	@mkdir -p build/library
+	.venv-lint/bin/python -m stdscrape bundle --library -o build/library/one_file.py
+	.venv-lint/bin/ruff check --select F821 build/library/one_file.py
+	.venv-lint/bin/mypy --strict build/library/one_file.py
 
 # `make bench ONLY="parse tables"` runs some of the jobs.
 bench: .venv-bench/ready

@@ -80,12 +80,32 @@ def test_only_the_standard_library_is_imported():
     assert names - sys.stdlib_module_names == set()
 
 
+def bare_assignments_in_subscripts(source):
+    """The lines with the like of `a[b := 1]`. Python 3.9 needs `a[(b := 1)]`, and ruff does not say so."""
+    lines = source.splitlines(keepends=True)
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Subscript):
+            for index in node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]:
+                if isinstance(index, ast.NamedExpr):
+                    before = b"".join(lines[: index.lineno - 1]) + lines[index.lineno - 1][: index.col_offset]
+                    if not before.rstrip().endswith(b"("):
+                        yield index.lineno
+
+
+@pytest.mark.skipif(sys.version_info < (3, 10), reason="this Python refuses such a file by itself")
+def test_no_file_has_syntax_that_python_3_9_lacks():
+    assert list(bare_assignments_in_subscripts(b"a[(b := 1)]\na[b := 1]\na[0, b := 1]")) == [2, 3]
+    for folder in ("stdscrape", "fixtures", "tests", "docs"):
+        for path in (ROOT / folder).rglob("*.py"):
+            if b":=" in (source := path.read_bytes()):
+                assert list(bare_assignments_in_subscripts(source)) == [], path
+
+
 def test_only_net_opens_sockets_and_only_cli_prints():
     for module, tree in MODULES.items():
         assert module.startswith("net.") or not {"socket", "ssl"} & {name for name, _ in imports(module)}
-        assert module.startswith("cli.") or "print" not in {
-            getattr(node, "id", "") for node in ast.walk(tree)
-        }
+        names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        assert module.startswith("cli.") or "print" not in names
 
 
 def test_every_module_says_what_it_does():
