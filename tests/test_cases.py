@@ -25,19 +25,19 @@ def origin_of(case):
 
 
 @each("table")
-def test_table(case):
+def test_a_table_has_the_labelled_columns_and_rows(case):
     table = ss.tables(source_of(case))[0]
     assert {"columns": table.columns, "rows": table.rows} == case["expect"]
 
 
 @each("decode")
-def test_decode(case):
+def test_bytes_are_decoded_as_labelled(case):
     decoded = ss.decode(source_of(case), content_type=case["content_type"])
     assert case["expect"]["contains"] in decoded.text
 
 
 @each("links")
-def test_links(case):
+def test_links_resolve_as_labelled(case):
     page = ss.parse(source_of(case), **origin_of(case))
     assert [link.url for link in ss.links(page)] == case["expect"]["urls"]
     if "also" in case:
@@ -45,12 +45,12 @@ def test_links(case):
 
 
 @each("text")
-def test_text(case):
+def test_a_page_shows_the_labelled_text(case):
     assert " ".join(ss.parse(source_of(case)).text.split()) == case["expect"]["text"]
 
 
 @each("feed")
-def test_feed(case):
+def test_a_feed_has_the_labelled_entries(case):
     feed = ss.parse_feed(source_of(case), **origin_of(case))
     assert feed.title == case["expect"]["title"]
     assert len(feed.entries) == len(case["expect"]["entries"])
@@ -64,7 +64,7 @@ def test_feed(case):
 
 
 @each("robots")
-def test_robots(case):
+def test_robots_txt_allows_the_labelled_urls(case):
     robots, expect = ss.Robots(source_of(case)), case["expect"]
     urls = expect["allowed"] + expect["denied"]
     assert [url for url in urls if robots.can_fetch(expect["agent"], url)] == expect["allowed"]

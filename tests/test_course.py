@@ -79,9 +79,8 @@ def test_the_solution_passes(name, check):
 def test_the_starter_fails_at_step_one_and_says_what_to_write(name, check):
     passed, report = check(name, source("starter", name))
     assert not passed
-    assert re.search(r"FAIL  step 1 of .*\n  input: .+\n  yours: .+\n  ours:  .+\n  hint:  .+", report), (
-        report
-    )
+    first_step = r"FAIL  step 1 of .*\n  input: .+\n  yours: .+\n  ours:  .+\n  hint:  .+"
+    assert re.search(first_step, report), report
     assert "raised" not in report
 
 

@@ -43,7 +43,7 @@ def solutions(monkeypatch):
 # The lessons' naive code leaves urllib's error replies open, which newer Pythons warn of.
 @pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore:.*fork:DeprecationWarning")
 @each_page([path for path in PAGES if BLOCK.search(path.read_text("utf-8"))])
-def test_examples(path, site, terminal, solutions):
+def test_a_pages_examples_show_what_it_says(path, site, terminal, solutions):
     names = {"__name__": "__main__"}
     for kind, code in BLOCK.findall(path.read_text("utf-8").replace("http://127.0.0.1:8000", site.url)):
         if kind == "python":

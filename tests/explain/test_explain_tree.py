@@ -4,13 +4,27 @@ from pathlib import Path
 
 import pytest
 
+from stdscrape.cli.main import main
 
-def test_a_sound_page_needs_no_repairs(cli):
+
+@pytest.fixture
+def explained(capsys):
+    """What the command prints for a page. It runs in this process, which is quicker."""
+
+    def run(markup):
+        Path("page.html").write_text(markup)
+        assert main(["explain", "tree", "page.html"]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_a_sound_page_needs_no_repairs(explained):
     markup = """<!DOCTYPE html><html><head><meta charset=utf-8><title>t</title><link rel=x></head><body>
     <div><p><a href=x><b>a</b></a><br><img src=y></p><ul><li>b</li></ul><hr><h1>c</h1></div><script>d</script>
     <form><input name=e><select><option>f</option></select><textarea>g</textarea></form><svg><path/></svg>
     <table><colgroup><col></colgroup><tbody><tr><td>h</td></tr></tbody></table><template>i</template></body></html>"""
-    assert cli("explain", "tree", "-", stdin=markup).out.startswith("0 repairs")
+    assert explained(markup).startswith("0 repairs")
 
 
 @pytest.mark.parametrize(
@@ -47,15 +61,14 @@ def test_a_sound_page_needs_no_repairs(cli):
         ("<script><!--<script></script>", "<script> swallows the rest", '"text" mode'),
     ],
 )
-def test_a_repair_names_the_mode_that_made_it(cli, markup, what, where):
-    Path("page.html").write_text(markup)
-    lines = [line for line in cli("explain", "tree", "page.html").out.splitlines() if f": {what}" in line]
+def test_a_repair_names_the_mode_that_made_it(explained, markup, what, where):
+    lines = [line for line in explained(markup).splitlines() if f": {what}" in line]
     assert len(lines) == 1 and lines[0].endswith(f"; {where})")
 
 
 @pytest.mark.parametrize("start", ["<plaintext>", "<svg><desc><plaintext>", "<xmp>", "<svg><desc><title>"])
-def test_what_looks_like_cdata_in_raw_text_is_just_text(cli, start):
-    said = cli("explain", "tree", "-", stdin=f"<body>{start}<![CDATA[a").out
+def test_what_looks_like_cdata_in_raw_text_is_just_text(explained, start):
+    said = explained(f"<body>{start}<![CDATA[a")
     assert said.count("swallows the rest") == 1 and "the tokenizer" not in said
 
 

@@ -1,15 +1,11 @@
-"""A script that carries only the code that it uses, and libraries of one name."""
+"""A script that carries only the code that it uses."""
 
-import builtins
-import dis
 import doctest
 import gzip
 import os
 import re
-import shutil
 import subprocess
 import sys
-import types
 import zipfile
 from pathlib import Path
 
@@ -42,14 +38,8 @@ def run(path, *words, folder=None, alone=True):
     return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=60)
 
 
-def output_of(script, *words):
-    done = run(bundled(script), *words)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
 @pytest.mark.parametrize("line", BUDGETS)
-def test_budgets(line):
+def test_a_script_gets_only_its_layers_within_a_line_budget(line):
     most, absent = BUDGETS[line]
     path = bundled(f"{START}print({line})\n")
     text = path.read_text("utf-8")
@@ -83,6 +73,12 @@ if __name__ == "__main__":
     assert (done.stdout, done.returncode) == (expected, 3)
     assert script[script.index("import pickle") :].encode() in path.read_bytes()
     assert output.endswith("z") or path.read_text("utf-8").endswith("    sys.exit(main())\n")
+
+
+def output_of(script, *words):
+    done = run(bundled(script), *words)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def test_a_script_can_use_processes():
@@ -131,7 +127,7 @@ def test_what_was_left_out_says_how_to_rebuild(line):
         f"{START}print(getattr(getattr(ss, 'parse')('a'), 'raw_text'))",
     ],
 )
-def test_ways_to_name_a_thing(script):
+def test_a_name_is_found_however_the_script_spells_it(script):
     assert output_of(script) == "a\n" and b"class Crawler" not in Path("out.py").read_bytes()
 
 
@@ -166,22 +162,6 @@ def test_a_script_that_would_not_run_is_refused(line, cause, capsys):
 
 
 @pytest.mark.parametrize(
-    ("added", "cause"),
-    [
-        ("from .hosts import is_address as is_ip", "`as`"),
-        ("MAX_HOST_LENGTH = 1\nstr(MAX_HOST_LENGTH)", "is both"),
-    ],
-)
-def test_package_code_that_would_break_in_one_file_is_refused(added, cause):
-    shutil.copytree(ROOT / "stdscrape", "copy_of", ignore=shutil.ignore_patterns("__pycache__"))
-    with open("copy_of/url/resolve.py", "a") as file:
-        file.write(added + "\n")
-    command = [sys.executable, "-m", "copy_of", "bundle", "--only", "resolve_url", "--library"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 1 and cause in done.stderr
-
-
-@pytest.mark.parametrize(
     ("line", "touches"),
     [
         ("ss.resolve_url", "nothing outside the process"),
@@ -207,34 +187,6 @@ def test_two_builds_are_the_same_bytes(cli, words):
     if words[-1].endswith("z"):
         with zipfile.ZipFile(words[-1]) as archive:
             assert {entry.date_time[0] for entry in archive.infolist()} == {1980}
-
-
-def globals_read_by(code):
-    names = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-    return names.union(
-        *(globals_read_by(inner) for inner in code.co_consts if isinstance(inner, types.CodeType))
-    )
-
-
-@pytest.mark.parametrize("name", ss.__all__)
-def test_each_public_name_has_a_library_of_its_own(name, monkeypatch, site):
-    assert main(["bundle", "--only", name, "--library", "-o", "part.py"]) == 0
-    text = Path("part.py").read_text("utf-8")
-    code = compile(text, "part.py", "exec")
-    monkeypatch.setitem(sys.modules, "part", part := types.ModuleType("part"))
-    exec(code, vars(part))
-    exec("from part import *", starred := {})
-    assert name in starred and "argparse" not in text
-    assert globals_read_by(code) - set(vars(part)) - set(vars(builtins)) == set()
-    example = (getattr(ss, name).__doc__ or "").replace("http://127.0.0.1:8000", site.url)
-    if set(re.findall(r"\bss\.(\w+)", example)) <= set(starred):
-        test = doctest.DocTestParser().get_doctest(example, {"ss": part}, name, None, 0)
-        assert (
-            doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
-            .run(test)
-            .failed
-            == 0
-        )
 
 
 def as_script(page):

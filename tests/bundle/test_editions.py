@@ -6,18 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, ROOT
+from conftest import ROOT
 
 import stdscrape as ss
 from fixtures.server import Reply
+from stdscrape.cli.main import main
 
 PAGE = "<table><tr><th>A<tr><td>é</table>"
-
-
-def python(*words, stdin=""):
-    """With -I -S, nothing is importable but the standard library and what the test adds."""
-    command = [sys.executable, "-I", "-S", "-B", *map(str, words)]
-    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=60)
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +20,7 @@ def editions(tmp_path_factory):
     """Each form, as the entry for sys.path and the name to import."""
     one, zipped, folder = (tmp_path_factory.mktemp("edition") for _ in range(3))
     for path in (one / "stdscrape.py", zipped / "stdscrape.pyz"):
-        subprocess.run([*COMMAND, "bundle", "-o", path], check=True, capture_output=True)
+        assert main(["bundle", "-o", str(path)]) == 0
     shutil.copytree(
         ROOT / "stdscrape", folder / "app" / "scraper", ignore=shutil.ignore_patterns("__pycache__")
     )
@@ -34,6 +29,12 @@ def editions(tmp_path_factory):
         "pyz": (zipped / "stdscrape.pyz", "stdscrape"),
         "folder": (folder, "app.scraper"),
     }
+
+
+def python(*words, stdin=""):
+    """With -I -S, nothing is importable but the standard library and what the test adds."""
+    command = [sys.executable, "-I", "-S", "-B", *map(str, words)]
+    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=60)
 
 
 def run_edition(edition, code, *words, blocked=(), stdin=""):
@@ -94,14 +95,10 @@ def test_the_one_file_is_plain_source(editions):
 
 
 @pytest.mark.parametrize("name", ["small.py", "small.pyz"])
-def test_only(cli, name):
-    cli("bundle", "--only", "tables,feeds", "-o", name)
+def test_only_keeps_the_commands_named_and_no_others(name):
+    assert main(["bundle", "--only", "tables,feeds", "-o", name]) == 0
     assert python(name, "tables", "-", stdin=PAGE).stdout == "A\né\n"
-    assert (
-        "T"
-        in python(
-            name, "feed", "-", stdin="<rss><channel><item><title>T</title></item></channel></rss>"
-        ).stdout
-    )
+    feed = "<rss><channel><item><title>Tides</title></item></channel></rss>"
+    assert "Tides" in python(name, "feed", "-", stdin=feed).stdout
     assert "no command 'crawl'" in python(name, "crawl", "x").stderr
     assert b"class Crawler" not in Path(name).read_bytes() and b"def markdown" not in Path(name).read_bytes()
