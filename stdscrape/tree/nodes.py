@@ -290,13 +290,15 @@ class Element(Node):
         return attrs
 
     def _glance(self) -> str:
-        """Lower-case text with each attribute's name and value, in which to look for a word with no "&".
+        """Lower-case text with each attribute's name and value, in which to look for a word with no & or ".
 
         A look at the unsplit source rules out most elements, and is far cheaper than splitting it.
-        But a character reference, other than the `&amp;` of many links, may stand for part of a word.
+        But a character reference, other than those for these two, may stand for part of a word.
         """
         source = self.raw_attrs
-        if type(source) is str and ("&" not in source or "&" not in source.replace("&amp;", "")):
+        if type(source) is str and (
+            "&" not in source or source.count("&") == source.count("&amp;") + source.count("&quot;")
+        ):
             return source.lower()
         attrs = self.attrs
         return " ".join([*attrs, *attrs.values()]).lower()
@@ -458,7 +460,7 @@ _BORROWED_BY_NODES = refuse_names(Node, NODE_HINTS, if_called="use .find_all(...
 def with_attribute(elements: list[Element], name: str, holding: str = "") -> list[Element]:
     """The elements that have an attribute, less most of those whose value lacks `holding`."""
     clue = holding or name
-    word = clue.lower() if clue.isascii() and "&" not in clue else ""
+    word = clue.lower() if clue.isascii() and "&" not in clue and '"' not in clue else ""
     return [
         element
         for element in elements

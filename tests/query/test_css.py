@@ -66,3 +66,8 @@ def test_a_wrong_selector_says_what_is_wrong(css, message):
 @pytest.mark.parametrize("written", ["a&amp;b", "a&#38;b", "&#97;&b"])
 def test_an_attribute_is_matched_by_its_value_not_by_its_source(written):
     assert len(ss.parse(f"<p title='{written}'>").select("[title='a&b']")) == 1
+
+
+@pytest.mark.parametrize("written", ["a&quot;b", "a&#34;b", 'a"b', "&amp;&quot;&#97;&quot;b"])
+def test_a_quote_in_a_value_is_matched_however_it_is_written(written):
+    assert len(ss.parse(f"<p title='{written}'>").select("""[title$='a"b']""")) == 1

@@ -18,6 +18,7 @@ from .cells import is_footnote_mark
 from .grid import GridRow
 
 _BOLD_STYLE = r"(?i)font-weight\s*:\s*(?:bold|[6-9]00)"
+_SHEET_CLASS = r"(?:xl|s)\d+"
 
 
 class Header(NamedTuple):
@@ -111,7 +112,9 @@ class HeaderFinder:
         return (
             element.name in ("b", "strong", "th")
             or ("style" in element and bool(re.search(_BOLD_STYLE, element["style"])))
-            or ("class" in element and not self._bold_classes.isdisjoint(element.classes))
+            or any(
+                re.fullmatch(_SHEET_CLASS, name) and name in self._bold_classes for name in element.classes
+            )
         )
 
     @cached_property
