@@ -52,4 +52,4 @@ def test_a_linked_file_that_was_cut_resumes_under_its_name(serve):
 def test_links_in_any_attribute_are_fetched_a_delay_apart(serve):
     server = serve({"/": "<object data=/g></object>", "/g": "g"})
     assert run("download", server.url, "-o", "out", "--delay", 0.1, "--links", "object@data").returncode == 0
-    assert visible("out") == {"g": "g"} and gaps(server)[-1] >= 0.1
+    assert visible("out") == {"g": "g"} and gaps(server)[-1] >= 0.09

@@ -5,17 +5,12 @@ import shlex
 import sys
 
 import pytest
+from commands import run
 from samples import MENU, NAMES, SHOP
 
 import stdscrape as ss
 from stdscrape.cli.hints import likely_cause
-from stdscrape.cli.main import main
 from stdscrape.cli.retyping import quoted
-
-
-def run(capsys, *words):
-    status = main(list(words))
-    return status, *capsys.readouterr()
 
 
 @pytest.fixture
@@ -28,19 +23,20 @@ def shop(tmp_path):
 @pytest.mark.parametrize(
     "more", [[], ["div.good"], ["--index", "1"], ["--url", "https://example.org/?a=1&b"]]
 )
-def test_the_printed_command_gives_the_same_records(capsys, shop, more):
-    status, out, err = run(capsys, "records", shop, *more, "-f", "jsonl")
-    assert (status, bool(out)) == (0, True)
-    assert run(capsys, *shlex.split(err.splitlines()[-1])[1:]) == (0, out, "")
+def test_the_printed_command_gives_the_same_records(shop, more):
+    done = run("records", shop, *more, "-f", "jsonl")
+    assert (done.returncode, bool(done.out)) == (0, True)
+    again = run(*shlex.split(done.err.splitlines()[-1])[1:])
+    assert (again.returncode, again.out, again.err) == (0, done.out, "")
 
 
 @pytest.mark.parametrize("switch", ["--typed", "--no-typed"])
-def test_the_printed_command_keeps_the_choice_of_types(capsys, shop, switch):
-    words = run(capsys, "records", shop, switch)[2].splitlines()[-1].split()
+def test_the_printed_command_keeps_the_choice_of_types(shop, switch):
+    words = run("records", shop, switch).err.splitlines()[-1].split()
     assert [word for word in words if word.endswith("-typed")] == [switch]
 
 
-def test_the_printed_command_has_no_secret(capsys, shop):
+def test_the_printed_command_has_no_secret(shop):
     secrets = [
         "--auth",
         "me:hunter2",
@@ -51,9 +47,9 @@ def test_the_printed_command_has_no_secret(capsys, shop):
         "-d",
         '{"pw": "hunter2"}',
     ]
-    _, _, err = run(capsys, "records", shop, *secrets, "--url", "https://me:hunter2@example.org/?key=hunter2")
-    assert "stdscrape records " in err
-    assert "hunter2" not in err
+    done = run("records", shop, *secrets, "--url", "https://me:hunter2@example.org/?key=hunter2")
+    assert "stdscrape records " in done.err
+    assert "hunter2" not in done.err
 
 
 def test_quoting_on_windows(monkeypatch):
@@ -66,26 +62,26 @@ def test_quoting_on_windows(monkeypatch):
     ]
 
 
-def test_several_sources_share_selectors_only_where_they_have_the_same_list(capsys, shop, tmp_path):
+def test_several_sources_share_selectors_only_where_they_have_the_same_list(shop, tmp_path):
     (other := tmp_path / "other").write_text(SHOP.replace("good", "ware"))
-    _, out, err = run(capsys, "records", shop, shop, str(other), "-f", "jsonl")
-    assert [json.loads(line)["title"] for line in out.splitlines()] == NAMES * 3
-    assert err.count("stdscrape records ") == 2
+    done = run("records", shop, shop, str(other), "-f", "jsonl")
+    assert [json.loads(line)["title"] for line in done.out.splitlines()] == NAMES * 3
+    assert done.err.count("stdscrape records ") == 2
 
 
-def test_later_pages_keep_the_first_pages_selectors(capsys, site):
-    status, out, err = run(capsys, "records", site.url + "/shop", "--next", "--delay", "0", "-f", "jsonl")
-    found = list(map(json.loads, out.splitlines()))
-    assert (status, len(found), len({tuple(record) for record in found})) == (0, 7, 1)
-    assert err.count("stdscrape records ") == 1
-    *_, command, closing_line = err.splitlines()
+def test_later_pages_keep_the_first_pages_selectors(site):
+    done = run("records", site.url + "/shop", "--next", "--delay", "0", "-f", "jsonl")
+    found = list(map(json.loads, done.out.splitlines()))
+    assert (done.returncode, len(found), len({tuple(record) for record in found})) == (0, 7, 1)
+    assert done.err.count("stdscrape records ") == 1
+    *_, command, closing_line = done.err.splitlines()
     assert "--next" in command
     assert "the list ended after 3 pages" in closing_line
 
 
-def test_explain_shows_the_selectors_and_the_marks(capsys, shop):
-    _, out, _ = run(capsys, "explain", "list", shop)
-    assert all(words in out for words in ["div.good", "not a menu", "span.cost"])
+def test_explain_shows_the_selectors_and_the_marks(shop):
+    done = run("explain", "list", shop)
+    assert all(words in done.out for words in ["div.good", "not a menu", "span.cost"])
 
 
 NO_CONTENT = [
@@ -96,11 +92,11 @@ NO_CONTENT = [
 ]
 
 
-def test_no_list_says_so_with_the_cause(capsys, tmp_path):
+def test_no_list_says_so_with_the_cause(tmp_path):
     (path := tmp_path / "app.html").write_text(f"<nav>{MENU}</nav>" + NO_CONTENT[0][0])
-    status, out, err = run(capsys, "records", str(path))
-    assert (status, out) == (1, "")
-    assert "no list on this page; the page is built by JavaScript" in err
+    done = run("records", str(path))
+    assert (done.returncode, done.out) == (1, "")
+    assert "no list on this page; the page is built by JavaScript" in done.err
 
 
 @pytest.mark.parametrize(("page", "cause"), NO_CONTENT)
@@ -108,6 +104,6 @@ def test_the_likely_cause_is_named(page, cause):
     assert cause in likely_cause(ss.parse(page))
 
 
-def test_no_cause_is_named_without_evidence():
+def test_a_mere_word_or_a_login_box_is_no_cause():
     assert likely_cause(ss.parse("<p>We bake cookies.")) == ""
     assert likely_cause(ss.parse("<p>" + "Words. " * 600 + "<input type=password>")) == ""

@@ -1,4 +1,4 @@
-"""Which table `tables` gives."""
+"""Which table `tables` gives, and several as one."""
 
 import json
 from pathlib import Path
@@ -33,3 +33,22 @@ def test_paged_tables_keep_to_one_table(serve):
 
     done = run("tables", serve({"/": page}).url, "--page-param", "p", "--delay", 0)
     assert done.out == "column 1,column 2\n" + "a,1\n" * 3 + "b,2\n"
+
+
+def listing(heading, *names):
+    return f"<table><tr><th>{heading}" + "".join(f"<tr><td><a href=/{n}>{n}</a>" for n in names) + "</table>"
+
+
+def test_all_joins_the_largest_set_of_tables():
+    Path("p.html").write_text(listing("Menu", *"xyz") + listing("Case", *"ab") + listing("Case", *"cd"))
+    assert run("tables", "p.html", "--all").out.split() == ["Case", *"abcd"]
+    assert run("tables", "p.html", "--all", "-i", "0").out.split() == ["Menu", *"xyz"]
+    assert "--all" not in run("tables", "p.html").err
+    assert "--all joins the 2" in run("tables", "p.html", "--match", "Case").err
+
+
+def test_all_and_links_go_on_to_later_pages(serve):
+    first = listing("Case", "a") + listing("Case", "b") + "<a rel=next href=/2>Next</a>"
+    server = serve({"/1": first, "/2": listing("Menu", *"xyz") + listing("Case", "c")})
+    done = run("tables", server.url + "/1", *"--all --links --next a[rel] --delay 0 -f json".split())
+    assert json.loads(done.out) == [{"Case": name, "Case URL": f"{server.url}/{name}"} for name in "abc"]
