@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from ..html.parser import PageSource, as_node
 from ..tree.nodes import Element, Node, with_attribute
-from ..tree.relatives import self_and_descendants
+from ..tree.relatives import ancestors_of, self_and_descendants
 from .links import rel_of, url_resolver
 from .page_numbers import is_other_page_of_site, is_same_list, leads_back, page_number, pages_on, path_of
 
@@ -108,7 +108,10 @@ def _guesses(root: Node, here: str) -> Iterator[Guess]:
     """The links that nothing rules out."""
     resolve = url_resolver(root.document)
     may_lead_on = re.compile(_MAY_LEAD_ON).search
-    for link in self_and_descendants(root, ("a", "area")):
+    links = self_and_descendants(root, ("a", "area"))
+    # A link around another is no pager's. To read each of those would take quadratic time.
+    holders = set(ancestors_of(links))
+    for link in (link for link in links if link not in holders):
         caption = _caption(link)
         if len(caption) > 60 or not (may_lead_on(caption) or "next" in link._glance()):
             continue

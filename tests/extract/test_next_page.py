@@ -1,5 +1,8 @@
 """Finding a list's next page with no selector."""
 
+import cProfile
+import pstats
+
 import pytest
 
 import stdscrape as ss
@@ -78,3 +81,16 @@ def test_the_pager_shows_which_page_this_is(at, pager, url):
 
 def test_a_page_with_no_address_gives_the_link_as_written():
     assert ss.next_page("<b>1</b> <a href=/shop/page/2>2</a>") == "/shop/page/2"
+
+
+@pytest.mark.parametrize(
+    "link", ["<a href=?page={0}>{0}</a> ", "<div><a href=?page={0}>{0}</a> ", "<a href=?page={0}><object>"]
+)
+def test_the_work_grows_in_step_with_the_links(link):
+    def calls(count):
+        page = ss.parse("".join(map(link.format, range(count))), url=SITE)
+        profile = cProfile.Profile()
+        profile.runcall(ss.next_page, page)
+        return pstats.Stats(profile).total_calls
+
+    assert calls(400) < 5 * calls(100)
