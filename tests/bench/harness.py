@@ -4,15 +4,18 @@ import gc
 import json
 import sys
 import time
+import tracemalloc
 from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
+sys.path.insert(0, str(ROOT))
+sys.path.append(str(ROOT / "tests"))  # last, so that no helper of the tests hides a file of this folder
 
 from corpus import CORPUS  # noqa: E402
 
 JOBS = {}
+URL = "https://example.org/dir/page.html"
 
 
 def job(function):
@@ -40,6 +43,15 @@ def race(label, inputs, ours, peers, rounds=5, clock=time.perf_counter):
     times = {name: best[name] / best["ours"] for name in peers}
     ratios = ", ".join(f"{name} {one:.{2 if one < 2 else 1}f}x" for name, one in times.items())
     row(label, f"{best['ours'] * 1000:,.0f} ms", ratios)
+
+
+def peak_memory(work):
+    gc.collect()
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def row(*cells):

@@ -4,39 +4,52 @@ The folder holds `score.py` and `lists/`. Every third page is put aside, and no 
 """
 
 import sys
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[2]))
+from harness import row
 
 import stdscrape as ss
 from stdscrape.extract.lists.groups import second_halves
 
-PARTS = {
-    "put aside": [slice(0, None, 3)],
-    "tuned on": [slice(1, None, 3), slice(2, None, 3)],
-    "all": [slice(None)],
+
+def best_rows(page, url):
+    document = ss.parse(page, url=url)
+    return [item for best in ss.lists(document)[:1] for item in document.select(best.rows)]
+
+
+def whole_items(page, url):
+    """The text of a pair, such as <dt> and <dd>, has both halves."""
+    rows = best_rows(page, url)
+    seconds = {second.previous_sibling: second.text for second in second_halves(rows)} if rows else {}
+    return [f"{item.text} {seconds.get(item, '')}" for item in rows]
+
+
+def rows_alone(page, url):
+    return [item.text for item in best_rows(page, url)]
+
+
+READINGS = {
+    "An item's text, with both halves of a pair such as `dt` and `dd`": whole_items,
+    "Only the element that `rows` selects": rows_alone,
 }
 
 
-def item_texts(page, url):
-    """The text of each item of the best list. That of a pair, such as <dt> and <dd>, has both halves."""
-    document = ss.parse(page, url=url)
-    rows = [row for best in ss.lists(document)[:1] for row in document.select(best.rows)]
-    seconds = {second.previous_sibling: second.text for second in second_halves(rows)} if rows else {}
-    return [f"{row.text} {seconds.get(row, '')}" for row in rows]
+def mean_f1(results):
+    return sum(result["f1"] * result["pages"] for result in results) / sum(
+        result["pages"] for result in results
+    )
 
 
 def main(folder):
     sys.path.insert(0, folder)
     import score
 
-    for name, parts in PARTS.items():
-        results = [score.lists(item_texts, part) for part in parts]
-        pages = sum(result["pages"] for result in results)
-        f1 = sum(result["f1"] * result["pages"] for result in results) / pages
-        print(
-            f"{name}: {pages} pages, item F1 {f1:.3f}, {sum(result['errors'] for result in results)} errors"
-        )
+    row("Item F1", "Put aside", "Tuned on", "All", "Errors")
+    row(*["---"] * 5)
+    for label, read in READINGS.items():
+        thirds = [score.lists(read, slice(start, None, 3)) for start in range(3)]
+        whole = score.lists(read)
+        scores = [f"{mean_f1(part):.3f}" for part in (thirds[:1], thirds[1:], [whole])]
+        row(label, *scores, str(whole["errors"]))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ The folder holds the sets and their score.py. Every third page is put aside, and
 import sys
 from importlib import import_module
 
+import harness  # noqa: F401 (it sets sys.path)
+
 import stdscrape as ss
 from stdscrape.extract.article.byline import byline_of
 

@@ -1,12 +1,19 @@
 """Print the table in docs/performance.md. Name some jobs to run only those."""
 
+import logging
 import platform
 import sys
+import warnings
+from importlib import import_module
 
-import fetching  # noqa: F401 (each registers its jobs)
-import reading  # noqa: F401
-import scaling  # noqa: F401
 from harness import JOBS, row
+
+TOPICS = "fetching crawling command_line parsing querying extracting feed_reading saving scaling"
+
+warnings.simplefilter("ignore")
+logging.disable()
+for topic in TOPICS.split():
+    import_module(topic)  # each registers its jobs
 
 if unknown := set(sys.argv[1:]) - set(JOBS):
     sys.exit(f"no job {unknown}; choose from {', '.join(JOBS)}")

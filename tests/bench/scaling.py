@@ -3,10 +3,9 @@
 import gc
 import tempfile
 import time
-import tracemalloc
 from contextlib import suppress
 
-from harness import big_table, job, row, shop
+from harness import big_table, job, peak_memory, row, shop
 
 import stdscrape as ss
 from stdscrape.url.masking import mask_url
@@ -23,6 +22,11 @@ def everything(markup):
     with suppress(ss.ParseError):  # most of these pages hold no article
         ss.article(page)
     return page.text, page.html, page.select("p a"), [read(page) for read in readers]
+
+
+def selectors_of_lists(page):
+    """`lists` works these out only when they are read."""
+    return [(found.rows, found.fields) for found in ss.lists(page)]
 
 
 def append_twice(records):
@@ -58,6 +62,20 @@ PAGES = {
     "a long class on a link": lambda n: f"<a rel=next href=/2 class={'_' * 10 * n}>Next</a>",
     "a Next.js stream": lambda n: "<script>" + numbered('self.__next_f.push([1,"{}:[1]\\n"]);', n),
     "scripts": lambda n: "<script>" + "a={b:f()};c={d:1};" * n,
+}
+# At the larger size, each has 100,000 siblings or 5,000 levels.
+LISTS = {
+    "numbered links": lambda n: numbered("<a href=?page={0}>{0}</a> ", 20 * n),
+    "table rows": lambda n: (
+        "<table><tr><th>A<th>B" + numbered("<tr><td><a href=/{0}>No. {0}</a><td>${0}", 20 * n)
+    ),
+    "terms": lambda n: "<dl>" + numbered("<dt><a href=/{0}>No. {0}</a><dd>All about {0}", 10 * n),
+    "nested numbered links": lambda n: numbered("<div><a href=?page={0}>{0}</a> ", n),
+    "links inside links": lambda n: numbered("<a href=?page={0}><object>", n // 2),
+    "nested table rows": lambda n: numbered("<table><tr><td><a href=/{0}>No. {0}</a><tr><td>${0}", n // 4),
+    "nested terms": lambda n: numbered("<dl><dt><a href=/{0}>No. {0}</a><dd>a<dt>b<dd>c", n // 2),
+    "a list far down": lambda n: "<div>" * n + numbered("<li><h3>No. {0}</h3><b>${0}</b>", n),
+    "deep items": lambda n: numbered("<section><h3>No. {0}</h3>" + "<div>x{0}" * n + "</section>", 4),
 }
 QUERIES = {
     **dict.fromkeys(
@@ -123,16 +141,16 @@ def cost(work):
         start = time.process_time()
         work()
         best = min(best, time.process_time() - start)
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return best, peak
+    return best, peak_memory(work)
 
 
 def cases(n):
     for name, make in PAGES.items():
         yield name, lambda markup=make(n): everything(markup)  # noqa: B008
+    for name, make in LISTS.items():
+        page = ss.parse(make(n), url="https://example.org/?page=3")
+        yield f"`lists` on {name}", lambda page=page: selectors_of_lists(page)
+        yield f"`next_page` on {name}", lambda page=page: ss.next_page(page)
     for query, make in QUERIES.items():
         page = ss.parse(make(n))
         yield query, lambda q=query, p=page: p.xpath(q) if q.startswith("/") else p.select(q)
