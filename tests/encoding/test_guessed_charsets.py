@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from commands import run
 
 import stdscrape as ss
 from fixtures.server import Reply
@@ -77,15 +78,15 @@ def test_only_a_doubtful_guess_warns(caplog):
 
 
 @pytest.mark.parametrize("words", [["text"], ["tables"], ["records", "td", "--next", "a", "--delay", "0"]])
-def test_a_command_warns_of_a_guess_once(cli, serve, words):
+def test_a_command_warns_of_a_guess_once(serve, words):
     page = b"<table><tr><th>A<th>B<tr><td>caf\xe9<td>1</table>"
     Path("page.html").write_bytes(page)
     url = serve({"/": Reply(page, type="text/html")}).url
     for source in [url] if "--next" in words else [url, "page.html"]:
-        assert cli(words[0], source, *words[1:]).err.count("guessed") == 1
-        assert "guessed" not in cli(words[0], source, *words[1:], "--encoding", "latin1").err
+        assert run(words[0], source, *words[1:]).err.count("guessed") == 1
+        assert "guessed" not in run(words[0], source, *words[1:], "--encoding", "latin1").err
 
 
-def test_explain_knows_the_language_header(cli, serve):
+def test_explain_knows_the_language_header(serve):
     reply = Reply("<p>Расписание".encode("cp1251"), headers={"Content-Language": "ru"}, type="text/html")
-    assert "usual for the page's language" in cli("explain", "charset", serve({"/": reply}).url).out
+    assert "usual for the page's language" in run("explain", "charset", serve({"/": reply}).url).out

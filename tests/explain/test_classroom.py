@@ -7,13 +7,14 @@ from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
 
+from commands import run
+
 import stdscrape as ss
-from stdscrape.cli.main import main
 
 
-def test_the_classroom_page_keeps_scraped_markup_as_text(cli):
+def test_the_classroom_page_keeps_scraped_markup_as_text():
     markup = "\n<b title='\"><img src=x>'>1<p></pre><script>alert(1)</script></b><svg onload=f()><!--<script>"
-    cli("explain", "tree", "-", "--html", "-o", "tree.html", stdin=markup)
+    run("explain", "tree", "-", "--html", "-o", "tree.html", stdin=markup)
     page = ss.parse(Path("tree.html"))
     assert page.select("img, svg, b, i, [onload], [src]") == []
     assert page.find("pre").raw_text == markup
@@ -24,11 +25,9 @@ def test_the_classroom_page_keeps_scraped_markup_as_text(cli):
     assert policy.endswith(f"script-src 'sha256-{b64encode(sha256(player.encode()).digest()).decode()}'")
 
 
-def classroom_steps(tmp_path, markup):
-    source, output = tmp_path / "page.html", tmp_path / "tree.html"
-    source.write_text(markup)
-    assert main(["explain", "tree", str(source), "-o", str(output)]) == 0
-    page = output.read_text("utf-8")
+def classroom_steps(markup):
+    assert run("explain", "tree", "-", "-o", "tree.html", stdin=markup).returncode == 0
+    page = Path("tree.html").read_text("utf-8")
     return json.loads(re.search('"application/json">(.*)</script>', page)[1])
 
 
@@ -66,23 +65,25 @@ def soup(chance, length):
         )
 
 
-def test_the_last_step_has_the_tree_that_parse_builds(tmp_path):
-    chance = random.Random(1)
+def test_the_last_step_has_the_tree_that_parse_builds():
+    chance, whole = random.Random(1), 0
     for _ in range(300):
         markup, lists = "".join(soup(chance, 25)), {}
-        for *_, changes in classroom_steps(tmp_path, markup):
+        for *_, changes in classroom_steps(markup):
             for key, keep, added in changes:
                 lists.setdefault(key, [])[keep:] = added
         ours, real = (text.replace(" ", "") for text in (replayed(lists, 0), parsed(ss.parse(markup))))
         assert ours == real or "..." in ours, markup  # long text is shortened
+        whole += ours == real
+    assert whole > 200
 
 
-def test_a_page_that_needs_no_repairs_loses_no_text(tmp_path):
+def test_a_page_that_needs_no_repairs_loses_no_text():
     chance, sound = random.Random(2), 0
     for _ in range(300):
         markup = "<html><head></head>" + chance.choice(["<body>", "<body>", "<frameset>"])
         markup += "".join(soup(chance, 2)) + "(words)" + chance.choice(["", ">", "</body></html>"])
-        if not any(repairs for _, _, _, repairs, _ in classroom_steps(tmp_path, markup)):
+        if not any(repairs for _, _, _, repairs, _ in classroom_steps(markup)):
             sound += 1
             assert "(words)" in ss.parse(markup).find("body").raw_text, markup
     assert sound > 10

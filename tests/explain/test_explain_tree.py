@@ -1,25 +1,16 @@
 """`explain tree`: each repair is named, where it was made."""
 
-from pathlib import Path
-
 import pytest
-
-from stdscrape.cli.main import main
-
-
-@pytest.fixture
-def explained(capsys):
-    """What the command prints for a page. It runs in this process, which is quicker."""
-
-    def run(markup):
-        Path("page.html").write_text(markup)
-        assert main(["explain", "tree", "page.html"]) == 0
-        return capsys.readouterr().out
-
-    return run
+from commands import run
 
 
-def test_a_sound_page_needs_no_repairs(explained):
+def explained(markup):
+    done = run("explain", "tree", "-", stdin=markup)
+    assert done.returncode == 0
+    return done.out
+
+
+def test_a_sound_page_needs_no_repairs():
     markup = """<!DOCTYPE html><html><head><meta charset=utf-8><title>t</title><link rel=x></head><body>
     <div><p><a href=x><b>a</b></a><br><img src=y></p><ul><li>b</li></ul><hr><h1>c</h1></div><script>d</script>
     <form><input name=e><select><option>f</option></select><textarea>g</textarea></form><svg><path/></svg>
@@ -61,27 +52,27 @@ def test_a_sound_page_needs_no_repairs(explained):
         ("<script><!--<script></script>", "<script> swallows the rest", '"text" mode'),
     ],
 )
-def test_a_repair_names_the_mode_that_made_it(explained, markup, what, where):
+def test_a_repair_names_the_mode_that_made_it(markup, what, where):
     lines = [line for line in explained(markup).splitlines() if f": {what}" in line]
     assert len(lines) == 1 and lines[0].endswith(f"; {where})")
 
 
 @pytest.mark.parametrize("start", ["<plaintext>", "<svg><desc><plaintext>", "<xmp>", "<svg><desc><title>"])
-def test_what_looks_like_cdata_in_raw_text_is_just_text(explained, start):
+def test_what_looks_like_cdata_in_raw_text_is_just_text(start):
     said = explained(f"<body>{start}<![CDATA[a")
     assert said.count("swallows the rest") == 1 and "the tokenizer" not in said
 
 
-def test_xml_is_not_shown_as_html(cli):
+def test_xml_is_not_shown_as_html():
     markup = "<?xml version='1.0'?><rss><Link>a</Link></rss>"
-    assert cli("explain", "tree", "-", stdin=markup).out.endswith('| <rss>\n|   <Link>\n|     "a"\n')
-    assert "is XML" in cli("explain", "tree", "-", "--steps", stdin=markup).err
-    assert "malformed XML" in cli("explain", "tree", "-", stdin=markup + "<").err
+    assert explained(markup).endswith('| <rss>\n|   <Link>\n|     "a"\n')
+    assert "is XML" in run("explain", "tree", "-", "--steps", stdin=markup).err
+    assert "malformed XML" in run("explain", "tree", "-", stdin=markup + "<").err
 
 
-def test_lines_are_parsed_in_their_context(cli):
+def test_lines_are_parsed_in_their_context():
     markup = "<table><td>\n<td>\n<p>"
-    assert cli("explain", "tree", "-", "--steps", "--lines", "2-2", stdin=markup).out.splitlines()[:5] == [
+    assert run("explain", "tree", "-", "--steps", "--lines", "2-2", stdin=markup).out.splitlines()[:5] == [
         "line 2, column 1: <td>",
         "  mode:   in cell > in row",
         "  rule:   start_cell",
@@ -89,4 +80,4 @@ def test_lines_are_parsed_in_their_context(cli):
         "  stack:  html body table tbody tr td",
     ]
     for lines in ("4", "0-1", "3-2", "x"):
-        assert cli("explain", "tree", "-", "--lines", lines, stdin=markup).returncode == 2
+        assert run("explain", "tree", "-", "--lines", lines, stdin=markup).returncode == 2
