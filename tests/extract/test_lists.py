@@ -99,6 +99,7 @@ def found_fields(part):
         ("<p class=font-small itemprop=brand>B{}</p>", "brand"),
         ("<p class=Card_origin__QkTwz>B{}</p>", "origin"),
         ("<p class=product-card__maker-text>B{}</p>", "maker"),
+        ("<h4 class='subtitle is-6 company'>B{}</h4>", "company"),
         ("<p class=gPePlN>B{}</p>", "text"),
         (
             "<p class=blurb>{} of the best things that were ever put in a jar, and kept on a shelf.</p>",
@@ -152,6 +153,31 @@ def test_a_row_of_plain_cells_above_the_list_names_its_columns():
     )
     table = f"<table><tr><td colspan=2>Our goods<tr class=top><td><b>Name</b><td><b>Left</b>{rows}"
     assert ss.records(table)[1] == {"title": "Plum jam", "link": "/1", "left": "1"}
+
+
+def test_values_with_no_element_of_their_own_are_found_by_their_labels():
+    def part(n):
+        return (
+            f"<span><span>Origin:</span> Land {n}</span> (EU)<br>" * (n > 0)
+            + f"<b>Net weight:</b> {n} kg<br>"
+        )
+
+    assert found_fields(part) == [
+        {"origin": None, "net_weight": "0 kg"},
+        {"origin": "Land 5", "net_weight": "5 kg"},
+    ]
+
+
+def test_a_title_that_is_cut_short_is_read_from_its_attribute():
+    items = "".join(
+        f"<li><h3><a href=/{name} title='{name}'>{name[:5]}...</a></h3><p>About {name}" for name in NAMES
+    )
+    assert titles(items) == NAMES
+
+
+def test_a_price_that_is_written_twice_is_read_once():
+    part = "<p class=price><i class=spoken>${0}.99</i><i class=drawn>$<i class=price-whole>{0}</i><i class=price-cents>99</i></i></p>".format
+    assert found_fields(part)[1] == {"price": "$5.99"}
 
 
 def test_an_empty_element_among_the_items_is_no_row():

@@ -13,7 +13,8 @@ from ...tree.nodes import Element
 from ..links import image_url, url_resolver
 from .alignment import Alignment, Column
 from .groups import HEADING_TAGS, second_halves
-from .naming import holds_dates, label_of, names_for
+from .labels import label_of, labelled_texts, labels_text
+from .naming import holds_dates, names_for
 from .prices import holds_prices, price_names
 
 FoundFields = dict[str, Union[str, list[str]]]
@@ -26,7 +27,7 @@ _NO_DATA = (
     r"|(?<![a-z])sr(?![a-z])|screen-?reader|visually-?hidden"
 )
 _BADGE = r"badge|label|tag|flag|ribbon|sale|sold|stock|status|new|hit|promo|featured|sponsor"
-_TWO_SUMS = r"\d\s+[^\d.,\s].{0,9}\d|\d[^\d.,\s]\s+\d"
+_TWO_SUMS = r"\d[$€£]\d|\d\s+[^\d.,\s].{0,9}\d|\d[^\d.,\s]\s+\d"
 _NO_PICTURE = r"(?i)avatar|icon\b|profile"
 
 
@@ -54,6 +55,10 @@ def find_fields(rows: list[Element]) -> FoundFields:
     fields: FoundFields = {}
     if title:
         fields["title"] = half_of[title].selector(title) or "."
+        if whole := next(
+            (column for column in columns if title in column.lineage and _is_cut_short(column)), None
+        ):
+            fields["title"] = half_of[whole].selector(whole) + "@title"
     if link := _main_link(columns, title):
         fields["link"] = half_of[link].selector(link) + "@href"
     if image := _main_image(columns):
@@ -69,7 +74,18 @@ def find_fields(rows: list[Element]) -> FoundFields:
         names = [prices[column]] if column in prices else []
         if name := _free_name(column, chain(names, names_for(column)), fields, len(rows)):
             fields[name] = [selector] if column.is_many else selector
+    for name, field in labelled_texts(halves[0]).items():
+        fields.setdefault(name, field)
     return fields or {"text": "."}
+
+
+def _is_cut_short(column: Column) -> bool:
+    """Whether some of its texts end in "…", and the `title` attribute has each one whole."""
+    if not all("title" in part for part in column.firsts):
+        return False
+    pairs = [(part.text, part["title"]) for part in column.firsts]
+    is_cut = any(text.endswith(("...", "…")) for text, _ in pairs)
+    return is_cut and all(whole.startswith(text.rstrip(".… ")) for text, whole in pairs)
 
 
 def _is_part_of_title(column: Column, title: Column) -> bool:
@@ -148,11 +164,13 @@ def _is_one_value(column: Column) -> bool:
 
 
 def _own_words(element: Element) -> tuple[str, ...]:
-    """The words directly in an element, less those such as "Size:" that label its next part."""
-    texts = [
-        text for node in element.nodes if type(node) is str and (text := node.strip()) and text[-1] != ":"
-    ]
-    return tuple(re.findall(r"\w+", " ".join(texts))) if texts else ()
+    """The words directly in an element, less labels such as "Size:", and values that follow one."""
+    words: list[str] = []
+    for before, node in zip([None, *element.nodes], element.nodes):
+        if type(node) is str and (text := node.strip()) and text[-1] != ":":
+            if not (type(before) is Element and labels_text(before)):
+                words += re.findall(r"\w+", text)
+    return tuple(words)
 
 
 def _title_marks(column: Column, rows: int) -> tuple[int, bool, float]:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections.abc import Iterator
 
-from ...tree.nodes import Element
+from ...query.paths import class_steps, is_about_looks
 from ...values.dates import parse_date
 from .alignment import Column
+from .groups import HEADING_TAGS
+from .labels import as_name, inner_label, label_of, usual
 
 _BY_TAG = {"time": "date", "address": "address", "cite": "source"}
 _BY_TEXT = {
@@ -37,19 +37,23 @@ _WORDS_FOR_ANY = frozenset(
 def names_for(column: Column) -> Iterator[str]:
     """The best first. A later one serves if another column has taken that. There may be none."""
     near = column.lineage[:-1][:3]
-    if label := _inner_label(column) or next(filter(None, map(label_of, near)), ""):
-        yield "_".join(re.findall(r"\w+", label.lower()))
+    if label := inner_label(column) or next(filter(None, map(label_of, near)), ""):
+        yield as_name(label)
     if holds_dates(column):
         yield "date"
     yield from (name for name, pattern in _BY_TEXT.items() if column.mostly(re.compile(pattern).fullmatch))
     if column.mostly(lambda text: re.fullmatch(_COUNTED, text)):
-        yield _usual(re.sub(_COUNTED, r"\1s", text).lower() for text in column.values.values()) or "count"
+        yield usual(re.sub(_COUNTED, r"\1s", text).lower() for text in column.values.values()) or "count"
     if column.mostly(lambda text: len(text) > 60):
         yield "description"
     for above in near:
         if above.tag in _BY_TAG:
             yield _BY_TAG[above.tag]
-        if name := _name_from(above.firsts[0].get("itemprop") or above.class_name):
+        first = above.firsts[0]
+        # A heading is found by its tag, and its last class is the likeliest to be its own.
+        classes = [step.partition(".")[2] for step in class_steps(first) if not is_about_looks(step)]
+        own_class = classes[-1] if classes and above.tag in HEADING_TAGS else above.class_name
+        if name := _name_from(first.get("itemprop") or own_class):
             yield name
 
 
@@ -68,45 +72,3 @@ def _name_from(class_name: str) -> str:
     if is_made_up or not _WORDS_OF_LOOKS.isdisjoint(words):
         return ""
     return "_".join([word for word in words[-2:] if word.removesuffix("s") not in _WORDS_FOR_ANY])
-
-
-def _inner_label(column: Column) -> str:
-    """The "Views" of "Views: 18"."""
-    found = [re.match(r"([^\W\d][^:\d]{1,25}):(?!/)", text) for text in column.values.values()]
-    return _usual(label[1] if label else "" for label in found)
-
-
-def label_of(column: Column) -> str:
-    """The heading over a table's column, or words such as "Size:" that stand before the part in its rows."""
-    label = (column.tag == "td" and _heading_over(column)) or _usual(map(_label_before, column.firsts[:5]))
-    return label if re.search(r"\w", label) and len(label) < 40 else ""
-
-
-def _heading_over(column: Column) -> str:
-    """From the nearest row above the list that has as many cells. Many tables have no <th> to mark it."""
-    cell, first_row = column.firsts[0], column.lineage[-1].firsts[0]
-    if not cell.parent or first_row.name != "tr" or not (table := first_row.closest("table")):
-        return ""
-    cells = cell.parent.children
-    above = list(takewhile(lambda row: row is not first_row, table.find_all("tr", limit=5)))
-    alike = [row.children for row in above if len(row.children) == len(cells)]
-    is_heading = alike and not any(other.name == "td" and re.search(r"\d", other.text) for other in alike[-1])
-    return alike[-1][cells.index(cell)].text if is_heading else ""
-
-
-def _label_before(part: Element) -> str:
-    assert part.parent is not None
-    place = part.position()
-    for node in reversed(part.parent.nodes[max(place - 3, 0) : place]):
-        if type(node) is Element:
-            text = node.text if len(node.nodes) < 4 else ""
-            return text if node.name in ("dt", "th") or text.endswith(":") else ""
-        if type(node) is str and (text := node.strip()):
-            return text if text.endswith(":") else ""
-    return ""
-
-
-def _usual(texts: Iterable[str]) -> str:
-    """The text that two in three of these are, or ""."""
-    counts = Counter(texts)
-    return next((text for text in counts if 3 * counts[text] >= 2 * sum(counts.values())), "")

@@ -25,14 +25,17 @@ def holds_prices(column: Column, longest: int = 30) -> bool:
 
 
 def price_names(columns: list[Column]) -> dict[Column, str]:
-    """Which of these are the "price" and the "old_price". One that repeats the price is named "".
+    """Which of these are the "price" and the "old_price". One that only repeats the price is named "".
 
     Shops mark up a reduced price in another way than a full one, so several columns may be the price.
     """
     amounts = {column: _amounts(column) for column in columns if holds_prices(column)}
-    names = {}
+    names = {column: "" for column in amounts if any(_is_piece(column, other) for other in amounts)}
     price: dict[int, Decimal] = {}  # by row
-    for column in sorted(amounts, key=lambda column: (_is_former(column), -len(amounts[column]))):
+    for column in sorted(
+        [column for column in amounts if column not in names],
+        key=lambda column: (_is_former(column), -len(amounts[column])),
+    ):
         own = amounts[column]
         pairs = [(own[row], price[row]) for row in own if row in price]
         if not pairs and not (price and _is_former(column)):
@@ -45,6 +48,14 @@ def price_names(columns: list[Column]) -> dict[Column, str]:
         elif all(other / 3 < amount <= other for amount, other in pairs):  # not a saving, or an instalment
             names[column] = "sale_price"
     return names
+
+
+def _is_piece(column: Column, whole: Column) -> bool:
+    """Whether it is just the 4, or the 50, of the other's $4.50."""
+    return all(
+        text.strip(".,") in re.findall(r"\d+", whole.values.get(row, "")) and text != whole.values[row]
+        for row, text in column.values.items()
+    )
 
 
 def _is_former(column: Column) -> bool:

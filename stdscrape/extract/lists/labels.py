@@ -1,0 +1,80 @@
+"""The words that say what a value is: "Size:" before it or inside it, or the heading over its column."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import takewhile
+
+from ...query.paths import css_name
+from ...tree.nodes import Element
+from .alignment import Alignment, Column
+
+
+def as_name(label: str) -> str:
+    return "_".join(re.findall(r"\w+", label.lower()))
+
+
+def labelled_texts(rows: Alignment) -> dict[str, str]:
+    """Fields for values that have no element of their own, as in `<b>Size:</b> 2 kg`."""
+    labels = [part for inside in rows.insides.values() for part in inside if labels_text(part)]
+    fields = {}
+    for (tag, text), count in Counter((css_name(label.name), label.text) for label in labels).items():
+        if len(rows.tops) / 4 <= count <= len(rows.tops):
+            innermost = (
+                f":not(:has({tag}))" if tag in ("span", "div") else ""
+            )  # those around it have its text too
+            fields[as_name(text)] = f'{tag}:contains("{text}"){innermost}::text-after'
+    return fields
+
+
+def labels_text(element: Element) -> bool:
+    nodes = element.nodes
+    if len(nodes) != 1 or type(label := nodes[0]) is not str or ":" not in label or not element.parent:
+        return False
+    after = element.parent.nodes[element.position() + 1 : element.index + 2]
+    has_value = any(type(node) is str and re.search(r"\w", node) for node in after)
+    return has_value and bool(re.fullmatch(r"\s*[^\W\d][\w /().-]{1,30}:\s*", label))
+
+
+def inner_label(column: Column) -> str:
+    """The "Views" of "Views: 18"."""
+    found = [re.match(r"([^\W\d][^:\d]{1,25}):(?!/)", text) for text in column.values.values()]
+    return usual(label[1] if label else "" for label in found)
+
+
+def label_of(column: Column) -> str:
+    """The heading over a table's column, or words such as "Size:" that stand before the part in its rows."""
+    label = (column.tag == "td" and _heading_over(column)) or usual(map(_label_before, column.firsts[:5]))
+    return label if re.search(r"\w", label) and len(label) < 40 else ""
+
+
+def _heading_over(column: Column) -> str:
+    """From the nearest row above the list that has as many cells. Many tables have no <th> to mark it."""
+    cell, first_row = column.firsts[0], column.lineage[-1].firsts[0]
+    if not cell.parent or first_row.name != "tr" or not (table := first_row.closest("table")):
+        return ""
+    cells = cell.parent.children
+    above = list(takewhile(lambda row: row is not first_row, table.find_all("tr", limit=5)))
+    alike = [row.children for row in above if len(row.children) == len(cells)]
+    is_heading = alike and not any(other.name == "td" and re.search(r"\d", other.text) for other in alike[-1])
+    return alike[-1][cells.index(cell)].text if is_heading else ""
+
+
+def _label_before(part: Element) -> str:
+    assert part.parent is not None
+    place = part.position()
+    for node in reversed(part.parent.nodes[max(place - 3, 0) : place]):
+        if type(node) is Element:
+            text = node.text if len(node.nodes) < 4 else ""
+            return text if node.name in ("dt", "th") or text.endswith(":") else ""
+        if type(node) is str and (text := node.strip()):
+            return text if text.endswith(":") else ""
+    return ""
+
+
+def usual(texts: Iterable[str]) -> str:
+    """The text that two in three of these are, or ""."""
+    counts = Counter(texts)
+    return next((text for text in counts if 3 * counts[text] >= 2 * sum(counts.values())), "")
