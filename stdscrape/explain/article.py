@@ -21,8 +21,8 @@ def explain_article(document: Document) -> Explanation:
     if boxes:
         yield (
             "\nA block's first score is the sum of its features' weights; the strongest are shown. The final"
-            "\nscore weighs that with its neighbours'. Blocks above 0 are kept (+), but for the title,"
-            "\nbuttons, a last heading, and the page's own <nav>, <aside> and <footer>.\n"
+            "\nscore weighs that with its neighbours'. Blocks above 0 are kept (+), but for the title, buttons,"
+            "\nand a last heading or link. The page's own <nav>, <aside> and <footer> are not read.\n"
         )
         rows = [["", "final", "first", "block", "strongest features"]]
         for box, features in first_look(boxes):

@@ -210,8 +210,8 @@ def test_a_crawl_that_finds_no_article_says_where_to_look(cli, serve):
 
 
 def test_explain(cli):
-    lines = cli("explain", "article", "-", stdin=page(PROSE)).out.splitlines()
+    lines = cli("explain", "article", "-", stdin=page(PROSE + "<footer>© Us</footer>")).out.splitlines()
     assert sum(line.startswith("+") for line in lines) == 4
     assert "in <footer> -" in next(line for line in lines if "©" in line)
-    assert lines[-1] == "Kept 4 of 19 blocks."
+    assert lines[-1] == "Kept 4 of 6 blocks."
     assert "no article" in cli("explain", "article", "-", stdin=MENU).out

@@ -16,33 +16,41 @@ from ...tree.display import (
     mentions_style,
 )
 from ...tree.nodes import Document, Element, Node
+from ...tree.relatives import ancestors_of, self_and_descendants
 
-_BOX_NAMES = BLOCKS | {"button", "noscript", "label"}
-_NEVER_STORY = frozenset(["select", "textarea", "input", "svg"])  # their words are never part of a story
+LISTS = ("ul", "ol", "dl", "table")
+_ITEMS = frozenset(["li", "dt", "dd"])  # their text is their list's
+_BOX_NAMES = (BLOCKS - _ITEMS) | {*CELLS, "button", "noscript", "label"}
+_EDGES = ("nav", "aside", "footer")
+_NEVER_STORY = NEVER_SHOWN | {"select", "textarea", "input", "svg"}
 
 
 class Box:
     """A block element. Its own text is what no box inside it holds; a box with some is a "block"."""
 
-    def __init__(self, node: Node, parent: Box | None) -> None:
+    def __init__(self, node: Node, parent: Box | None, glance: str = "") -> None:
         self.node = node
         self.parent = parent or self  # so that looking upwards never fails
+        self.in_main: bool = node.name in ("main", "article") or bool(parent and parent.in_main)
+        self.glance = glance  # at its attributes
         self.pieces: list[str] = []
         self.text = ""
-        self.linked = 0  # how many characters of `text` are in links
+        self.linked = 0  # how many characters of `text` are in links or buttons
         # These count the boxes inside it too:
-        self.size = self.links = self.blocks = self.images = 0
-        self.prose = 0.0
+        self.size = self.links = self.prose = self.blocks = self.items = self.images = self.headlines = 0
         # And these are for features.py to fill in:
-        self.hints: dict[str, float] = {}
+        self.hints: frozenset[str] = frozenset()
         self.path = 0
-        self.score = self.belief = self.content = 0.0
+        self.score = self.content = 0.0
 
 
 def boxes_of(root: Node) -> list[Box]:
-    """The boxes that show some text, each before those inside it."""
+    """The boxes that show some text, each before those inside it. The page's own edges are not read."""
+    # An edge that lacks its end tag may hold the story.
+    around_story = set(ancestors_of(self_and_descendants(root, ("h1", "main", "article"))))
     box = Box(root, None)
     boxes = [box]
+    # For each open element: the nodes still to read, their box and style, and whether they are in a link.
     stack: list[tuple[Iterator[Any], Box, Style, bool]] = [(iter(root.nodes), box, PLAIN, False)]
     while stack:
         remaining, box, style, in_link = stack[-1]
@@ -51,59 +59,78 @@ def boxes_of(root: Node) -> list[Box]:
                 if style.is_visible and (box.pieces or not node.isspace()):
                     box.pieces.append(node)
                     if in_link:
-                        box.linked += len(" ".join(node.split())) + 1
+                        box.linked += len(node.strip()) + 1
                 continue
             name = node.name
-            if name in NEVER_SHOWN or name in _NEVER_STORY:
+            if name in _NEVER_STORY or (name in _EDGES and not box.in_main and node not in around_story):
                 continue
-            inner, inner_style = node.nodes, style
             if name == "img":
                 box.images += 1
-            elif name == "br" or name in CELLS:
+            elif name == "br" or name in _ITEMS:
                 box.pieces.append(" ")
+                box.items += name != "br"
+            inner, inner_style = node.nodes, style
             if not inner and name not in ("template", "slot"):
                 continue
-            if name in NAMES_WITH_RULES or (node.raw_attrs and mentions_style(node._glance())):
+            glance = node._glance() if node.raw_attrs else ""
+            if name in NAMES_WITH_RULES or (glance and mentions_style(glance)):
                 if not (layout := layout_of(node, style, "", remaining)):
                     continue
                 inner, inner_style, _ = layout
-            is_box = name in _BOX_NAMES or (name in CELLS and _lays_out(node))
-            if is_box and box.node.name != "pre":  # code is kept or left whole, even with a <div> to a line
-                box = Box(node, box)
+            if name in _BOX_NAMES:
+                box = Box(node, box, glance)
                 boxes.append(box)
-            stack.append((iter(inner), box, inner_style, in_link or (name == "a" and _leads_away(node))))
+            is_link = name == "button" or (name == "a" and "href" in glance)
+            stack.append((iter(inner), box, inner_style, in_link or is_link))
             break
         else:
             stack.pop()
     _add_up(boxes)
-    return [box for box in boxes if box.size]
-
-
-def _lays_out(cell: Element) -> bool:
-    """A cell of data belongs to its row. One with lines of its own is a part of the page."""
-    return any(child.name in BLOCKS or child.name == "br" for child in cell.children)
-
-
-def _leads_away(link: Element) -> bool:
-    return "href" in link
+    return _with_wholes_joined([box for box in boxes if box.size])
 
 
 def _add_up(boxes: list[Box]) -> None:
     for box in reversed(boxes):
-        if box.pieces:
-            box.text = " ".join("".join(box.pieces).split())
-        if box.text:
-            box.linked = min(box.linked, len(box.text))
-            box.size += len(box.text)
+        if box.pieces and (text := " ".join("".join(box.pieces).split())):
+            box.text, box.linked = text, min(box.linked, len(text))
+            box.size += len(text)
             box.links += box.linked
-            box.prose += max(0, len(box.text) - box.linked - 40)  # a label or a date is no prose
+            box.prose += max(0, len(text) - box.linked - 40 * (box.items or 1))  # a label or a date is none
             box.blocks += 1
         if (parent := box.parent) is not box:
             parent.size += box.size
             parent.links += box.links
             parent.prose += box.prose
             parent.blocks += box.blocks
+            if box.node.name not in LISTS:  # a list's items are its own
+                parent.items += 1 if box.node.name in CELLS else box.items
             parent.images += box.images
+            parent.headlines += box.headlines or box.node.name == "h1"
+
+
+def _with_wholes_joined(boxes: list[Box]) -> list[Box]:
+    """Make one block of each box that is kept or left whole."""
+    outer = []
+    whole_around: dict[Box, Box] = {}
+    for box in boxes:
+        if whole := whole_around.get(box.parent):
+            whole.pieces.append(box.text)
+            whole_around[box] = whole
+        else:
+            outer.append(box)
+            if _is_whole(box):
+                box.pieces, whole_around[box] = [box.text], box
+    for box in outer:
+        if box in whole_around:
+            box.text, box.linked = " ".join(filter(None, box.pieces)), box.links
+    return outer
+
+
+def _is_whole(box: Box) -> bool:
+    """Code, lists and tables would mislead with gaps, unless they lay out the page. A menu's parts fare alike."""
+    if box.node.name in LISTS and box.blocks <= 2 * box.items and box.size < 300 * box.items:
+        return True
+    return box.node.name == "pre" or (box.links > 0.9 * box.size and not box.prose)
 
 
 def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
@@ -135,7 +162,7 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
                     stack.append((node, twin, is_kept[node], node in shows_pictures))
                 elif node.name == "figure" and node in is_kept:  # its caption goes, but not its picture
                     stack.append((node, twin, False, has_pictures))
-                elif node not in is_kept:
+                elif node not in is_kept and node.name not in _EDGES:
                     stack.append((node, twin, has_text, has_pictures))
                 if node.name == "template" and node.namespace == "html":
                     twin.content = Document(copy.url)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ...encoding.markup import unescape
@@ -19,8 +19,9 @@ from ...tree.text import collapse
 from ...values.dates import parse_date
 from ..metadata import json_ld_of, meta_of, page_title
 
-_AUTHOR_CLUES = ("author", "autor", "byline", "username")
-_DATE_CLUES = ("date", "datum", "publish", "posted", "byline")
+_AUTHOR_CLUES = re.compile("auth?or|byline|username")
+_DATE_CLUES = re.compile("date|datum|publish|posted|byline")
+_NAME_CLUES = re.compile(r"name|\bfn\b|author")
 _TITLE_BREAK = r"(?<!\s)\s+(?:[-|–—·•»«/]|::)\s+"
 _AUTHOR_META = r"(?:.*[:._-])?(?:author|creator|byl)"
 _DATE_META = (
@@ -49,22 +50,13 @@ class Byline(NamedTuple):
 
 def byline_of(document: Node) -> Byline:
     meta = {name.lower(): collapse(texts[0]) for name, texts in meta_of(document).items()}
-    things = [thing for item in json_ld_of(document)[0] for thing in _things(item)]
+    items = [item for item in json_ld_of(document)[0] if isinstance(item, dict)]
+    things = [one for item in items for one in (item, *_as_list(item.get("@graph"))) if isinstance(one, dict)]
     # A page describes its site and its breadcrumbs too. The article comes first.
     things.sort(key=lambda thing: not re.search("Article|Posting", str(thing.get("@type"))))
-    authors = map(_name_in, _author_texts(document, things, meta))
-    days = map(_day_in, _date_texts(document, things, meta))
-    return Byline(
-        _title(document, things, meta), next(filter(None, authors), None), next(filter(None, days), None)
-    )
-
-
-def _things(item: Any) -> list[dict[str, Any]]:
-    """The objects that a JSON-LD item describes: itself, and those of its graph."""
-    if not isinstance(item, dict):
-        return []
-    inside = [*_as_list(item.get("@graph")), item.get("mainEntity")]
-    return [thing for thing in (item, *inside) if isinstance(thing, dict)]
+    author = next(filter(None, map(_name_in, _author_texts(document, things, meta))), None)
+    published = next(filter(None, map(_day_in, _date_texts(document, things, meta))), None)
+    return Byline(_title(document, things, meta), author, published)
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -78,7 +70,7 @@ def _plain_value(value: Any) -> str:
 def _title(document: Node, things: list[dict[str, Any]], meta: dict[str, str]) -> str | None:
     """The heading that the metadata agrees with. Titles in metadata often add the site's name."""
     headlines = [_plain_value(thing.get("headline")) for thing in things]
-    stated = [*headlines, meta.get("og:title"), meta.get("twitter:title"), page_title(document)]
+    stated = [*headlines, meta.get("og:title"), page_title(document)]
     titles = [title for title in stated if title]
     site = meta.get("og:site_name")
     parts = {part for title in titles for part in re.split(_TITLE_BREAK, title)}
@@ -114,47 +106,42 @@ def _author_texts(document: Node, things: list[dict[str, Any]], meta: dict[str, 
     for name, text in meta.items():
         if re.fullmatch(_AUTHOR_META, name) and text != meta.get("og:site_name"):
             yield text
-    for tag in _marked_as(_mentioning(document, _AUTHOR_CLUES), "|".join(_AUTHOR_CLUES)):
-        inner = _marked_as(tag.descendants(), r"name|\bfn\b|author")
-        yield from (one.get("content") or one.text for one in (*inner[:3], tag))
-    yield from _short_lines(document, _SIGNED)
+    near = _near_headline(document)
+    for tag in _marked_as(near, _AUTHOR_CLUES):
+        inner = _marked_as(tag.descendants(), _NAME_CLUES)
+        yield from (one.get("content") or one.text for one in (*islice(inner, 3), tag))
+    yield from _short_lines(near, _SIGNED)
 
 
 def _date_texts(document: Node, things: list[dict[str, Any]], meta: dict[str, str]) -> Iterator[str]:
     yield from (_plain_value(thing.get("datePublished")) for thing in things)
     yield from (text for name, text in meta.items() if re.fullmatch(_DATE_META, name[-100:]))
-    times = _marked_as(self_and_descendants(document, ("time",)), "")
-    marked = _mentioning(document, _DATE_CLUES)
-    for tag in (*_marked_as(marked, "datepublished"), *times, *_marked_as(marked, "|".join(_DATE_CLUES))):
+    times = (tag for tag in self_and_descendants(document, ("time",)) if not _is_aside(tag))
+    for tag in chain(islice(times, 8), _marked_as(document.descendants(), _DATE_CLUES)):
         yield tag.get("datetime") or tag.get("content") or tag.text[:200]
     yield document.document.url or ""
-    yield from (_plain_value(thing.get("dateCreated") or thing.get("dateModified")) for thing in things)
-    yield from (text for name, text in meta.items() if re.search("modified|updated", name))
-    yield from _short_lines(document, r"\d{4}")
+    yield from _short_lines(_near_headline(document), r"\d{4}")
 
 
-def _short_lines(document: Node, pattern: str) -> Iterator[str]:
-    """A byline that has no markup is a short piece of text, not far below the heading."""
-    elements = document.descendants()
-    start = next((place for place, tag in enumerate(elements) if tag.name == "h1"), 0)
-    for tag in elements[start : start + 400]:
+def _near_headline(document: Node) -> list[Element]:
+    tags = document.descendants()
+    start = next((place for place, tag in enumerate(tags) if tag.name == "h1"), 0)
+    return tags[max(0, start - 30) : start + 400]
+
+
+def _short_lines(tags: list[Element], pattern: str) -> Iterator[str]:
+    """A byline that has no markup is a short piece of text."""
+    for tag in tags:
         for node in tag.nodes:
             is_short = type(node) is str and 7 < len(line := node.strip()) < 100
             if is_short and re.search(pattern, line) and not _is_aside(tag):
                 yield line
 
 
-def _mentioning(document: Node, clues: tuple[str, ...]) -> list[Element]:
-    return [
-        tag for tag in document.descendants() if tag.raw_attrs and any(map(tag._glance().__contains__, clues))
-    ]
-
-
-def _marked_as(elements: list[Element], pattern: str) -> list[Element]:
-    """The first few whose class or the like matches."""
-    return list(
-        islice((tag for tag in elements if re.search(pattern, _names_of(tag)) and not _is_aside(tag)), 8)
-    )
+def _marked_as(tags: list[Element], clues: re.Pattern[str]) -> Iterator[Element]:
+    """The first few whose class or the like has a clue. A glance rules out most."""
+    likely = (tag for tag in tags if tag.raw_attrs and clues.search(tag._glance()))
+    return islice((tag for tag in likely if clues.search(_names_of(tag)) and not _is_aside(tag)), 8)
 
 
 def _is_aside(tag: Element) -> bool:

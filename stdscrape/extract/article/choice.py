@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from operator import mul
 
-from .boxes import Box
-from .features import SENTENCE_ENDS, SUBHEADINGS, Features, first_look, second_look
+from .boxes import LISTS, Box
+from .features import GOOD_HINTS, SENTENCE_ENDS, SUBHEADINGS, Features, first_look, second_look
 from .weights import FEATURE_WEIGHTS
 
-_KEPT_TOGETHER = ("ul", "ol", "dl", "table")
 _NOTICE = re.compile(
     r"(?i)uses? cookies|(?:enable|requires?|turn on) javascript|javascript (?:is (?:dis|req)|enabled|must)"
     r"|(?:please|must be|must|need to) (?:log|sign)(?:g?ed)? ?in\b|(?:log|sign) ?in to (?:continue|read|view|your)"
@@ -31,69 +30,53 @@ def chosen_blocks(boxes: list[Box], title: str | None) -> list[Box]:
     blocks = [box for box in boxes if box.text]
     _keep_together(blocks)
     kept = [box for box in blocks if box.score > 0 and not _is_never_body(box, title)]
-    while kept and kept[-1].node.name in SUBHEADINGS:  # what it headed was left out
+    # A story does not end in a heading, nor in links to others. But a listing is mostly its links.
+    unlinked = sum(len(box.text) - box.linked for box in kept)
+    while kept and (kept[-1].node.name in SUBHEADINGS or 0.9 * kept[-1].size < kept[-1].links < unlinked):
         kept.pop()
-    return kept if _has_something_to_read(kept) and not _is_notice(kept, blocks) else []
+    body = [box for box in kept if box.node.name not in ("h1", *SUBHEADINGS)]
+    return kept if _has_something_to_read(body) and not _is_notice(body, blocks) else []
 
 
 def _keep_together(blocks: list[Box]) -> None:
-    """A list or table with gaps would mislead, so its items share one score. Amid a story it stays, as does code."""
-    groups: dict[Box, list[Box]] = {}
-    for box in blocks:
-        whole = box if box.node.name == "pre" else _list_around(box)
-        if whole:
-            groups.setdefault(whole, []).append(box)
+    """Amid a story, its lists, tables and code stay, and so does the heading over anything that stays."""
     stories = {box.parent for box in blocks if box.node.name == "p" and box.score > 0 and box.prose}
-    for whole, items in groups.items():
-        score = sum(box.score * len(box.text) for box in items) / sum(len(box.text) for box in items)
-        has_own_name = any(
-            hint.startswith("named") for hint in whole.hints.keys() - whole.parent.hints.keys()
-        )
-        if whole.parent in stories and whole.links < whole.size / 2 and not has_own_name:
-            score = max(score, 0.1)
-        for box in items:
-            box.score = score
-
-
-def _list_around(box: Box) -> Box | None:
-    """The list or table in which a block is an item, or a line or two of one."""
-    for _ in range(4):  # enough to get from a paragraph in a cell to its table
-        box = box.parent
-        if box.node.name in _KEPT_TOGETHER:
-            return box
-        if box.blocks > 2 and box.node.name not in ("tr", "thead", "tbody", "tfoot"):
-            break
-    return None
+    is_next_kept = False
+    for box in reversed(blocks):
+        name = box.node.name
+        belongs = is_next_kept if name in SUBHEADINGS else name in ("pre", *LISTS)
+        is_plain = box.links < box.size / 2 and box.hints - box.parent.hints <= GOOD_HINTS
+        if belongs and is_plain and box.parent in stories:
+            box.score = max(box.score, 0.1)
+        is_next_kept = box.score > 0
 
 
 def _is_never_body(box: Box, title: str | None) -> bool:
-    name, hints = box.node.name, box.hints
+    name = box.node.name
     if name == "button" and len(box.text) < 25:  # a longer one is often a question that opens its answer
         return box.parent.node.name not in SUBHEADINGS
-    if name in ("h1", "h2") and box.text == title:
-        return True
-    is_at_edge = any(hints.get(hint, 0) > 0.75 for hint in ("in <nav>", "in <aside>", "in <footer>"))
-    return is_at_edge and "in <article>" not in hints and "in <main>" not in hints
+    return name in ("h1", "h2") and box.text == title
 
 
-def _has_something_to_read(kept: list[Box]) -> bool:
-    """The best of a page may still be a menu: links, and headings over them."""
+def _has_something_to_read(body: list[Box]) -> bool:
+    """The best of a page may still be a menu."""
     unlinked = 0
-    for box in kept:
-        if box.node.name not in ("h1", "button", *SUBHEADINGS):
-            own = len(box.text) - box.linked
-            unlinked += own
-            is_sentence = box.text.endswith(SENTENCE_ENDS) and (own >= 20 or len(box.text) >= 100)
-            if is_sentence or own >= 80 or unlinked >= 200:
-                return True
+    for box in body:
+        own = len(box.text) - box.linked
+        unlinked += own
+        is_sentence = box.text.endswith(SENTENCE_ENDS) and (
+            own >= 20 or len(box.text) >= 100 * (box.items or 1)
+        )
+        if is_sentence or own >= 80 * (box.items or 1) or unlinked >= 200:
+            return True
     return False
 
 
-def _is_notice(kept: list[Box], blocks: list[Box]) -> bool:
+def _is_notice(body: list[Box], blocks: list[Box]) -> bool:
     """Whether it is a few lines that open by asking for a login, consent or JavaScript."""
-    if sum(len(box.text) for box in kept) > 1000:
+    if sum(len(box.text) for box in body) > 1000:
         return False
-    first = next(box for box in kept if box.node.name not in ("h1", *SUBHEADINGS))
+    first = next((box for box in body if box.size > 20), body[0])
     # The request itself may have been left out, as small print.
     opening = next(box for box in blocks if box.parent is first.parent and box.node.name == first.node.name)
     return bool(_NOTICE.search(f"{opening.text} {first.text}"))
