@@ -89,6 +89,26 @@ def test_a_picture_stays_without_its_caption():
     assert ss.article(page(figure + PROSE)).markdown == "\n\n".join(["![Pot](a.png)", *LINES])
 
 
+def test_pictures_far_from_the_story_and_spacer_tables_go():
+    spacer = "<table><tr><td><img src=blank.gif><td><img src=blank.gif></table>"
+    markup = f"<img src=logo.png><div><div><div>{PROSE}{spacer}</div></div></div><img src=pixel.gif>"
+    assert ss.article(markup).markdown == "\n\n".join(LINES)
+
+
+def test_a_story_inside_a_menu_that_was_never_closed():
+    assert ss.article(f"<nav>{MENU}<h1>Tea</h1><div>{PROSE}</div>").text == "\n".join(LINES)
+
+
+def test_a_short_story_may_stand_beside_a_login_box():
+    assert ss.article(page(PROSE) + "<form><input type=password></form>").text == "\n".join(LINES)
+
+
+def test_a_table_keeps_its_repeated_and_linked_cells():
+    rows = "".join(f"<tr><td><p><a href=/{n}>Tea {n}</a><td><div>Yes</div><td>In stock" for n in range(9))
+    body = f"{PROSE}<div><table>{rows}</table></div><p>That is all that we have to say of tea, for today."
+    assert ss.article(page(body)).text == ss.parse(body).text
+
+
 def test_a_short_page_does_not_gain_its_sidebar_or_buttons():
     body = "<p>$12.00<p>A sturdy pot for two cups.<button>Add to cart</button>"
     assert ss.article(page(body)).text == "$12.00\nA sturdy pot for two cups."
@@ -147,8 +167,11 @@ def test_it_pickles_and_saves(tmp_path):
         f"<h1>Before you continue</h1><div><p>We use cookies to run this site.{PROSE}</div>",
         "".join(f"<h3>Section {n} of the whole shop</h3>{MENU}" for n in range(12)),
         "<nav><ul>" + "".join(f"<li>Department number {n}" for n in range(40)),
+        "<main><h1>Welcome back</h1><p>Your orders are one step away.<form><input type=password></form></main>",
+        "<h1>Your privacy</h1><p>Our partners store cookies on your device for personalised advertising.",
+        "<div id=root><div>Please wait while the application is loading...</div></div>",
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_no_article(markup):
     with pytest.raises(ss.ParseError, match="no article on this page"):

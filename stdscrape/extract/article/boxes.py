@@ -143,8 +143,9 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
         while box.node not in needed:
             needed.add(box.node)
             box = box.parent
-    # A picture stays if the box around it is mostly kept.
-    shows_pictures = {box.node for box in boxes if box.node in needed and box.content > box.size / 2}
+    # A picture stays if it is close to kept prose, in a box that is mostly kept.
+    close = {outer for box in kept if box.prose for outer in (box.parent, box.parent.parent)}
+    shows_pictures = {box.node for box in close if box.content > box.size / 2}
     copy = Document(root.document.url)
     copy.base = [Element("base", {"href": href}, copy)] if (href := root.document.base_href()) else []
     top = _twin_of(root, copy) if isinstance(root, Element) else copy
@@ -162,7 +163,7 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
                     stack.append((node, twin, is_kept[node], node in shows_pictures))
                 elif node.name == "figure" and node in is_kept:  # its caption goes, but not its picture
                     stack.append((node, twin, False, has_pictures))
-                elif node not in is_kept and node.name not in _EDGES:
+                elif node not in is_kept and node.name not in _EDGES and (has_text or node.name != "table"):
                     stack.append((node, twin, has_text, has_pictures))
                 if node.name == "template" and node.namespace == "html":
                     twin.content = Document(copy.url)

@@ -9,8 +9,10 @@ from .boxes import LISTS, Box
 from .features import GOOD_HINTS, SENTENCE_ENDS, SUBHEADINGS, Features, first_look, second_look
 from .weights import FEATURE_WEIGHTS
 
+_HEADINGS = ("h1", *SUBHEADINGS)
 _NOTICE = re.compile(
-    r"(?i)uses? cookies|(?:enable|requires?|turn on) javascript|javascript (?:is (?:dis|req)|enabled|must)"
+    r"(?i)uses? cookies|cookies.{0,120}(?:personali[sz]|advertis|werbung|consent|einwillig)"
+    r"|(?:enable|requires?|turn on) javascript|javascript (?:is (?:dis|req)|enabled|must)|loading(?:\.\.\.|…)"
     r"|(?:please|must be|must|need to) (?:log|sign)(?:g?ed)? ?in\b|(?:log|sign) ?in to (?:continue|read|view|your)"
 )
 
@@ -34,7 +36,7 @@ def chosen_blocks(boxes: list[Box], title: str | None) -> list[Box]:
     unlinked = sum(len(box.text) - box.linked for box in kept)
     while kept and (kept[-1].node.name in SUBHEADINGS or 0.9 * kept[-1].size < kept[-1].links < unlinked):
         kept.pop()
-    body = [box for box in kept if box.node.name not in ("h1", *SUBHEADINGS)]
+    body = [box for box in kept if box.node.name not in _HEADINGS]
     return kept if _has_something_to_read(body) and not _is_notice(body, blocks) else []
 
 
@@ -55,7 +57,7 @@ def _is_never_body(box: Box, title: str | None) -> bool:
     name = box.node.name
     if name == "button" and len(box.text) < 25:  # a longer one is often a question that opens its answer
         return box.parent.node.name not in SUBHEADINGS
-    return name in ("h1", "h2") and box.text == title
+    return name in _HEADINGS and box.text == title
 
 
 def _has_something_to_read(body: list[Box]) -> bool:
@@ -73,10 +75,12 @@ def _has_something_to_read(body: list[Box]) -> bool:
 
 
 def _is_notice(body: list[Box], blocks: list[Box]) -> bool:
-    """Whether it is a few lines that open by asking for a login, consent or JavaScript."""
+    """Whether it is a few lines that ask for a login, consent or JavaScript."""
     if sum(len(box.text) for box in body) > 1000:
         return False
     first = next((box for box in body if box.size > 20), body[0])
     # The request itself may have been left out, as small print.
     opening = next(box for box in blocks if box.parent is first.parent and box.node.name == first.node.name)
-    return bool(_NOTICE.search(f"{opening.text} {first.text}"))
+    return bool(
+        _NOTICE.search(f"{opening.text} {first.text}") or first.parent.node.find("input", type="password")
+    )
