@@ -21,7 +21,7 @@ from ...tree.relatives import ancestors_of, self_and_descendants
 LISTS = ("ul", "ol", "dl", "table")
 _ITEMS = frozenset(["li", "dt", "dd"])  # their text is their list's
 _BOX_NAMES = (BLOCKS - _ITEMS) | {*CELLS, "button", "noscript", "label"}
-_EDGES = ("nav", "aside", "footer")
+_EDGES = ("nav", "aside", "footer")  # outside <main> and <article>, these are the site's
 _NEVER_STORY = NEVER_SHOWN | {"select", "textarea", "input", "svg"}
 
 
@@ -32,11 +32,11 @@ class Box:
         self.node = node
         self.parent = parent or self  # so that looking upwards never fails
         self.in_main: bool = node.name in ("main", "article") or bool(parent and parent.in_main)
-        self.glance = glance  # at its attributes
+        self.glance = glance  # at its attributes: boxes with the same one have the same hints
         self.pieces: list[str] = []
         self.text = ""
         self.linked = 0  # how many characters of `text` are in links or buttons
-        # These count the boxes inside it too:
+        # These count the boxes inside it too. `items` are a list's items or a table's cells.
         self.size = self.links = self.prose = self.blocks = self.items = self.images = self.headlines = 0
         # And these are for features.py to fill in:
         self.hints: frozenset[str] = frozenset()
@@ -143,9 +143,9 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
         while box.node not in needed:
             needed.add(box.node)
             box = box.parent
-    # A picture stays if it is close to kept prose, in a box that is mostly kept.
-    close = {outer for box in kept if box.prose for outer in (box.parent, box.parent.parent)}
-    shows_pictures = {box.node for box in close if box.content > box.size / 2}
+    # A picture stays if the box around it is mostly kept. But the page's own are logos and tracking pixels.
+    shows_pictures = {box.node for box in boxes if box.content > box.size / 2 and box.node.name != "body"}
+    shows_pictures.update(box.parent.node for box in kept if box.parent.node.name == "body")
     copy = Document(root.document.url)
     copy.base = [Element("base", {"href": href}, copy)] if (href := root.document.base_href()) else []
     top = _twin_of(root, copy) if isinstance(root, Element) else copy

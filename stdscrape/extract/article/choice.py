@@ -32,7 +32,7 @@ def chosen_blocks(boxes: list[Box], title: str | None) -> list[Box]:
     blocks = [box for box in boxes if box.text]
     _keep_together(blocks)
     kept = [box for box in blocks if box.score > 0 and not _is_never_body(box, title)]
-    # A story does not end in a heading, nor in links to others. But a listing is mostly its links.
+    # A story does not end in a heading, nor in links to others. But a list that outweighs it is a listing.
     unlinked = sum(len(box.text) - box.linked for box in kept)
     while kept and (kept[-1].node.name in SUBHEADINGS or 0.9 * kept[-1].size < kept[-1].links < unlinked):
         kept.pop()
@@ -47,8 +47,10 @@ def _keep_together(blocks: list[Box]) -> None:
     for box in reversed(blocks):
         name = box.node.name
         belongs = is_next_kept if name in SUBHEADINGS else name in ("pre", *LISTS)
-        is_plain = box.links < box.size / 2 and box.hints - box.parent.hints <= GOOD_HINTS
-        if belongs and is_plain and box.parent in stories:
+        # Tables and code often have a wrapper.
+        around = box.parent if box.parent in stories else box.parent.parent
+        is_plain = box.links < box.size / 2 and box.hints - around.hints <= GOOD_HINTS
+        if belongs and is_plain and around in stories:
             box.score = max(box.score, 0.1)
         is_next_kept = box.score > 0
 
@@ -62,16 +64,11 @@ def _is_never_body(box: Box, title: str | None) -> bool:
 
 def _has_something_to_read(body: list[Box]) -> bool:
     """The best of a page may still be a menu."""
-    unlinked = 0
-    for box in body:
-        own = len(box.text) - box.linked
-        unlinked += own
-        is_sentence = box.text.endswith(SENTENCE_ENDS) and (
-            own >= 20 or len(box.text) >= 100 * (box.items or 1)
-        )
-        if is_sentence or own >= 80 * (box.items or 1) or unlinked >= 200:
-            return True
-    return False
+    unlinked = [len(box.text) - box.linked for box in body]
+    return sum(unlinked) >= 200 or any(
+        own >= (20 if box.text.endswith(SENTENCE_ENDS) else 80 * (box.items or 1))
+        for box, own in zip(body, unlinked)
+    )
 
 
 def _is_notice(body: list[Box], blocks: list[Box]) -> bool:
@@ -81,6 +78,5 @@ def _is_notice(body: list[Box], blocks: list[Box]) -> bool:
     first = next((box for box in body if box.size > 20), body[0])
     # The request itself may have been left out, as small print.
     opening = next(box for box in blocks if box.parent is first.parent and box.node.name == first.node.name)
-    return bool(
-        _NOTICE.search(f"{opening.text} {first.text}") or first.parent.node.find("input", type="password")
-    )
+    has_login = first.parent.node.find("input", type="password")
+    return bool(has_login or _NOTICE.search(f"{opening.text} {first.text}"))

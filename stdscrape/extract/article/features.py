@@ -44,18 +44,10 @@ _HINT_OF_WORD = {
 _HINT_OF_TAG = {
     **{name: f"in <{name}>" for name in "article main nav header footer aside form table".split()},
     **dict.fromkeys(["button", "label"], "named control"),
-    **dict.fromkeys(["pre", "blockquote"], "in code or a quote"),
     "figcaption": "named caption",
     "dialog": "named pop-up",
 }
-GOOD_HINTS = {
-    "named content",
-    "named question",
-    "in <article>",
-    "in <main>",
-    "in <table>",
-    "in code or a quote",
-}
+GOOD_HINTS = {"named content", "named question", "in <article>", "in <main>", "in <table>"}
 SUBHEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _KIND_OF_TAG = {**dict.fromkeys(SUBHEADINGS, "is a heading"), "h1": "is a headline", "div": "is loose text"}
 _NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+")
@@ -83,7 +75,7 @@ def first_look(boxes: list[Box]) -> Iterator[tuple[Box, Features]]:
             "linked": box.linked / len(text),
             "ends a sentence": text.endswith(SENTENCE_ENDS),
             "label and link": box.linked > 15 and ":" in text[:25] and not box.items,
-            "small print": len(text) < 250 and bool(_SMALL_PRINT.search(text.lower())),
+            "small print": len(text) < 400 and bool(_SMALL_PRINT.search(text.lower())),
             "beside a picture": bool(parent.images) and parent.blocks <= 2,
             "in a card": bool(outer.images and outer.links) and outer.blocks <= 6,
             "before the headline": at < headline,
@@ -118,7 +110,7 @@ def _hand_down_hints(boxes: list[Box]) -> None:
 
 
 def _hints_of(tag: Element) -> frozenset[str]:
-    names = " ".join(filter(None, map(tag.attrs.get, ("class", "id", "role", "itemprop"))))
+    names = " ".join(filter(None, map(tag.attrs.get, ("class", "id", "role"))))
     words = map(str.lower, _NAME_WORD.findall(names[:200]))
     return frozenset(filter(None, [_HINT_OF_TAG.get(tag.name), *map(_HINT_OF_WORD.get, words)]))
 
@@ -128,7 +120,7 @@ def second_look(boxes: list[Box]) -> Iterator[tuple[Box, Features]]:
     blocks = [box for box in boxes if box.text]
     beliefs = [0.0, *((1 + tanh(box.score / 2)) / 2 for box in blocks), 0.0]
     believed: dict[int, float] = defaultdict(float)  # by path: blocks that are built alike fare alike
-    for box in boxes:
+    for box in boxes:  # the fit looks more than once
         box.content = 0.0
     for box, belief in zip(blocks, beliefs[1:]):
         box.content = belief * len(box.text)
