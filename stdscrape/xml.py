@@ -47,7 +47,8 @@ def stream_xml(text: str) -> Iterator[ElementTree.Element]:
     """The root, and then each of its children once it is whole. The root does not keep them."""
     builder = ElementTree.TreeBuilder()
     top = builder.start("top", {})  # a builder gives its tree at the end, but we can watch this grow
-    pieces = _parse_in_pieces(text, builder)
+    # Small pieces keep few elements alive at once. But expat reads an unfinished tag anew with each.
+    pieces = _parse_in_pieces(text, builder, size=max(1 << 13, len(text) // 500))
     while len(top) == 0:
         next(pieces)
     yield (root := top[0])
@@ -57,8 +58,8 @@ def stream_xml(text: str) -> Iterator[ElementTree.Element]:
     yield from root
 
 
-def _parse_in_pieces(text: str, target: object) -> Iterator[None]:
-    """Send the parser's events to `target`, with a pause after each megabyte and at the end."""
+def _parse_in_pieces(text: str, target: object, size: int = 1 << 20) -> Iterator[None]:
+    """Send the parser's events to `target`, with a pause after each `size` characters and at the end."""
     body = text.lstrip()  # editors and templates leave blank lines before the declaration
     if not body:
         raise ParseError("the source is empty, not XML")
@@ -66,8 +67,8 @@ def _parse_in_pieces(text: str, target: object) -> Iterator[None]:
     try:
         if "<!ENTITY" in body or "<!ATTLIST" in body:
             _check_expansion(body)
-        for start in range(0, len(body), 1 << 20):  # expat would copy the whole text
-            parser.feed(body[start : start + (1 << 20)])
+        for start in range(0, len(body), size):  # expat would copy the whole text
+            parser.feed(body[start : start + size])
             yield
         parser.close()
         yield

@@ -63,7 +63,9 @@ def feed_url(base: str | None, reference: object) -> str | None:
     """A whole URL stays as the publisher wrote it, since readers use it as a key."""
     if not isinstance(reference, str) or not (reference := reference.strip()):
         return None
-    url = reference if is_web(reference) else absolute(base, reference)
+    if is_web(reference):
+        return reference
+    url = absolute(base, reference)
     return None if url is None or url.startswith(("javascript:", "vbscript:")) else url
 
 

@@ -176,7 +176,7 @@ def _read_date(text: str | None) -> tuple[datetime | None, date | None]:
     if not text or len(text) > _LONGEST_DATE:
         return None, None
     text = text.lower().strip()
-    if compact := _COMPACT.match(text):
+    if text[:8].isdigit() and (compact := _COMPACT.match(text)):
         clock = " " + ":".join(filter(None, compact.groups()[3:]))
         text = "-".join(compact.groups()[:3]) + clock + text[compact.end() :]
     try:
