@@ -17,9 +17,9 @@ def likely_cause(document: Document) -> str:
     if len(text := document.text) < _SHORT_PAGE:
         buttons = (button.text or button.get("value", "") for button in document.select("button, input, a"))
         if document.select("input[type=password i]") or re.search(_ASKS_FOR_LOGIN, text):
-            causes.append("it asks for a login: send a logged-in browser's cookies with -H 'Cookie: ...'")
-        elif re.search(_ABOUT_CONSENT, text) and any(re.search(_AGREES, words) for words in buttons):
             causes.append(
-                "it asks for consent: agree in a browser, and send its cookies with -H 'Cookie: ...'"
+                "it asks for a login: log in with `submit --cookies FILE`, and give that --cookies here"
             )
+        elif re.search(_ABOUT_CONSENT, text) and any(re.search(_AGREES, words) for words in buttons):
+            causes.append("it asks for consent: agree in a browser, and give its cookies with --cookies FILE")
     return "; ".join([*causes, *content_elsewhere(document)])

@@ -238,3 +238,17 @@ def test_explain(cli):
     assert "in <footer> -" in next(line for line in lines if "©" in line)
     assert lines[-1] == "Kept 4 of 6 blocks."
     assert "no article" in cli("explain", "article", "-", stdin=MENU).out
+
+
+@pytest.mark.parametrize(
+    ("extra", "kept"),
+    [
+        ("<a href=#pots>¶</a>", ""),
+        ("<span>[<a href=?action=edit>edit</a>]</span>", ""),
+        ("<span>[<a href=?action=edit>Bearbeiten</a>]</span>", ""),
+        (" <span>[draft]</span>", " [draft]"),
+    ],
+)
+def test_a_headings_own_controls_are_left_out(extra, kept):
+    story = "<p>Warm the pot before the leaves go in, and let them stand for four minutes or so.</p>" * 3
+    assert f"\nPots{kept}\n" in ss.article(f"<article>{story}<h2>Pots{extra}</h2>{story}</article>").text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,6 +24,8 @@ _ITEMS = frozenset(["li", "dt", "dd"])  # their text is their list's
 _BOX_NAMES = (BLOCKS - _ITEMS) | {*CELLS, "button", "noscript", "label"}
 _EDGES = ("nav", "aside", "footer")  # outside <main> and <article>, these are the site's
 _NEVER_STORY = NEVER_SHOWN | {"select", "textarea", "input", "svg"}
+_HEADING_NAMES = ("h1", "h2", "h3", "h4", "h5", "h6")
+_HEADING_CONTROL = r"[¶§#🔗]|\[[^\d\]]{4,40}\]"  # a link to the section, or a wiki's "[edit]"
 
 
 class Box:
@@ -158,6 +161,8 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
             elif type(node) is Element and node.name not in _NEVER_STORY:
                 if node.name in ("img", "hr") and not (has_text or has_pictures):
                     continue
+                if original.name in _HEADING_NAMES and _is_control(node):
+                    continue
                 twin = _twin_of(node, parent)  # even an empty one parts the text before it from that after
                 if node in needed:
                     stack.append((node, twin, is_kept[node], node in shows_pictures))
@@ -169,6 +174,10 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
                     twin.content = Document(copy.url)
                     stack.append((node.content, twin.content, has_text, has_pictures))
     return top
+
+
+def _is_control(element: Element) -> bool:
+    return bool(re.fullmatch(_HEADING_CONTROL, element.text) and (element.name == "a" or element.find("a")))
 
 
 def _twin_of(element: Element, parent: Node) -> Element:
