@@ -14,6 +14,7 @@ from ..borrowed import NODE_HINTS, ClassText, refuse_names
 from ..encoding.markup import restore_capitals, split_attributes, split_words
 from ..errors import brief
 from .leaves import Leaf
+from .serialize import dump_tree, serialize
 from .text import visible_text
 
 if TYPE_CHECKING:
@@ -81,8 +82,6 @@ class Node:
         >>> ss.parse("<p class=a>Tea").find("p").html
         '<p class="a">Tea</p>'
         """
-        from .serialize import serialize
-
         return serialize(self)
 
     def dump(self) -> str:
@@ -92,8 +91,6 @@ class Node:
         | <p>
         |   "Tea"
         """
-        from .serialize import dump_tree
-
         return dump_tree(self)
 
     def find(
