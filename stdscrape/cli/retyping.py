@@ -1,5 +1,6 @@
 """Write out a command for the user to copy: quoted for their shell, and with *** for each secret."""
 
+import os
 import re
 import shlex
 import sys
@@ -15,7 +16,7 @@ _PUBLIC_HEADER = r"(?i)\s*(?:accept[\w-]*|user-agent|content-type)\s*:"
 
 def show_command(name: str, words: list[str], args: Args, omit: str) -> None:
     """On stderr, with these words and all the options in `args` but one."""
-    words = ["stdscrape", name, *(mask_url(word) if is_url(word) else word for word in words)]
+    words = [*_program(), name, *(mask_url(word) if is_url(word) else word for word in words)]
     for flags, settings in load_command(name).options:
         flag = flags[-1]
         given = getattr(args, settings.get("dest", flag[2:].replace("-", "_")))
@@ -29,6 +30,14 @@ def show_command(name: str, words: list[str], args: Args, omit: str) -> None:
                 words += [f"{flag}={shown}"] if shown.startswith("-") else [flag, shown]
     line = " ".join(map(quoted, without_secrets(words, secrets_pattern(args))))
     print(harmless(line), file=sys.stderr)
+
+
+def _program() -> list[str]:
+    """As it was started, since someone who has installed nothing has no `stdscrape` command."""
+    folder, name = os.path.split(sys.argv[0])
+    if (os.path.basename(folder), name) == ("stdscrape", "__main__.py"):
+        return ["python", "-m", "stdscrape"]
+    return ["python", sys.argv[0]] if name in ("stdscrape.py", "stdscrape.pyz") else ["stdscrape"]
 
 
 def _masked(flag: str, value: str) -> str:
