@@ -1,1 +1,1 @@
-"""Feeds and sitemaps, and the dates and broken XML that come with them."""
+"""Feeds and sitemaps, and the broken XML that comes with them."""

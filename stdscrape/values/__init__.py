@@ -1,1 +1,1 @@
-"""Plain values from the text that sites write: dates and loose JSON."""
+"""Plain values from the text that sites write: numbers, prices, dates, typed columns and loose JSON."""

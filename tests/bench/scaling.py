@@ -163,6 +163,7 @@ def cases(n):
 
 @job
 def scaling_job():
+    gc.freeze()  # or the larger input alone would pay for the collector's search of the peers' modules
     growth = {}
     for (name, small), (_, large) in zip(cases(500), cases(5000)):
         growth[name] = [big / little for big, little in zip(cost(large), cost(small))]

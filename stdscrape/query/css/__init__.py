@@ -1,1 +1,1 @@
-"""CSS selectors: grammar.py reads one, and matcher.py runs it."""
+"""CSS selectors: compiler.py reads one into filters, which matcher.py and pseudo.py have."""
