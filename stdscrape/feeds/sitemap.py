@@ -22,6 +22,7 @@ from .repair import CUT_SHORT, find_root, repair_xml
 
 _URL_LISTS = {"urlset", "sitemapindex"}
 _HOLDERS = {*_URL_LISTS, "url", "sitemap"}  # where a URL may stand
+_EXTENSION = ("none", "extension")  # as a holder's tag, it lets nothing but further entries be read there
 _OF_SITEMAPS = {"sitemapindex": True, "sitemap": True, "urlset": False}  # a <url> goes by its list
 _NOTHING_READ = "the sitemap is not empty, but none of its entries has a URL that can be read"
 
@@ -86,11 +87,23 @@ def _read_entries(text: str, base: str | None) -> list[SitemapEntry]:
         for element in children:
             namespace, name = tag = _split_tag(element.tag)
             # A field has its entry's namespace; an <image:loc> is not the page's.
-            if name in ("loc", "lastmod") and namespace == own_namespace:
+            if name in {"loc", "lastmod"} and namespace == own_namespace:
                 if name in fields:  # the entry's own tags are missing
                     end_entry(is_sitemap)
-                fields[name] = element.text
-            elif name in _HOLDERS or (len(element) and (kind in _URL_LISTS or holder is root)):
+                if not len(element):
+                    fields[name] = element.text
+                    continue
+                fields[name] = next(filter(str.strip, element.itertext()), None)
+            if name in _HOLDERS or len(element):
+                if holder is not root and kind not in _URL_LISTS:
+                    # Is it only about the page, as <image:image> and <image:url> are?
+                    if name in _HOLDERS:
+                        is_extension = namespace != own_namespace and not len(element)
+                    else:
+                        is_extension = namespace != own_namespace or kind in _HOLDERS or "loc" in fields
+                    if is_extension and kind != "extension" and not _has_entries(element):
+                        continue
+                    tag = _EXTENSION if is_extension else tag
                 if fields:
                     end_entry(is_sitemap)
                 stack.append((element, iter(element), tag, _OF_SITEMAPS.get(name, is_sitemap)))
@@ -110,6 +123,14 @@ def _split_tag(tag: str) -> tuple[str, str]:
     """The namespace and the name, in lower case."""
     namespace, _, name = tag.lower().rpartition("}")
     return namespace, name
+
+
+def _has_entries(extension: ElementTree.Element) -> bool:
+    """One that is never closed swallows those that follow it."""
+    for child in filter(len, extension):
+        if any(_split_tag(element.tag)[1] in _HOLDERS for element in filter(len, child.iter())):
+            return True
+    return False
 
 
 def _loose_url(entry: ElementTree.Element) -> str | None:

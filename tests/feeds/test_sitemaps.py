@@ -81,3 +81,26 @@ def test_an_unreadable_sitemap_is_not_an_empty_one(inside):
     assert ss.parse_sitemap("<urlset>\n<!-- none yet --></urlset>") == []
     with pytest.raises(ss.ParseError, match="none of its entries"):
         ss.parse_sitemap(f"<urlset>{inside}</urlset>")
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "<url><loc>/1</loc><i:image><i:loc>/no</i:loc><url><loc>/2</loc></url></i:image></url>",
+        "<url><loc>/1</loc><a><b><URL><loc>/2</loc></URL><url>/no</url></b></a></url>",
+        "<url><loc>/1</loc></url><a><b><url><loc>/2</loc></url></b></a>",
+        "<url><loc>/1</loc></url><a><b><c><loc>/2</loc><d><loc>/no</loc></d></c></b></a>",
+        "<page><i:image><i:loc>/no</i:loc></i:image><loc>/1</loc></page><i:a><i:b><url><loc>/2</loc></url></i:b></i:a>",
+        "<url><loc>/1<url><loc>/2</loc></url></loc></url>",
+        "<url><loc>/1</loc></url><url><loc> <a>/2</a></loc></url>",
+    ],
+)
+def test_a_url_is_found_however_deep_it_lies(entries):
+    found = ss.parse_sitemap(f'<urlset xmlns:i="i">{entries}</urlset>', url="http://a/")
+    assert [entry.url for entry in found] == ["http://a/1", "http://a/2"]
+
+
+def test_an_extensions_url_is_no_page():
+    entry = "<url><loc>http://a/</loc><i:url>http://a/i.png</i:url><lastmod>2026-01-02</lastmod></url>"
+    [found] = ss.parse_sitemap(f'<urlset xmlns:i="i">{entry}</urlset>')
+    assert (found.url, found.lastmod.day) == ("http://a/", 2)
