@@ -1,11 +1,13 @@
 """A command's sources: URLs, files, standard input, lists and wildcards."""
 
 import json
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from commands import run
+from commands import QUICK, python, run
+from sites import links
 
 from fixtures.server import Reply
 
@@ -94,3 +96,20 @@ def test_one_page_commands_follow_an_immediate_refresh(serve, seconds, heading):
     for path in ("/meta", "/header"):
         done = run("records", server.url + path, "h1", "name=.", "-f", "jsonl")
         assert (done.returncode, json.loads(done.out)) == (0, {"name": heading})
+
+
+@pytest.mark.parametrize("command", ["crawl", "select"])
+def test_pages_that_were_read_do_not_pile_up_in_memory(serve, command):
+    page = f"<h1>Tea</h1><script>{'x' * 200_000}</script>"
+    paths = [f"/p/{n}" for n in range(200)]
+    server = serve({"/": links(*paths), **dict.fromkeys(paths, page)})
+    urls = [server.url + path for path in paths]
+    words = [server.url, "--field", "name=h1"] if command == "crawl" else [*urls, "h1"]
+    done = python(
+        "import sys, tracemalloc; from stdscrape.cli.main import main\n"
+        f"sys.argv[1:] = {[command, *words, *QUICK, '-o', 'out.csv']}; tracemalloc.start()\n"
+        "print(main(), tracemalloc.get_traced_memory()[1])",
+        stdout=subprocess.PIPE,
+    )
+    status, peak = map(int, done.stdout.split())
+    assert status == 0 and peak < 30_000_000  # the pages are 40 MB
