@@ -93,7 +93,7 @@ def _read_entries(text: str, base: str | None) -> list[SitemapEntry]:
                 if not len(element):
                     fields[name] = element.text
                     continue
-                fields[name] = next(filter(str.strip, element.itertext()), None)
+                fields[name] = (element.text or "").strip() or element[0].text
             if name in _HOLDERS or len(element):
                 if holder is not root and kind not in _URL_LISTS:
                     # Is it only about the page, as <image:image> and <image:url> are?
