@@ -16,7 +16,7 @@ from ..extract.records import is_xpath, records, split_attribute
 from ..tree.nodes import Document
 from ..url.resolve import is_web
 from .command import UsageError
-from .empty_sources import EmptySources
+from .empty_sources import alike_and_empty, fingerprint_if_empty
 from .fields import PageFields
 from .inputs import Records
 from .progress import showing_progress
@@ -45,7 +45,7 @@ class Details:
         self.sources = sources
         self.reader = PageFields(fields)
         self.shelf = Shelf()
-        self.judge = EmptySources(may_be_searches=False)
+        self.empty: list[tuple[str, str]] = []  # each such page's URL and fingerprint
 
     def join(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         sources, has_rows = self.sources, False
@@ -54,7 +54,7 @@ class Details:
             for name, rows in batches:
                 has_rows = has_rows or bool(rows)
                 yield name, (self._joined(row, name) for row in rows)
-        for outcome in self.judge.failures():
+        for outcome in alike_and_empty(self.empty):
             sources.count_unread(outcome)
         if has_rows and not self.shelf.places:
             note("--detail finds no URL in any row; it is like a@href, and a saved page needs --url")
@@ -94,5 +94,6 @@ class Details:
             page = Page(page.response)
             page.response.encoding = encoding
         found = self.reader.read(page.document)[:1]
-        self.judge.check(url, page, found)
+        if likeness := fingerprint_if_empty(page, found, may_be_search=False):
+            self.empty.append((url, likeness))
         return found[0] if found else {}

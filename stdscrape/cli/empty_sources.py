@@ -1,5 +1,7 @@
 """Among several URLs, find the error pages that came with status 200, as a crawl does."""
 
+from __future__ import annotations
+
 from ..crawl.error_pages import (
     SAME_EMPTY_PAGE,
     EmptyPages,
@@ -15,20 +17,21 @@ from ..errors import ParseError
 from .inputs import Records
 
 
-class EmptySources:
-    """Some pages are errors on their face. Others show it only by being empty and all alike."""
+def fingerprint_if_empty(page: Page, records: Records, may_be_search: bool) -> str | None:
+    """Some pages are errors on their face, and raise. Others show it only by being empty and all alike.
 
-    def __init__(self, may_be_searches: bool) -> None:
-        self.may_be_searches = may_be_searches  # for which "no results" is an answer
-        self.empty_pages = EmptyPages(queries_count=True)
+    For a search, "no results" is an answer.
+    """
+    words = apology(page)
+    if words and is_only_apology(page, words):
+        raise ParseError(f"it only says {words!r}")
+    is_answer = not words and (has_values(records, page) or (may_be_search and says_no_results(page)))
+    return None if is_answer else fingerprint(page)
 
-    def check(self, url: str, page: Page, records: Records) -> None:
-        words = apology(page)
-        if words and is_only_apology(page, words):
-            raise ParseError(f"it only says {words!r}")
-        if words or not (has_values(records, page) or (self.may_be_searches and says_no_results(page))):
-            self.empty_pages.add(url, fingerprint(page))
 
-    def failures(self) -> list[Outcome]:
-        """Once all are checked, each that was empty and like another."""
-        return [Outcome(Result.FAILED, url, url, reason=SAME_EMPTY_PAGE) for url in self.empty_pages.failed()]
+def alike_and_empty(fingerprints: list[tuple[str, str]]) -> list[Outcome]:
+    """Given each empty page's URL and fingerprint, the failure of each that is like another."""
+    empty_pages = EmptyPages(queries_count=True)
+    for url, likeness in fingerprints:
+        empty_pages.add(url, likeness)
+    return [Outcome(Result.FAILED, url, url, reason=SAME_EMPTY_PAGE) for url in empty_pages.failed()]

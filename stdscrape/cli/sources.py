@@ -15,7 +15,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Optional
+from typing import TYPE_CHECKING, Any, NamedTuple, Optional
 
 from ..crawl.outcome import Outcome, Result
 from ..crawl.report import Report
@@ -36,8 +36,15 @@ Reader = Callable[[Input, Args], Records]  # gives a page's records, or raises N
 # Gives a text for each of a list's rows, where the records alone do not tell them apart.
 RowTexts = Callable[[Input, Records], Optional[list[str]]]
 Batch = tuple[str, Iterable[Any]]  # a page's name, and its records
-# A page, and a function that gives its records and language.
-_PendingRead = tuple[Input, Callable[[], tuple[Records, str]]]
+
+
+class _Reading(NamedTuple):
+    """What came of one page. With --jobs that is a copy in another process, so all is sent back."""
+
+    records: Records
+    language: str
+    nothing: Nothing | None  # why there are no records
+    fingerprint: str | None  # if it may be an error page
 
 
 class Sources:
@@ -135,39 +142,38 @@ class Sources:
             yield from self.read_pages(self.inputs(self.words), read)
 
     def read_pages(self, pages: Iterable[Input], read: Reader) -> Iterator[Batch]:
-        judge = None
-        if sum(map(is_url, self.words)) > 1:
-            from ..crawl.page import Page
-            from .empty_sources import EmptySources
-
-            judge = EmptySources(may_be_searches=True)
-        for page, get_records in self._start_reading(pages, read):
+        empty = []
+        for page, get_reading in self._start_reading(pages, read):
             with self.reporting_failure(page.name):
-                try:
-                    records, language = get_records()
-                    self.languages.add(language)
-                except Nothing as error:
-                    _note_nothing(page, error)
-                    records = []
-                if judge and not isinstance(page.source, bytes):
-                    judge.check(page.name, Page(page.source), records)
-                yield page.name, records
-        if judge:
-            for outcome in judge.failures():
+                reading = get_reading()
+                if reading.nothing:
+                    _note_nothing(page, reading.nothing)
+                else:
+                    self.languages.add(reading.language)
+                if reading.fingerprint:
+                    empty.append((page.name, reading.fingerprint))
+                yield page.name, reading.records
+        if empty:
+            from .empty_sources import alike_and_empty
+
+            for outcome in alike_and_empty(empty):
                 self.count_unread(outcome)
 
-    def _start_reading(self, pages: Iterable[Input], read: Reader) -> Iterator[_PendingRead]:
-        """--jobs reads ahead."""
+    def _start_reading(
+        self, pages: Iterable[Input], read: Reader
+    ) -> Iterator[tuple[Input, Callable[[], _Reading]]]:
+        """Each page, with a function that gives its reading. --jobs reads ahead."""
+        read_page = partial(_read_source, read, self.args, sum(map(is_url, self.words)) > 1)
         jobs = min(self.args.jobs, len(self.words), 61)  # the most that Windows allows
         if jobs < 2:
-            yield from ((page, partial(_with_language, read, page, self.args)) for page in pages)
+            yield from ((page, partial(read_page, page)) for page in pages)
             return
         from concurrent.futures import ProcessPoolExecutor
 
         with ProcessPoolExecutor(jobs) as pool:
-            running: deque[_PendingRead] = deque()
+            running: deque[tuple[Input, Callable[[], _Reading]]] = deque()
             for page in pages:
-                running.append((page, pool.submit(_with_language, read, page, self.args).result))
+                running.append((page, pool.submit(read_page, page).result))
                 if len(running) > 4 * jobs:  # so that the pages are not all in memory
                     yield running.popleft()
             yield from running
@@ -256,9 +262,22 @@ class Sources:
         self.report.add(outcome)
 
 
-def _with_language(read: Reader, page: Input, args: Args) -> tuple[Records, str]:
-    """With --jobs the page is a copy in another process, so its language has to be sent back."""
-    return read(page, args), page.language
+def _read_source(read: Reader, args: Args, is_judged: bool, source: Input) -> _Reading:
+    """All the work that needs the page's tree. One of several URLs `is_judged`: it may be an error page."""
+    records, nothing, fingerprint = [], None, None
+    try:
+        records = read(source, args)
+    except Nothing as error:
+        nothing = Nothing(*error.args)  # without the traceback, which holds the tree
+    if is_judged and not isinstance(source.source, bytes):
+        from ..crawl.page import Page
+        from .empty_sources import fingerprint_if_empty
+
+        page = Page(source.source)
+        if "document" in vars(source):  # the reader has parsed it
+            page.document = source.document
+        fingerprint = fingerprint_if_empty(page, records, may_be_search=True)
+    return _Reading(records, source.language, nothing, fingerprint)
 
 
 def _note_nothing(page: Input, error: Nothing) -> None:

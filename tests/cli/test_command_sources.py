@@ -113,3 +113,18 @@ def test_pages_that_were_read_do_not_pile_up_in_memory(serve, command):
     )
     status, peak = map(int, done.stdout.split())
     assert status == 0 and peak < 30_000_000  # the pages are 40 MB
+
+
+@pytest.mark.parametrize(("jobs", "parses"), [(1, 3), (2, 0)])
+def test_the_search_for_error_pages_parses_nothing_again(serve, jobs, parses):
+    server = serve({"/a": "<h1>Tea</h1>", "*": "<p>Hello"})
+    words = ["select", *(server.url + path for path in ("/a", "/b", "/c")), "h1", "-j", str(jobs), *QUICK]
+    done = python(
+        "from stdscrape.cli.main import main; from stdscrape.html import parser\n"
+        "built, build = [], parser.build_document\n"
+        "parser.build_document = lambda *given: built.append(1) or build(*given)\n"
+        f"print(main({words}), len(built))",
+        stdout=subprocess.PIPE,
+    )
+    assert done.stdout.decode().splitlines()[-1] == f"1 {parses}"
+    assert done.stderr.decode().count("several URLs gave this same page") == 2
