@@ -7,10 +7,11 @@ When in doubt the list goes on: an extra page does less harm than a lost one.
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from enum import Enum
 from typing import NamedTuple
 
-from ..errors import HTTPError
+from ..errors import HTTPError, ParseError
 from ..extract.links import linked_urls
 from ..extract.page_numbers import leads_back, page_number
 from ..url.masking import mask_url
@@ -20,6 +21,9 @@ from .outcome import Outcome, Result
 from .page import Page
 
 _NOT_UNDERSTOOD = "though the page before named a next one; a cursor needs the right param= (--page-param)"
+_NAMES_FOR_MORE = r"(?i)(?:has_?)?more|has_?next(?:_?page)?"
+_NAMES_FOR_ROW_TOTAL = r"(?i)count|total_?(?:count|results|items|records|elements|entries)?"
+_NAMES_FOR_PAGE_TOTAL = r"(?i)(?:total_?|num_?)?pages|page_?count|last_?page"
 
 
 class Promise(Enum):
@@ -80,6 +84,7 @@ class ListEnd:
     def __init__(self) -> None:
         self.gists: set[int] = set()
         self.last_gist = 0
+        self.row_count = 0
         self.first_url = ""
         self.last_page: Page | None = None  # of those that had rows
         self.first_shape = self.last_shape = ""
@@ -115,18 +120,39 @@ class ListEnd:
             return broken_at(self.gap, "empty: it has no rows, but the page after it has")
         self.last_gist, self.last_page = gist, page
         self.gists.add(gist)
+        self.row_count += len(contents.rows) if contents.rows else 1
         return None
 
     def at_way_back(self, outcome: Outcome) -> Stop | None:
-        """Some pagers wrap round at their end. That is no end if the last page links to a later one."""
+        """Some pagers wrap round at their end. That is no end if the last page shows that there is more."""
         page = self.last_page
-        if not page or page.is_json or leads_back(self.first_url, page.url):  # a list may count down
+        if not page or leads_back(self.first_url, page.url):  # a list may count down
             return None
+        sign = self._says_more(page) if page.is_json else self._links_further(page, outcome)
+        problem = f"overlap: it leads back to an earlier page, though {sign}"
+        return broken_at(outcome, problem) if sign else None
+
+    def _says_more(self, page: Page) -> str | None:
+        """An API may say so outright, or give a total that has not been reached."""
+        counts = {_NAMES_FOR_ROW_TOTAL: self.row_count, _NAMES_FOR_PAGE_TOTAL: len(self.gists)}
+        pending = []
+        with suppress(ParseError):  # JSON Lines, say
+            pending.append(page.response.json())
+        for data in pending:  # it grows by the objects inside, but never by the rows
+            for key, value in data.items() if isinstance(data, dict) else ():
+                pending.append(value)
+                if value is True and re.fullmatch(_NAMES_FOR_MORE, key):
+                    return f"its {key} is true"
+                for names, count in counts.items():
+                    if type(value) is int and value > count and re.fullmatch(names, key):
+                        return f"its {key} is {value:,}, and only {count:,} came"
+        return None
+
+    def _links_further(self, page: Page, outcome: Outcome) -> str | None:
         furthest = max(page_number(page.url) or 0, page_number(outcome.url) or 0)
         for _, url in linked_urls(page.document):
             if (page_number(url) or 0) > furthest and _differ_in_one_number(url, page.url):
-                problem = f"it leads back to an earlier page, though the list goes on to {mask_url(url)}"
-                return broken_at(outcome, f"overlap: {problem}")
+                return f"the list goes on to {mask_url(url)}"
         return None
 
     def overlap(self, contents: Contents, step: int) -> int:

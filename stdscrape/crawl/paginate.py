@@ -210,7 +210,8 @@ class PagedList:
                 return None
         except ParseError as error:
             return broken_at(outcome, f"parse: {error}")
-        if self.linking.leads_back and (stop := self._end.at_way_back(outcome)):
+        # Some APIs end with a reply that has no rows, and the cursor that it was asked for with.
+        if self.linking.leads_back and contents.rows != [] and (stop := self._end.at_way_back(outcome)):
             return stop
         if not self.count:
             return Stop(f"found no second page, as {mask_url(page.url)} has no {self.linking.sought}")

@@ -80,3 +80,37 @@ def test_posted_pages_fail_each_by_itself(serve):
     assert get(server, *words).out == ALL
     failing += [2, 3]
     assert get(server, *words, "--allow-failures", "1").returncode == 1
+
+
+@pytest.mark.parametrize("paging", [["--next", "url"], ["--next", "cursor", "--page-param", "p"]])
+@pytest.mark.parametrize("back", [1, 2])
+@pytest.mark.parametrize(
+    ("envelope", "is_whole"),
+    [
+        ({"has_more": True}, False),
+        ({"pageInfo": {"hasNextPage": True}}, False),
+        ({"total": 6}, False),
+        ({"meta": {"total_pages": 3}}, False),
+        ({"has_more": False, "total": 4, "count": 2, "total_pages": 2, "tags": [{"count": 9}]}, True),
+        ({}, True),
+    ],
+)
+def test_a_way_back_is_no_end_if_the_reply_shows_more(serve, paging, back, envelope, is_whole):
+    def api(request):
+        number = int(request.query.get("p", 1))
+        onward = 2 if number == 1 else back
+        return reply(number, url=f"?p={onward}", cursor=onward, **envelope)
+
+    url = serve({"/api": api}).url + "/api?p=1"
+    done = run("get", url, "--path", "items", "--delay", "0", *paging)
+    assert (done.out, done.returncode) == ("id\n0\n1\n2\n3\n", 0 if is_whole else 1)
+    assert ("leads back" in done.err) != is_whole
+
+
+def test_an_empty_reply_with_the_same_cursor_is_the_end(serve):
+    def api(request):
+        number = int(request.query.get("c", 1))
+        return reply(number, next=min(number + 1, 4), has_more=number < 4, total=7)
+
+    done = get(serve({"/api": api}), "--next", "next", "--page-param", "c")
+    assert (done.out, done.returncode) == (ALL, 0)
