@@ -104,9 +104,11 @@ class Run:
         page: Page | None
         if landed in self.delivery.shelf:
             page = Page(self.delivery.shelf.get(landed))
-        elif self.delivery.reads_data.get(id(handler)) is False or not (
-            page := self._fetch_again(url)
-        ):  # it would only give the same again
+        elif self.delivery.reads_data.get(id(handler)) is False:  # it would only give the same again
+            return []
+        else:  # an earlier run read it
+            page = self._fetch_again(url)
+        if page is None:
             return []
         page.depth = depth
         handler = self.crawler.rules.handler_for(page.url, url)

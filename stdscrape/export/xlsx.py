@@ -138,11 +138,7 @@ class _CellWriter:
 
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
-        self.codes = {
-            _DAY_CODE: 0,
-            _TIME_CODE: 1,
-            _UTC_CODE: 2,
-        }  # each format code's place in the list of them
+        self.codes = {_DAY_CODE: 0, _TIME_CODE: 1, _UTC_CODE: 2}  # each format code's place in their list
         self.widths = {name: _width(name) + 3 for name in rows.columns}  # with room for the filter's button
         self.too_long = 0  # numbers that had to be text
 

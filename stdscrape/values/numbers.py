@@ -93,9 +93,8 @@ def parse_price(text: str, *, decimal: str | None = None) -> Price | None:
         if amount is None or written.after.startswith("%"):
             continue
         sureness, currency = _currency(written)
-        is_money = sureness > 1 or re.search(
-            r"[.,]\d\d$", written.digits
-        )  # a short word alone may be "5 pcs"
+        # A short word alone may be "5 pcs".
+        is_money = sureness > 1 or re.search(r"[.,]\d\d$", written.digits)
         if best is None or (is_money and sureness > best[0]):
             best = sureness, Price(amount, currency)
         if sureness == 3:
