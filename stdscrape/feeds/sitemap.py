@@ -10,6 +10,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from itertools import islice
 from xml.etree import ElementTree
 
 from ..errors import ParseError
@@ -93,7 +94,7 @@ def _read_entries(text: str, base: str | None) -> list[SitemapEntry]:
                 if not len(element):
                     fields[name] = element.text
                     continue
-                fields[name] = (element.text or "").strip() or element[0].text
+                fields[name] = _first_text(element)
             if name in _HOLDERS or len(element):
                 if holder is not root and kind not in _URL_LISTS:
                     # Is it only about the page, as <image:image> and <image:url> are?
@@ -123,6 +124,12 @@ def _split_tag(tag: str) -> tuple[str, str]:
     """The namespace and the name, in lower case."""
     namespace, _, name = tag.lower().rpartition("}")
     return namespace, name
+
+
+def _first_text(field: ElementTree.Element) -> str | None:
+    """Of a field with stray tags in it. `itertext` would take quadratic time where fields nest."""
+    inner = (text for element in islice(field.iter(), 1, 10) for text in (element.text, element.tail))
+    return next((text for text in [field.text, *inner] if text and text.strip()), None)
 
 
 def _has_entries(extension: ElementTree.Element) -> bool:

@@ -91,6 +91,7 @@ def test_an_unreadable_sitemap_is_not_an_empty_one(inside):
         "<url><loc>/1</loc></url><a><b><url><loc>/2</loc></url></b></a>",
         "<url><loc>/1</loc></url><a><b><c><loc>/2</loc><d><loc>/no</loc></d></c></b></a>",
         "<page><i:image><i:loc>/no</i:loc></i:image><loc>/1</loc></page><i:a><i:b><url><loc>/2</loc></url></i:b></i:a>",
+        "<url><loc><br/>/1</loc></url><url><loc><a><b>/2</b></a></loc></url>",
         "<url><loc>/1<url><loc>/2</loc></url></loc></url>",
         "<url><loc>/1</loc></url><url><loc> <a>/2</a></loc></url>",
     ],
