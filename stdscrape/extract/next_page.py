@@ -24,7 +24,10 @@ _NEXT_WORD = (
     r"|další|ďalš|következő|următo|sonraki|berikut|selanjut|sljedeć|sledeć|naslednj|след(?:\b|ую|ващ)|далее"
     r"|дальше|впер[её]д|напред|наступн|επόμεν|[下后後]一?[页頁]|다음|التالي|بعدی|הבא|अगला|ถัดไป)|^\W*次|次[のへ]"
 )
-_MORE_WORD = r"\b(?:more|older|älter|ancien|antig[uo]|vecchi|ouder|mehr|weitere|ещ[её]|starsze)"
+_MORE_WORD = (
+    r"\b(?:more|older|continue|älter|ancien|antig[uo]|vecchi|ouder|mehr|weitere|ещ[её]|starsze|więcej"
+    r"|(?:plus|más|mais|altri|meer)\b)|もっと|さらに|更多"
+)
 _ELSEWHERE = (
     r"prev|back|first|last|newer|zurück|vorherig|vorige|letzte|pr[eé]c[eé]dent|dernier|anterior|[uú]ltim"
     r"|poprzed|пред|назад|послед|前|最後|上一|[尾末][页頁]|이전"
@@ -79,6 +82,8 @@ def guessed_next(root: Node) -> list[str]:
     guesses = list(_guesses(root, here))
     numbered = [guess for guess in guesses if _is_next_number(guess, here)]
     numbered = [guess for guess in numbered if is_same_list(here, guess.url)] or numbered
+    # "Columns: [1] 2 3" is built like a pager, but its URLs name no page.
+    numbered = [guess for guess in numbered if page_number(guess.url) != page_number(here)] or numbered
     found = [guess for guess in guesses if _says_next(guess, here)]
     # In "[1] 2 3 … Next 10", the words skip pages.
     if numbers := [number for guess in numbered if (number := page_number(guess.url)) is not None]:
@@ -146,6 +151,8 @@ def _says_next(guess: Guess, here: str) -> bool:
     is_marked = "next" in _markings(link, levels=1)
     if words:
         return is_marked and is_numbered and is_in_list
+    if link.nodes and is_numbered and is_same_list(here, url) and pages_on(here, url) == 1:
+        return True  # whatever is drawn on it
     is_arrow = re.search(_ARROW_ON, caption) or re.search(_ARROW_PICTURE, link.html.lower())
     is_near = is_numbered or path_of(here) == path_of(url) or pages_on(here, url) == 1 or _is_in_pager(link)
     return (is_marked and _is_in_pager(link)) or (is_in_list and bool(is_marked or (is_arrow and is_near)))

@@ -94,3 +94,16 @@ def test_the_work_grows_in_step_with_the_links(link):
         return pstats.Stats(profile).total_calls
 
     assert calls(400) < 5 * calls(100)
+
+
+@pytest.mark.parametrize(
+    "caption", ["Voir plus", "Ver más productos", "もっと見る", "Continue", "<svg></svg>", "«"]
+)
+def test_a_link_to_the_very_next_number_needs_few_words(caption):
+    page = ss.parse(f"<a href=?page=4>{caption}</a>", url="https://example.org/shop?page=3")
+    assert ss.next_page(page) == "https://example.org/shop?page=4"
+
+
+def test_a_choice_of_columns_is_no_pager():
+    html = "<p class=pager><b>1</b> <a href=?cols=2>2</a></p><p class=pager><b>1</b> <a href=?page=2>2</a>"
+    assert ss.next_page(ss.parse(html, url="https://example.org/shop")) == "https://example.org/shop?page=2"
