@@ -95,17 +95,23 @@ def shared_selector(items: list[Element], root: Node) -> str:
     strays = matched[own]
     is_telling = not own.isalnum() and not is_about_looks(own)
     # A heading row or an advert stands among the items, so only its own marks can tell it apart.
-    if among := [stray for stray in strays if stray.parent in holders]:
-        own += _telling_test(items, among, root)
+    for _ in range(2):  # a table may have both a heading row and a pager's
+        if among := [stray for stray in select_among(strays, own, root) if stray.parent in holders]:
+            own += _telling_test(items, among, root)
     strays = [stray for stray in select_among(strays, own, root) if stray.parent not in holders]
     if is_telling and not strays:
         return own
-    path = min(
-        _paths_to(items, own, root, strays),
-        key=lambda path: (len(select_among(strays, path, root)), ":nth" in path, path.count(" ")),
-    )
-    strays = select_among(strays, path, root)
-    return path + _telling_test(items, strays, root) if strays else path
+
+    def faults(path: str) -> tuple[int, bool, int]:
+        return len(select_among(strays, path, root)), ":nth" in path, path.count(" ")
+
+    # A position is the last resort, after a test: a banner on page 1 alone would shift it.
+    paths = sorted(_paths_to(items, own, root, strays), key=faults)
+    tested = []
+    for path in next(path for path in paths if ":nth" not in path), paths[0]:
+        left = select_among(strays, path, root)
+        tested.append(path + _telling_test(items, left, root) if left else path)
+    return min(tested, key=faults)
 
 
 def _paths_to(items: list[Element], own: str, root: Node, strays: list[Element]) -> Iterator[str]:
@@ -236,8 +242,12 @@ def _descriptions(element: Element) -> Iterator[_Description]:
         yield _Description("#" + css_name(name), f"{xpath}[@id='{name}']")
     yield _Description(css, xpath)
     for name in _stable(element.classes)[:8]:
-        has_class = f"contains(concat(' ', normalize-space(@class), ' '), ' {name} ')"
-        yield _Description(f"{css}.{css_name(name)}", f"{xpath}[{has_class}]")
+        yield _Description(f"{css}.{css_name(name)}", xpath + class_test(name))
+
+
+def class_test(name: str) -> str:
+    """XPath's long way to say `.name`."""
+    return f"[contains(concat(' ', normalize-space(@class), ' '), ' {name} ')]"
 
 
 def _by_position(element: Element) -> _Description:

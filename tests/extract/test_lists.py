@@ -200,3 +200,105 @@ def test_a_test_id_serves_where_the_classes_are_generated():
         ss.lists(SHOP.replace('class="good', 'data-testid=card class="css-1x9k2f'))[0].rows
         == "[data-testid=card]"
     )
+
+
+@pytest.mark.parametrize(
+    ("full", "reduced"),
+    [
+        ("<p class=price>{0}</p>", "<p class=price><del>{1}</del> <ins>{0}</ins></p>"),
+        ("<p class=price>{0}</p>", "<p class=price><del>{1}</del> {0}</p>"),
+        ("<p class=price>{0}</p>", "<p class=price>{0} <span class=was>{1}</span></p>"),
+        ("<i class=price>{0}</i>", "<i class='price price--old'>{1}</i> <i class='price price--new'>{0}</i>"),
+        ("<b>{0}</b>", "<s>{1}</s> <strong>{0}</strong>"),
+        (
+            "<p class=price><i class=sum>{0}</i></p>",
+            "<p class=price><del><i class=sum>{1}</i></del><i class=sr-only>The old price was {1}, and now it is</i>"
+            "<ins><i class=sum>{0}</i></ins></p>",
+        ),
+    ],
+)
+@pytest.mark.parametrize("count", [6, 200])
+def test_the_one_item_on_sale_has_its_price_and_its_old_price(full, reduced, count):
+    prices = [(reduced if n == 1 else full).format(f"${n + 5}.50", f"${n + 9}.50") for n in range(count)]
+    found = ss.records("".join(f"<li><h3>Tea {n}</h3>{price}" for n, price in enumerate(prices)))
+    assert found[:2] == [
+        {"title": "Tea 0", "price": "$5.50", "old_price": None},
+        {"title": "Tea 1", "price": "$6.50", "old_price": "$10.50"},
+    ]
+
+
+@pytest.mark.parametrize("other", ["Save ${}.00", "${}.10/kg", "+ ${}.00 shipping", "Ex Tax: ${}.00"])
+def test_another_sum_is_not_the_price(other):
+    last = found_fields(lambda n: f"<p class=note>{other.format(n)}</p><p class=cost>${n + 2}.50</p>")[1]
+    assert (last["price"], last.get("old_price")) == ("$7.50", None)
+
+
+def test_columns_with_headings_keep_them_and_are_all_kept():
+    row = "<tr><td>Fund {0}<td>${0}<td>$1{0}<td>${0}<td>Open"
+    table = "<table><tr><th>Name<th>Budget<th>Spent<th>Grant<th>Status" + "".join(map(row.format, range(6)))
+    assert ss.records(table)[1] == {
+        "name": "Fund 1",
+        "budget": "$1",
+        "spent": "$11",
+        "grant": "$1",
+        "status": "Open",
+    }
+
+
+@pytest.mark.parametrize(
+    ("holder", "pair"),
+    [
+        ("dl", "<dt>{}</dt><dd>{}</dd>"),
+        ("dl", "<div><dt>{}</dt><dd>{}</dd></div>"),
+        ("table", "<tr><th>{}<td>{}"),
+        ("ul", "<li><span class=key>{}:</span> <span class=value>{}</span></li>"),
+        ("div", "<p><b>{}:</b> <a href=/x>{}</a></p>"),
+    ],
+)
+def test_a_missing_pair_moves_no_value_to_another_label(holder, pair):
+    def part(n):
+        values = [("Owners", f"a{n}"), ("Year built", f"b{n}"), ("Year", f"c{n}")][n == 0 :]
+        return f"<{holder}>{''.join(pair.format(*value) for value in values)}</{holder}>"
+
+    assert found_fields(part) == [
+        {"owners": None, "year_built": "b0", "year": "c0"},
+        {"owners": "a5", "year_built": "b5", "year": "c5"},
+    ]
+
+
+def test_a_label_before_some_titles_is_not_their_title():
+    label = "<a class=prefix href=/solved>Solved</a>"
+    items = "".join(
+        f"<li><div class=title>{label * (n % 2)} <a href=/{n}>{name}</a></div><p>Asked by B{n}"
+        for n, name in enumerate(NAMES)
+    )
+    assert titles(items) == NAMES
+
+
+def test_a_missing_part_with_no_class_is_not_filled_from_its_neighbour():
+    found = found_fields(lambda n: f"<span>Town {n}</span>" * (n > 0) + f" <span class=maker>B{n}</span>")
+    assert found == [{"maker": "B0", "text": None}, {"maker": "B5", "text": "Town 5"}]
+
+
+def test_a_small_table_beats_long_menus_and_its_pager_is_no_row():
+    menu = "<ul>" + "".join(f"<li><a href=/c/{n}>All of part {n}</a>" for n in range(30)) + "</ul>"
+    rows = "".join(f"<tr><td><a href=/{n}>{name}</a><td>B{n}<td>C{n}" for n, name in enumerate(NAMES))
+    pager = "<tr class=pages><td colspan=3><table><tr><td><span>1</span><td><a href=?page=2>2</a></table>"
+    assert (
+        titles(f"{menu}<table><tr class=top><th><a href=?sort>Name</a><th>B<th>C{rows}{pager}</table>")
+        == NAMES
+    )
+
+
+def test_a_short_list_beats_a_longer_one_of_suggestions():
+    card = "<div class=card><img src=/{0}.jpg><h3><a href=/{0}>{0}</a></h3><p>All about {0}</div>".format
+    suggestions = "".join(card(f"Other {n}") for n in range(8))
+    story = "<p>" + "Words about the shop. " * 9
+    page = f"<div class=goods>{''.join(map(card, NAMES[:3]))}</div><section class=related>{suggestions}</section>"
+    assert titles(page + story) == NAMES[:3]
+
+
+def test_rows_are_not_found_by_a_position_that_a_banner_would_shift():
+    items = "".join(f"<div><h3>{name}</h3><p>All about {name}</div>" for name in NAMES)
+    page = f"<div>{items}</div><div><div>Page 1</div></div>"
+    assert len(ss.parse(page).select(ss.lists("<div><p>Welcome</div>" + page)[0].rows)) == 6

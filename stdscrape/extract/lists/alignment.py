@@ -7,17 +7,15 @@ Other parts belong together if the same path leads to them from a landmark, or f
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from ...query.css.compiler import select_among
-from ...query.paths import class_steps, css_name, is_about_looks
+from ...query.paths import class_steps, class_test, css_name, is_about_looks
 from ...tree.display import is_shown
 from ...tree.nodes import Element
 from .groups import HEADING_TAGS
-
-Cells = dict[int, list[Element]]  # by the number of their row
+from .siblings import Cells, split_siblings
 
 _DEEPEST, _MOST_CHILDREN = 16, 60  # the levels that are read, and the children of each part
 _NO_FIELD = frozenset("select svg noscript button br input".split())
@@ -35,12 +33,23 @@ class Column:
         self.firsts = [parts[0] for parts in cells.values()]
         self.tag = self.firsts[0].name
         self.is_many = any(len(parts) > 1 for parts in cells.values())  # as tags are
-        self.class_name = "" if is_about_looks(step) else step.partition(":nth")[0].partition(".")[2]
+        self.bare_step = re.split(":(?:nth|not|has|contains)", step)[0]
+        self.class_name = "" if is_about_looks(self.bare_step) else self.bare_step.partition(".")[2]
 
     @cached_property
     def values(self) -> dict[int, str]:
         texts = {row: "\n".join(part.text for part in parts) for row, parts in self.cells.items()}
         return {row: text for row, text in texts.items() if re.search(r"\w", text)}
+
+    @property
+    def xpath(self) -> str:
+        """Its path as XPath, which can go on to a text between elements."""
+        if len(self.lineage) == 1:
+            return f"following-sibling::{self.tag}[1]" if self.path else "."
+        step = self.tag + "".join(f"[{place}]" for place in re.findall(r"type\((\d+)", self.step))
+        if self.class_name:
+            step += class_test(self.class_name)
+        return f"{self.lineage[1].xpath}/{step}" if ">" in self.path else f"{self.lineage[-1].xpath}//{step}"
 
     def mostly(self, test: Callable[[str], object]) -> bool:
         """Whether most of its first few values pass a test."""
@@ -83,7 +92,7 @@ class Alignment:
                     found.setdefault(self._step_to(part), {}).setdefault(row, []).append(part)
         for step, cells in found.items():
             if not self._is_landmark(step):
-                for last, split in _split_repeats(step, cells).items():
+                for last, split in split_siblings(step, cells, self._rivals(step, found)).items():
                     yield from self._columns_in(
                         Column(split, last, f"{column.path} > {last}".strip(), column)
                     )
@@ -98,6 +107,22 @@ class Alignment:
         if not (steps := self.steps[part]) or (part.name in HEADING_TAGS and self._is_landmark(part.name)):
             return css_name(part.name)
         return min(steps, key=self.ranks.__getitem__)
+
+    def _rivals(self, step: str, found: dict[str, Cells]) -> list[str]:
+        """Such as `span.date` for `span`. Two that no row has together may be one part, styled in two ways."""
+        own = found[step]
+
+        def is_in_the_way(row: int, part: Element) -> bool:
+            is_first = row not in own or part.position() < own[row][-1].position()
+            return is_first and step in (part.name, *self.steps[part])
+
+        return [
+            other
+            for other, cells in found.items()
+            if other != step
+            and cells.keys() & own.keys()
+            and any(is_in_the_way(row, parts[0]) for row, parts in cells.items())
+        ]
 
     def _is_landmark(self, step: str) -> bool:
         is_telling = step in _SPEAKING_TAGS or (
@@ -120,27 +145,3 @@ class Alignment:
     def _finds(self, css: str, column: Column, row: int) -> bool:
         found = select_among(self.insides[row], css, self.tops[row])
         return (found if column.is_many else found[:1]) == column.cells.get(row, [])
-
-
-def _split_repeats(step: str, cells: Cells) -> dict[str, Cells]:
-    """Siblings with one step are a column each, like a table's cells, or one of many, like tags."""
-    sizes = Counter(map(len, cells.values()))
-    parts = [part for row in cells.values() for part in row]
-    tag = parts[0].name
-    is_open_ended = max(sizes) > 4 or (len(sizes) > 1 and sizes[1] < 0.8 * len(cells))
-    if is_open_ended and (tag in ("a", "li", "p", "label") or "." in step) and tag not in ("td", "img"):
-        if max(sizes) > 4 or not any(len(part.children) > 2 or part.find("img") for part in parts):
-            return {step: cells}
-    if len(parts) == len(cells) and ("." in step or all(_place_of(part) == 1 for part in parts)):
-        return {step: cells}
-    by_place: dict[int, Cells] = {}
-    for row, siblings in cells.items():
-        for part in siblings:
-            by_place.setdefault(_place_of(part), {})[row] = [part]
-    return {f"{step}:nth-of-type({place})": by_place[place] for place in sorted(by_place)}
-
-
-def _place_of(element: Element) -> int:
-    assert element.parent is not None
-    earlier = element.parent.nodes[: element.position()]
-    return 1 + sum(type(node) is Element and node.name == element.name for node in earlier)

@@ -15,19 +15,19 @@ from .alignment import Alignment, Column
 from .groups import HEADING_TAGS, second_halves
 from .labels import label_of, labelled_texts, labels_text
 from .naming import holds_dates, names_for
-from .prices import holds_prices, price_names
+from .prices import has_two_sums, holds_prices, is_sum, price_names
 
 FoundFields = dict[str, Union[str, list[str]]]
 
 _SAMPLE = 40  # how many rows are read, spread over the list
+_MOST_MEASURED = 500  # rows may be inside each other, and then to measure all would take quadratic time
 _MOST_FIELDS = 60
 _STRESS = frozenset("b strong i em u mark font span".split())
 _NO_DATA = (
     r"pager|pagina|page-?jump|avatar|pop(?:up|over|per)|tooltip"
     r"|(?<![a-z])sr(?![a-z])|screen-?reader|visually-?hidden"
 )
-_BADGE = r"badge|label|tag|flag|ribbon|sale|sold|stock|status|new|hit|promo|featured|sponsor"
-_TWO_SUMS = r"\d[$€£]\d|\d\s+[^\d.,\s].{0,9}\d|\d[^\d.,\s]\s+\d"
+_BADGE = r"badge|(?<!price.)label|tag|flag|ribbon|sale|sold|stock|status|new|hit|promo|featured|sponsor"
 _NO_PICTURE = r"(?i)avatar|icon\b|profile"
 
 
@@ -36,18 +36,20 @@ def find_fields(rows: list[Element]) -> FoundFields:
     if not rows:
         return {}
     seconds = set(second_halves(rows))
-    rows = rows[:: len(rows) // _SAMPLE + 1]
+    rows = _sample(rows)
     halves = [Alignment(dict(enumerate(rows)), "")]
     if after := {
         n: second for n, row in enumerate(rows) if (second := row.next_sibling) and second in seconds
     }:
         halves.append(Alignment(after, "+ " + css_name(next(iter(after.values())).name)))
     half_of = {column: half for half in halves for column in half.columns}
-    # A part that few rows have is a field only if its class says what it is.
-    columns = [
+    # A part that few rows have is a field only if its class says what it is, or it is a price.
+    common = {
         column for column in half_of if len(column.cells) >= len(rows) / (20 if column.class_name else 4)
-    ]
-    texts = _text_columns(columns, len(rows))
+    }
+    columns = [column for column in half_of if column in common or holds_prices(column)]
+    bare = [column for column in columns if _narrow_to_bare_sum(column)]
+    texts = _text_columns(columns, len(rows), bare)
     marks = {column: _title_marks(column, len(rows)) for column in texts}
     title = max((column for column in texts if marks[column][0]), key=marks.__getitem__, default=None)
     title = title or next((column for column in texts if _may_be_title(column, len(rows))), None)
@@ -65,18 +67,49 @@ def find_fields(rows: list[Element]) -> FoundFields:
         fields["image"] = half_of[image[0]].selector(image[0]) + image[1]
     rest = [column for column in texts if not (title and _is_part_of_title(column, title))]
     prices = price_names(rest)
+
+    def field_for(parts: list[Column]) -> str:
+        """The first of these that a row has."""
+        if any(part in bare for part in parts):
+            return " | ".join(part.xpath + "/text()" * (part in bare) for part in parts)
+        selectors = [half_of[part].selector(part) or "." for part in parts]
+        return ", ".join(sorted(selectors, key=lambda css: css[0] not in ">+"))  # as `records` needs
+
     for column in rest:
-        selector = half_of[column].selector(column) or "."
-        if prices.get(column) == "price" and isinstance(first := fields.get("price"), str):
-            if first[0] not in ".>+" and selector[0] not in ".>+":  # those cannot stand in a list
-                fields["price"] = f"{first}, {selector}"
-                continue
-        names = [prices[column]] if column in prices else []
-        if name := _free_name(column, chain(names, names_for(column)), fields, len(rows)):
-            fields[name] = [selector] if column.is_many else selector
+        if column in prices:
+            name = prices[column]
+            field = field_for([other for other in prices if prices[other] == name]) if name else ""
+        else:
+            taken = {*fields, *prices.values()}
+            name = _free_name(column, names_for(column), taken, len(rows)) if column in common else ""
+            field = field_for([column])
+        if name:
+            fields[name] = [field] if column.is_many else field
     for name, field in labelled_texts(halves[0]).items():
         fields.setdefault(name, field)
     return fields or {"text": "."}
+
+
+def _sample(rows: list[Element]) -> list[Element]:
+    """Rows from all over the list, and one of each size: the one item on sale has more parts."""
+    by_size = {len(row.descendants()): row for row in rows[:_MOST_MEASURED]}
+    chosen = {*rows[:: len(rows) // _SAMPLE + 1], *list(by_size.values())[:_SAMPLE]}
+    return [row for row in rows if row in chosen]
+
+
+def _narrow_to_bare_sum(column: Column) -> bool:
+    """In `<p><del>$9</del> $5</p>` the price has no element of its own. Make just that the column's value."""
+    if column.is_many or not any(part.children and has_two_sums(part.text) for part in column.firsts):
+        return False
+    whole, column.values = column.values, {}
+    for row, [part] in column.cells.items():
+        if texts := [node.strip() for node in part.nodes if type(node) is str and node.strip()]:
+            column.values[row] = texts[0]
+    inner = [part.text for first in column.firsts for part in first.children]
+    if holds_prices(column) and any(map(is_sum, inner)):
+        return True
+    column.values = whole
+    return False
 
 
 def _is_cut_short(column: Column) -> bool:
@@ -92,7 +125,7 @@ def _is_part_of_title(column: Column, title: Column) -> bool:
     return column is title or (column in title.lineage and column.tag in HEADING_TAGS)
 
 
-def _free_name(column: Column, names: Iterable[str], taken: FoundFields, rows: int) -> str:
+def _free_name(column: Column, names: Iterable[str], taken: set[str], rows: int) -> str:
     """The first of its names that is not taken, or else one with a number. "" if it is not worth a column."""
     tried = []
     for name in names:
@@ -107,21 +140,32 @@ def _free_name(column: Column, names: Iterable[str], taken: FoundFields, rows: i
     return next(name for name in chain([stem], (f"{stem}_{n}" for n in count(2))) if name not in taken)
 
 
-def _text_columns(columns: list[Column], rows: int) -> list[Column]:
+def _text_columns(columns: list[Column], rows: int, bare: list[Column]) -> list[Column]:
     """Those that hold a value, but not repeats of another, or words in a value that is kept."""
     kept: list[Column] = []
     for column in columns:
-        if len(kept) == _MOST_FIELDS or not _is_one_value(column) or _says_nothing(column, rows):
+        if (
+            len(kept) == _MOST_FIELDS
+            or not (column in bare or _is_one_value(column))
+            or _says_nothing(column, rows)
+        ):
             continue
         values = column.values.items()
-        is_repeat = any(len(values & other.values.items()) > 0.8 * len(values) for other in kept)
-        holder = next((above for above in column.lineage[1:] if above in kept), None)
+        is_repeat = not _is_headed(column) and any(
+            len(values & other.values.items()) > 0.8 * len(values) for other in kept
+        )
+        holder = next((above for above in column.lineage[1:] if above in kept and above not in bare), None)
         is_marked = (column.tag in ("a", "time") or column.class_name) and ":nth" not in column.step
         stands_out = is_marked and len(values) > 0.8 * rows and not column.is_many
         is_within = holder and (holder.mostly(_is_short) or (column.tag not in BLOCKS and not stands_out))
         if not (is_repeat or is_within):
             kept.append(column)
     return kept
+
+
+def _is_headed(column: Column) -> bool:
+    """A table's column with a heading is data, though it is constant or much like another."""
+    return column.tag == "td" and bool(label_of(column))
 
 
 def _is_short(text: str) -> bool:
@@ -143,24 +187,23 @@ def _says_nothing(column: Column, rows: int) -> bool:
         and len(column.values) <= 0.8 * rows
         and column.tag != "a"
     )
-    is_constant = len(texts) == 1 and rows > 1 and not is_badge
+    is_constant = len(texts) == 1 and rows > 1 and not is_badge and not _is_headed(column)
     return bool(is_clicked or is_constant) and not holds_prices(column)
 
 
 def _is_one_value(column: Column) -> bool:
     """Whether its text is to be read whole, and is not just the sum of its parts and their labels."""
     parts = [part for first in column.firsts for part in first.children]
-    if not parts or column.is_many or column.tag in HEADING_TAGS:
+    if not parts or column.is_many or column.tag in HEADING_TAGS or column.tag in ("del", "ins"):
         return True
     if len(set(filter(None, map(_own_words, column.firsts)))) > 1:
         return True
-    if column.tag == "td" and len(parts) > 1.5 * len(column.firsts) and label_of(column):
+    if len(parts) > 1.5 * len(column.firsts) and _is_headed(column):
         return not any(part.name in BLOCKS for part in parts)  # a cell of a plain table, with marked-up words
     if all(part.name in _STRESS and "class" not in part for part in parts):
         return len(parts) > 2 * len(column.firsts) or column.tag == "a"
-    # "$", "4" and ".50" are one price, but "$4 $5" is two.
     is_price = "price" in column.class_name.lower() and holds_prices(column, 14)
-    return is_price and not any(re.search(_TWO_SUMS, text) for text in column.values.values())
+    return is_price and not any(map(has_two_sums, column.values.values()))
 
 
 def _own_words(element: Element) -> tuple[str, ...]:

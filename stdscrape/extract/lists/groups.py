@@ -110,6 +110,8 @@ def _sort_alike(tallies: list[Tally]) -> list[list[Tally]]:
 
 def _belong_together(one: Tally, other: Tally) -> bool:
     """Items may differ more, by their optional parts, where their class or tag says that they are of a kind."""
+    if one.node.name == "tr" and (len(one.children) == 1) != (len(other.children) == 1):
+        return False  # one cell across a table is a pager or a subheading
     is_item = one.node.name in ("li", "dt", "article") and one.parent is other.parent
     is_said = one.kind == other.kind and (is_item or "." in one.kind)
     is_part = one.links and other.links and one.shape & other.shape in (one.shape, other.shape)

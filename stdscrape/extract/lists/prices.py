@@ -7,35 +7,58 @@ from decimal import Decimal
 
 from ...values.numbers import parse_price
 from .alignment import Column
+from .labels import label_of
 
 _CURRENCY = r"[$¢-¥₠-₿円元]|^(?:USD|EUR|GBP|CHF|zł|kr\.?|Kč|руб\.?)$"
-_FORMER_PRICE = r"(?i)(?<![a-z])(?:old|was\b)|before|compare|cross|strike|original|rrp|^(?:del|s)\b"
+_FORMER_PRICE = r"(?i)(?<![a-z])(?:old|was\b)|before|compare|cross|strike|through|original|rrp|^(?:del|s)\b"
+# In a sum's class or its text: it is a saving, a charge on top, or a price by weight.
+_OTHER_SUM = (
+    r"(?i)\b(?:save|saving|shipping|delivery|versand|off\b|ex(?:cl)?\.? (?:tax|vat))|unit.?price"
+    r"|^[-−+]|/ ?(?:kg|lb|l|100 ?\w+)\b"
+)
+
+
+def is_sum(text: str) -> bool:
+    """`parse_price` takes any word beside the number for its currency, even "reviews"."""
+    price = parse_price(text)
+    return bool(price and re.search(_CURRENCY, price.currency or ""))
 
 
 def holds_prices(column: Column, longest: int = 30) -> bool:
     is_called_price = any("price" in above.class_name.lower() for above in column.lineage[:2])
 
     def is_price(text: str) -> bool:
-        if len(text) > longest or "%" in text or not (price := parse_price(text)):
+        if len(text) > longest or "%" in text:
             return False
-        # `parse_price` takes any word beside the number for its currency, even "reviews".
-        return bool(re.search(_CURRENCY, price.currency or "")) or (is_called_price and len(text) < 16)
+        return is_sum(text) or bool(is_called_price and len(text) < 16 and parse_price(text))
 
     return column.mostly(is_price)
+
+
+def has_two_sums(text: str) -> bool:
+    """ "$", "4" and ".50" are one price, but "$4 $5" is two."""
+    return bool(
+        re.search(r"\d[$€£]\d|\d\s+[^\d.,\s].{0,9}\d|\d[^\d.,\s]\s+\d|([$€£¥円₽]).+\1", text, re.DOTALL)
+    )
 
 
 def price_names(columns: list[Column]) -> dict[Column, str]:
     """Which of these are the "price" and the "old_price". One that only repeats the price is named "".
 
-    Shops mark up a reduced price in another way than a full one, so several columns may be the price.
+    Shops mark up a reduced price in another way than a full one, so several columns may have one name.
     """
-    amounts = {column: _amounts(column) for column in columns if holds_prices(column)}
+    amounts = {
+        column: _amounts(column) for column in columns if holds_prices(column) and not _has_own_name(column)
+    }
     names = {column: "" for column in amounts if any(_is_piece(column, other) for other in amounts)}
     price: dict[int, Decimal] = {}  # by row
+    reduced: set[int] = set()  # the rows that have an old price
     for column in sorted(
         [column for column in amounts if column not in names],
-        key=lambda column: (_is_former(column), -len(amounts[column])),
+        key=lambda column: (_is_former(column), _is_other_sum(column), -len(amounts[column])),
     ):
+        if price and _is_other_sum(column) and not _is_former(column):
+            continue
         own = amounts[column]
         pairs = [(own[row], price[row]) for row in own if row in price]
         if not pairs and not (price and _is_former(column)):
@@ -44,10 +67,21 @@ def price_names(columns: list[Column]) -> dict[Column, str]:
         elif pairs and all(amount == other for amount, other in pairs):
             names[column] = ""
         elif _is_former(column) or all(amount >= other for amount, other in pairs):
-            names[column] = "old_price"
+            if reduced.isdisjoint(own):
+                names[column] = "old_price"
+                reduced.update(own)
         elif all(other / 3 < amount <= other for amount, other in pairs):  # not a saving, or an instalment
             names[column] = "sale_price"
     return names
+
+
+def _has_own_name(column: Column) -> bool:
+    """The sums under "Budget" and "Spent" are no price and old price."""
+    labelled = next((above for above in column.lineage[:-1][:3] if label_of(above)), None)
+    if not labelled or _is_former(column):
+        return False
+    is_called_price = "price" in f"{label_of(labelled)} {column.class_name}".lower()
+    return not is_called_price or (labelled is column and column.tag == "td")
 
 
 def _is_piece(column: Column, whole: Column) -> bool:
@@ -59,7 +93,11 @@ def _is_piece(column: Column, whole: Column) -> bool:
 
 
 def _is_former(column: Column) -> bool:
-    return any(re.search(_FORMER_PRICE, above.step) for above in column.lineage[:3])
+    return any(re.search(_FORMER_PRICE, above.bare_step) for above in column.lineage[:4])
+
+
+def _is_other_sum(column: Column) -> bool:
+    return column.mostly(lambda text: re.search(_OTHER_SUM, text) or re.search(_OTHER_SUM, column.class_name))
 
 
 def _amounts(column: Column) -> dict[int, Decimal]:

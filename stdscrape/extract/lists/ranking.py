@@ -17,7 +17,8 @@ _AROUND_TAGS = frozenset("nav aside footer header menu dialog".split())
 _AROUND_WORDS = re.compile(
     r"nav(?:bar|igation)?\b|menu|footer|side-?bar|breadcrumb|pagina|pager|filter|facet|cookie|consent|dropdown"
 )
-_EXTRA_WORDS = re.compile(r"related|recommend|popular|similar|recent|widget|carousel|slider|swiper|comment")
+_SUGGESTION_WORDS = re.compile(r"related|recommend|similar|viewed|up-?sell|cross-?sell")
+_EXTRA_WORDS = re.compile(r"popular|recent|widget|carousel|slider|swiper|comment")
 
 
 class Candidate(NamedTuple):
@@ -81,7 +82,7 @@ def _place(tally: Tally, page: Tally) -> float:
     if _AROUND_WORDS.search(words):
         is_links = tally.linked_letters > 0.8 * tally.letters and tally.images < tally.links / 4
         return 0.1 if is_links else 0.25
-    return 0.5 if _EXTRA_WORDS.search(words) else 1
+    return 0.15 if _SUGGESTION_WORDS.search(words) else 0.5 if _EXTRA_WORDS.search(words) else 1
 
 
 def _second_halves(group: list[Tally], tally_of: dict[Node, Tally]) -> list[Tally]:
@@ -93,14 +94,15 @@ def _weigh(group: list[Tally], seconds: list[Tally], place: float, page: Tally) 
     letters = sum(tally.letters for tally in parts)
     texts = sum(tally.texts for tally in parts) / count
     pictured = sum(tally.images > 0 for tally in group) / count
-    linked = sum(tally.links > 0 for tally in group) / count
+    linked = min(sum(tally.links > 0 for tally in parts) / count, 1)
     headed = sum(tally.headings == 1 for tally in group) / count
     links = sum(tally.links for tally in parts)
     in_links = sum(tally.linked_letters for tally in parts) / (letters or 1)
     name = group[0].node.name
     # A menu is short links and no more, or lists of them. A page that is little else is an index.
     is_links = in_links > 0.85 and letters < 25 * links and texts * count < 1.5 * links and pictured < 0.5
-    is_index = count >= 10 and (letters > 0.5 * page.letters or (name == "tr" and texts > 2))
+    is_table = name == "tr" and texts > 2
+    is_index = count >= 10 and (letters > 0.5 * page.letters or is_table)
     # A story's headings have more after them than the one paragraph that would make a pair.
     are_pairs = seconds and letters > 0.8 * sum(
         holder.letters for holder in {tally.parent for tally in group} if holder
@@ -115,12 +117,12 @@ def _weigh(group: list[Tally], seconds: list[Tally], place: float, page: Tally) 
         "linked": 0.4 + 0.6 * linked,
         "titled or pictured": 0.6 + 0.2 * headed + 0.2 * pictured,
         "place": place,
-        "not a menu": 0.1 if is_links and not is_index else 1,
+        "not a menu": 1 if is_table and is_index or not is_links else 0.2 if is_index else 0.1,
         "not prose": 0.1 if is_prose else 1,
     }
     # Only so much of an item counts, so that twenty goods outweigh the five rows that hold them.
     content = sum(min(tally.letters, 400) for tally in parts) + 50 * pictured * count
     score = content * prod(features.values())
-    is_small = score < 100 and content < 0.2 * page.letters
+    is_small = score < 100 and content < 0.2 * page.letters and not is_table
     is_ruled_out = min(place, features["not a menu"], features["not prose"]) <= 0.1
     return Candidate(group, seconds, features, score, not (is_small or is_ruled_out))

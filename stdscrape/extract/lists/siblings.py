@@ -1,0 +1,100 @@
+"""Tell apart the siblings that one step leads to, such as the <li>s of each item.
+
+Counting is the last resort: where one item lacks a part, the later ones move into the wrong columns.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from ...query.paths import class_steps
+from ...tree.nodes import Element
+
+Cells = dict[int, list[Element]]  # by the number of their row
+
+_LABEL = r"[^\W\d][\w /()-]{1,30}"
+
+
+def split_siblings(step: str, cells: Cells, rivals: list[str]) -> dict[str, Cells]:
+    """The cells of each column, by the narrower step that leads to it.
+
+    `rivals` are the steps of other columns, whose parts this step would find in place of its own.
+    """
+    steps = _by_label(step, cells) or _by_class(step, cells)
+    split: dict[str, Cells] = {}
+    for row, parts in cells.items():
+        for part in parts:
+            split.setdefault(steps.get(part, ""), {}).setdefault(row, []).append(part)
+    if rest := split.pop("", None):
+        return _by_place(step, rest, "".join(f":not({other})" for other in [*rivals, *split])) | split
+    return split
+
+
+def _by_label(step: str, cells: Cells) -> dict[Element, str]:
+    """Steps for the parts with a label that comes in several rows, and once in each."""
+    if all(len(parts) == 1 for parts in cells.values()):
+        return {}
+    labels = {part: _label(step, part) for parts in cells.values() for part in parts}
+    counts = Counter(labels.values())
+    in_rows = Counter(label for parts in cells.values() for label in {labels[part] for part in parts})
+    usual = [
+        label for label in counts if label[0] and counts[label] == in_rows[label] > max(1, len(cells) / 8)
+    ]
+    steps = {}
+    for words, pattern in usual:
+        # "Year" must not find "Year built".
+        longer = [f':not(:contains("{other}"))' for other, _ in counts if words in other and words != other]
+        steps[words, pattern] = pattern.replace("*", f':contains("{words}")' + "".join(longer))
+    return {part: steps[label] for part, label in labels.items() if label in steps}
+
+
+def _label(step: str, part: Element) -> tuple[str, str]:
+    """A part's label, or ""; and a step to the part, with a * where the label's test goes."""
+    before, first = part.previous_sibling, next(iter(part.children), None)
+    if part.name == "dd" and before and before.name == "dt":
+        words, pattern = before.text, f"dt* + {step}"
+    elif first and first.name in ("th", "dt"):
+        words, pattern = first.text, f"{step}:has(> {first.name}*)"
+    elif part.name == "dt":
+        words, pattern = part.text, f"{step}*"
+    else:
+        words, pattern = "".join(re.findall(f"^{_LABEL}:", part.text)), f"{step}*"
+    return (words if re.fullmatch(f"{_LABEL}[.:]*", words) else ""), pattern
+
+
+def _by_class(step: str, cells: Cells) -> dict[Element, str]:
+    """Steps for the parts with a further class that tells two siblings apart: "price" and "price old"."""
+    pairs = [parts for parts in cells.values() if len(parts) > 1]
+    if not pairs or any(len(parts) > 2 for parts in pairs):
+        return {}
+    classes = {part: class_steps(part) for parts in cells.values() for part in parts}
+    counts = Counter(mark for marks in classes.values() for mark in marks)
+    for mark in sorted(counts, key=counts.__getitem__):
+        if all((mark in classes[one]) != (mark in classes[other]) for one, other in pairs):
+            return {part: mark for part in classes if mark in classes[part]}
+    return {}
+
+
+def _by_place(step: str, cells: Cells, unlike: str) -> dict[str, Cells]:
+    """Siblings with one step are a column each, like a table's cells, or one of many, like tags."""
+    sizes = Counter(map(len, cells.values()))
+    parts = [part for row in cells.values() for part in row]
+    tag = parts[0].name
+    is_open_ended = max(sizes) > 4 or (len(sizes) > 1 and sizes[1] < 0.8 * len(cells))
+    if is_open_ended and (tag in ("a", "li", "p", "label") or "." in step) and tag not in ("td", "img"):
+        if max(sizes) > 4 or not any(len(part.children) > 2 or part.find("img") for part in parts):
+            return {step + unlike: cells}
+    if len(parts) == len(cells):
+        return {step + unlike: cells}
+    by_place: dict[int, Cells] = {}
+    for row, siblings in cells.items():
+        for part in siblings:
+            by_place.setdefault(_place_of(part), {})[row] = [part]
+    return {f"{step}:nth-of-type({place}){unlike}": by_place[place] for place in sorted(by_place)}
+
+
+def _place_of(element: Element) -> int:
+    assert element.parent is not None
+    earlier = element.parent.nodes[: element.position()]
+    return 1 + sum(type(node) is Element and node.name == element.name for node in earlier)
