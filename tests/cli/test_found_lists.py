@@ -9,6 +9,7 @@ from commands import run
 from samples import MENU, NAMES, SHOP
 
 import stdscrape as ss
+from fixtures.server import Server
 from stdscrape.cli.hints import likely_cause
 from stdscrape.cli.retyping import quoted
 
@@ -107,3 +108,44 @@ def test_the_likely_cause_is_named(page, cause):
 def test_a_mere_word_or_a_login_box_is_no_cause():
     assert likely_cause(ss.parse("<p>We bake cookies.")) == ""
     assert likely_cause(ss.parse("<p>" + "Words. " * 600 + "<input type=password>")) == ""
+
+
+def read_pages(item, pages, last_link=None):
+    """The records of a list with three items on each page. The printed command must give the same."""
+
+    def page(request):
+        number = int(request.query.get("page", 1))
+        if number > pages:  # the site begins again
+            number = 1
+        items = "".join(map(item, range(3 * number - 3, 3 * number)))
+        link = f"<a href=?page={number + 1}>Next</a>" if number < pages or last_link else ""
+        return f"<ul class=goods>{items}</ul><ul class=basket><li class=good>Nothing yet</ul>{link}"
+
+    with Server({"/": page}) as server:
+        done = run("records", server.url, "--next", "--delay", "0", "-f", "jsonl")
+        [command] = [line for line in done.err.splitlines() if line.startswith("stdscrape records ")]
+        if sys.platform != "win32":
+            assert run(*shlex.split(command)[1:]).out == done.out
+    return list(map(json.loads, done.out.splitlines()))
+
+
+def late_sale(n):
+    price = "<del>$9</del> <ins>$4</ins>" if n == 7 else f"${n}"
+    return f"<li class=good><h3>Tea {n}</h3><p class=price>{price}</p><p class=stock>{'Here' if n < 5 else 'Gone'}"
+
+
+def test_parts_that_the_first_page_lacks_get_their_columns():
+    found = read_pages(late_sale, 3)
+    assert found[0] == {"title": "Tea 0", "price": "$0", "old_price": None, "stock": "Here"}
+    assert found[7] == {"title": "Tea 7", "price": "$4", "old_price": "$9", "stock": "Gone"}
+
+
+def test_a_page_that_comes_again_is_known_though_the_fields_have_changed():
+    assert [record["title"] for record in read_pages(late_sale, 11, True)] == [f"Tea {n}" for n in range(33)]
+
+
+def test_a_class_that_only_the_first_items_have_loses_no_later_ones():
+    def item(n):
+        return f"<li class='good {'in' if n < 34 else 'out-of'}-stock'><h3>Tea {n}</h3><b>${n}</b>"
+
+    assert [record["title"] for record in read_pages(item, 13)] == [f"Tea {n}" for n in range(39)]

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 
 from ...extract.records import is_xpath, query, records
-from ...tree.nodes import Document
+from ...tree.nodes import Document, Element
 from ..command import PAGING, READING, Args, UsageError, command, option, whole
 from ..fields import field_words, is_unmatched, note_unmatched, parse_fields
 from ..inputs import Input, Nothing, Records, is_url, nothing_found
 from ..output import emit
 from ..retyping import show_command
-from ..sources import Sources
+from ..sources import Batch, Sources
 from ..terminal import note
 
 _FIELD_WORD = re.compile(r"([^=\[\]/:(@]+)=(.*)", re.DOTALL)
+_SAMPLE_PAGES = 10  # the fields are found from this many, which are held in memory till then
 
 
 @command(
@@ -53,6 +56,8 @@ def run_records(args: Args) -> int:
         args.jobs = 1
     reader, sources = _ListReader(rows, parse_fields(written)), Sources(args, words)
     batches = sources.read_all(reader.read, reader.row_texts)
+    if not written:
+        batches = reader.settled(batches)
     if args.detail:
         from ..detail import Details
 
@@ -74,46 +79,89 @@ def _is_source(word: str) -> bool:
     return word == "-" or is_url(word) or os.path.isfile(word) or bool(is_named_as_page)
 
 
-class _Guess(NamedTuple):
+class _Guess:
     """Selectors that were found, and the sources that they were used for."""
 
-    rows: str
-    fields: dict[str, Any]
-    summary: str
-    sources: list[str]
+    def __init__(self, rows: str, fields: dict[str, Any], first_items: list[Element], summary: str) -> None:
+        self.rows = rows
+        self.first_items = first_items
+        self.fields = self.first_fields = fields
+        self.summary = summary
+        self.sources: list[str] = []
+        self.held: list[tuple[Document, Records]] = []
+
+    def widen(self, document: Document, index: int) -> None:
+        """A short page may show that `rows` is too narrow, as `li.in-stock` is where page 1 had no others."""
+        from ...extract.lists.finder import lists
+
+        if (count := len(query(document, self.rows))) < len(self.first_items):
+            for found in lists(document)[: index + 1]:
+                is_same_list = query(self.first_items[0].document, found.rows) == self.first_items
+                if is_same_list and len(query(document, found.rows)) > count:
+                    self.rows = found.rows
+
+    def settle(self) -> None:
+        """Find the fields again from all the pages that are held, and rewrite their records."""
+        from ...extract.lists.columns import find_fields
+
+        if len(self.held) > 1:
+            self.fields = find_fields([row for page, _ in self.held for row in query(page, self.rows)])
+            for page, found in self.held:
+                for record, better in zip(found, records(page, self.rows, self.fields)):
+                    for name in self.first_fields:  # what --detail has put there stays
+                        del record[name]
+                    record.update(better)
+        self.held.clear()
 
 
 class _ListReader:
-    """Finds what was left out. A list's later pages, and sources like an earlier one, keep its selectors."""
+    """Finds what was left out. A list's later pages, and sources like an earlier one, share its selectors."""
 
     def __init__(self, rows: str | None, fields: dict[str, Any]) -> None:
         self.given_rows, self.given_fields = rows, fields
-        self.rows, self.fields = rows or "", fields  # those in use
+        self.current = _Guess(rows or "", fields, [], "")
         self.guesses: list[_Guess] = []
+        self.is_holding = not fields
+
+    def settled(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        """Hold back the first pages. Page 1 alone may have no sale price, or the same status in each row."""
+        first = list(islice(batches, _SAMPLE_PAGES))
+        self.is_holding = False
+        for guess in self.guesses:
+            guess.settle()
+        yield from first
+        yield from batches
 
     def read(self, page: Input, args: Args) -> Records:
         document = page.document
         if not self.given_fields and (page.number == 1 or not self.guesses):
-            guess = self._guess(document, args.index or 0)
-            guess.sources.append(page.name)
-            self.rows, self.fields = guess.rows, guess.fields
-        if not (found := records(document, self.rows, self.fields)):
-            raise nothing_found(document, self.rows, as_xpath=is_xpath(self.rows))
+            self.current = self._guess(document, args.index or 0)
+            self.current.sources.append(page.name)
+        elif not self.given_rows:
+            self.current.widen(document, args.index or 0)
+        rows, fields = self.current.rows, self.current.fields
+        if not (found := records(document, rows, fields)):
+            raise nothing_found(document, rows, as_xpath=is_xpath(rows))
+        if self.is_holding:
+            self.current.held.append((document, found))
         for name, field in self.given_fields.items():
             if is_unmatched(name, found):
                 note_unmatched(f"{page.name}: the field {name} matches nothing in any row", field, document)
         if args.detail:
             from ..detail import with_detail_links
 
-            return with_detail_links(found, document, self.rows, self.fields.get(args.detail, args.detail))
+            return with_detail_links(found, document, rows, fields.get(args.detail, args.detail))
         return found
 
-    def row_texts(self, page: Input, records: Records) -> list[str]:
+    def row_texts(self, page: Input, found: Records) -> list[str]:
         """Two rows are the same only if all their text is, and not just the fields that were chosen."""
         from ...crawl.contents import own_texts
 
-        texts = own_texts(query(page.document, self.rows))
-        return [f"{record} {text}" for record, text in zip(records, texts)]
+        guess = self.current
+        if guess.fields != guess.first_fields:  # a page that comes again must read as it did before
+            found = records(page.document, guess.rows, guess.first_fields)
+        texts = own_texts(query(page.document, guess.rows))
+        return [f"{record} {text}" for record, text in zip(found, texts)]
 
     def _guess(self, document: Document, index: int) -> _Guess:
         from ...extract.lists.columns import find_fields
@@ -134,5 +182,5 @@ class _ListReader:
         for guess in self.guesses:
             if query(document, guess.rows) == items:
                 return guess
-        self.guesses.append(_Guess(rows, find_fields(items), summary, []))
+        self.guesses.append(_Guess(rows, find_fields(items), items, summary))
         return self.guesses[-1]
