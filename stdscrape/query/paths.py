@@ -182,6 +182,8 @@ def _telling_test(items: list[Element], others: list[Element], root: Node) -> st
         sign = "> " if part.parent is items[0] else ""
         if part.name != "img":  # on the next page, an item may have no picture
             tests += [f":has({sign}{step})" for step in [css_name(part.name), *class_steps(part)[:1]]]
+    if items[0].name == "tr":  # against a subheading, and a row of headings with no <th>
+        tests += [":has(> td + td)", ":not(:first-child)"]
     passing = {test: len(select_among(others[:50], test, root)) for test in dict.fromkeys(tests)}
     for test in sorted(passing, key=passing.__getitem__):
         if passing[test] < len(others[:50]) and len(select_among(items, test, root)) == len(items):

@@ -209,6 +209,7 @@ def test_a_test_id_serves_where_the_classes_are_generated():
         ("<p class=price>{0}</p>", "<p class=price><del>{1}</del> {0}</p>"),
         ("<p class=price>{0}</p>", "<p class=price>{0} <span class=was>{1}</span></p>"),
         ("<i class=price>{0}</i>", "<i class='price price--old'>{1}</i> <i class='price price--new'>{0}</i>"),
+        ("<p class=mt-1>Hi</p><p class=md:flex>{0}", "<p class=mt-1>Hi</p><p class=md:flex><s>{1}</s> {0}"),
         ("<b>{0}</b>", "<s>{1}</s> <strong>{0}</strong>"),
         (
             "<p class=price><i class=sum>{0}</i></p>",
@@ -302,3 +303,38 @@ def test_rows_are_not_found_by_a_position_that_a_banner_would_shift():
     items = "".join(f"<div><h3>{name}</h3><p>All about {name}</div>" for name in NAMES)
     page = f"<div>{items}</div><div><div>Page 1</div></div>"
     assert len(ss.parse(page).select(ss.lists("<div><p>Welcome</div>" + page)[0].rows)) == 6
+
+
+def test_a_lead_story_with_a_bigger_heading_is_an_item():
+    story = "<article class={0}><{1}><a href=/{2}>{3}</a></{1}><p>All about {3}</p></article>".format
+    page = story("lead", "h2", 0, NAMES[0]) + "".join(story("teaser", "h3", n, NAMES[n]) for n in range(1, 6))
+    assert [(record["title"], record["link"]) for record in ss.records(page)] == [
+        (name, f"/{n}") for n, name in enumerate(NAMES)
+    ]
+
+
+def test_bold_headings_and_subheadings_are_no_rows():
+    rows = "".join(
+        "<tr><td colspan=3>Part" * (n % 3 == 0) + f"<tr><td>A{n}<td>B{n}<td>C{n}" for n in range(6)
+    )
+    found = ss.records(f"<table><tr><td><b>Name</b><td><b>Town</b><td><b>Work</b>{rows}")
+    assert found == [{"name": f"A{n}", "town": f"B{n}", "work": f"C{n}"} for n in range(6)]
+
+
+def test_a_cell_that_spans_rows_moves_no_value():
+    rows = "".join(
+        "<tr>" + f"<td rowspan=2>A{n}" * (n % 2 == 0) + f"<td>B{n}<td>C{n}<td>D{n}" for n in range(6)
+    )
+    found = ss.records(f"<table><tr><th>Town<th>Name<th>Year<th>Work{rows}")
+    assert found[1] == {"town": None, "name": "B1", "year": "C1", "work": "D1"}
+
+
+def test_a_price_is_known_though_the_first_items_are_sold_out():
+    prices = ["Sold out"] * 3 + [f"${n}" for n in range(9)]
+    items = "".join(f"<li><h3>Tea {n}</h3><p>{price}" for n, price in enumerate(prices))
+    assert [record["price"] for record in ss.records(items)] == prices
+
+
+def test_the_link_is_the_pictures_where_the_title_has_none():
+    part = "<a class=wish href=/wish/{0}>♡</a><a href=/good/{0}><img src=/{0}.jpg></a>".format
+    assert found_fields(part)[1]["link"] == "/good/5"

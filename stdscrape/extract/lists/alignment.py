@@ -46,14 +46,14 @@ class Column:
         """Its path as XPath, which can go on to a text between elements."""
         if len(self.lineage) == 1:
             return f"following-sibling::{self.tag}[1]" if self.path else "."
-        step = self.tag + "".join(f"[{place}]" for place in re.findall(r"type\((\d+)", self.step))
-        if self.class_name:
-            step += class_test(self.class_name)
+        step = self.tag + "".join(f"[{place}]" for place in re.findall(r"nth-of-type\((\d+)", self.step))
+        if class_name := self.bare_step.partition(".")[2]:
+            step += class_test(class_name.replace("\\", ""))
         return f"{self.lineage[1].xpath}/{step}" if ">" in self.path else f"{self.lineage[-1].xpath}//{step}"
 
     def mostly(self, test: Callable[[str], object]) -> bool:
-        """Whether most of its first few values pass a test."""
-        values = list(self.values.values())[:3]
+        """Whether most of a few of its values pass a test. The first alone may all be "Sold out"."""
+        values = list(self.values.values())[:: len(self.values) // 5 + 1]
         return 2 * len(list(filter(test, values))) > len(values)
 
 
@@ -69,6 +69,13 @@ class Alignment:
             for part in inside:
                 for step in (part.name, *self.steps[part]):
                     self.by_step.setdefault(step, {}).setdefault(row, []).append(part)
+        # A lead story has a bigger heading than the rest. If no row has two, all are one column.
+        levels = sorted(HEADING_TAGS & self.by_step.keys())
+        headings = {row: parts for level in levels for row, parts in self.by_step[level].items()}
+        self.any_heading = ""
+        if len(levels) > 1 and len(headings) == sum(len(self.by_step[level]) for level in levels):
+            self.any_heading = f":is({','.join(levels)})"
+            self.by_step[self.any_heading] = dict(sorted(headings.items()))
         self.totals = {step: sum(map(len, cells.values())) for step, cells in self.by_step.items()}
         self.ranks = {
             step: (-len(cells), is_about_looks(step), self.totals[step])
@@ -104,6 +111,8 @@ class Alignment:
 
     def _step_to(self, part: Element) -> str:
         """Its best class is in the most rows, has a meaning, and is on the fewest other parts."""
+        if part.name in HEADING_TAGS and self.any_heading and self._is_landmark(self.any_heading):
+            return self.any_heading
         if not (steps := self.steps[part]) or (part.name in HEADING_TAGS and self._is_landmark(part.name)):
             return css_name(part.name)
         return min(steps, key=self.ranks.__getitem__)
@@ -125,8 +134,10 @@ class Alignment:
         ]
 
     def _is_landmark(self, step: str) -> bool:
-        is_telling = step in _SPEAKING_TAGS or (
-            "." in step and step in self.by_step and not is_about_looks(step)
+        is_telling = (
+            step in _SPEAKING_TAGS
+            or step == self.any_heading
+            or ("." in step and step in self.by_step and not is_about_looks(step))
         )
         return is_telling and self.totals[step] == len(self.by_step[step])
 

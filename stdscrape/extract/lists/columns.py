@@ -101,6 +101,8 @@ def _narrow_to_bare_sum(column: Column) -> bool:
     """In `<p><del>$9</del> $5</p>` the price has no element of its own. Make just that the column's value."""
     if column.is_many or not any(part.children and has_two_sums(part.text) for part in column.firsts):
         return False
+    if re.search(r":(?:not|is|contains|nth-last)", column.path):  # `Column.xpath` cannot say these
+        return False
     whole, column.values = column.values, {}
     for row, [part] in column.cells.items():
         if texts := [node.strip() for node in part.nodes if type(node) is str and node.strip()]:
@@ -244,12 +246,13 @@ def _may_be_title(column: Column, rows: int) -> bool:
 
 
 def _main_link(columns: list[Column], title: Column | None) -> Column | None:
-    """The link around the title or inside it; or else the first that differs most between rows."""
+    """The link around the title or inside it; or else the one that differs most between rows, or has a picture."""
 
-    def marks(column: Column) -> tuple[bool, int]:
+    def marks(column: Column) -> tuple[bool, int, bool]:
         targets = {link.get("href", "#") for link in column.firsts}
         places = sum(not target.startswith(("#", "javascript:")) for target in targets)
-        return bool(places and title and (column in title.lineage or title in column.lineage)), places
+        is_titles = bool(places and title and (column in title.lineage or title in column.lineage))
+        return is_titles, places, column.firsts[0].find("img") is not None
 
     best = max((column for column in columns if column.tag == "a"), key=marks, default=None)
     return best if best and marks(best)[1] >= min(2, len(columns[0].cells)) else None

@@ -110,12 +110,22 @@ def _sort_alike(tallies: list[Tally]) -> list[list[Tally]]:
 
 def _belong_together(one: Tally, other: Tally) -> bool:
     """Items may differ more, by their optional parts, where their class or tag says that they are of a kind."""
-    if one.node.name == "tr" and (len(one.children) == 1) != (len(other.children) == 1):
-        return False  # one cell across a table is a pager or a subheading
+    if one.node.name == "tr" and _is_no_data(one) != _is_no_data(other):
+        return False
     is_item = one.node.name in ("li", "dt", "article") and one.parent is other.parent
     is_said = one.kind == other.kind and (is_item or "." in one.kind)
+    is_said = is_said or (is_item and one.node.name == "article" and one.headings == other.headings == 1)
     is_part = one.links and other.links and one.shape & other.shape in (one.shape, other.shape)
     return likeness(one, other) >= (0.2 if is_said else 0.35 if is_part else 0.5)
+
+
+def _is_no_data(row: Tally) -> bool:
+    """One cell across a table is a pager or a subheading. A first row that is all in bold has the headings."""
+    is_first = row.parent is not None and row is row.parent.children[0]
+    return len(row.children) == 1 or (
+        is_first
+        and all([part.node.name for part in cell.children] in (["b"], ["strong"]) for cell in row.children)
+    )
 
 
 def elements_of(tallies: list[Tally]) -> list[Element]:

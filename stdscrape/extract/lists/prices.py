@@ -10,11 +10,13 @@ from .alignment import Column
 from .labels import label_of
 
 _CURRENCY = r"[$¢-¥₠-₿円元]|^(?:USD|EUR|GBP|CHF|zł|kr\.?|Kč|руб\.?)$"
-_FORMER_PRICE = r"(?i)(?<![a-z])(?:old|was\b)|before|compare|cross|strike|through|original|rrp|^(?:del|s)\b"
+_FORMER_PRICE = (
+    r"(?i)(?<![a-z])(?:old|was\b|uvp)|before|compare|cross|strike|through|original|[rs]rp|^(?:del|s)\b"
+)
 # In a sum's class or its text: it is a saving, a charge on top, or a price by weight.
 _OTHER_SUM = (
     r"(?i)\b(?:save|saving|shipping|delivery|versand|off\b|ex(?:cl)?\.? (?:tax|vat))|unit.?price"
-    r"|^[-−+]|/ ?(?:kg|lb|l|100 ?\w+)\b"
+    r"|^[-−+]|/ ?\d* ?(?:k?g|lb|m?l)\b"
 )
 
 
@@ -66,13 +68,18 @@ def price_names(columns: list[Column]) -> dict[Column, str]:
             price.update(own)
         elif pairs and all(amount == other for amount, other in pairs):
             names[column] = ""
-        elif _is_former(column) or all(amount >= other for amount, other in pairs):
+        elif _is_former(column) or _is_higher(pairs):
             if reduced.isdisjoint(own):
                 names[column] = "old_price"
                 reduced.update(own)
         elif all(other / 3 < amount <= other for amount, other in pairs):  # not a saving, or an instalment
             names[column] = "sale_price"
     return names
+
+
+def _is_higher(pairs: list[tuple[Decimal, Decimal]]) -> bool:
+    """As an old price is. A sum that is always many times the other is of another kind."""
+    return all(own >= other for own, other in pairs) and any(own < 5 * other for own, other in pairs)
 
 
 def _has_own_name(column: Column) -> bool:

@@ -87,14 +87,18 @@ def _by_place(step: str, cells: Cells, unlike: str) -> dict[str, Cells]:
             return {step + unlike: cells}
     if len(parts) == len(cells):
         return {step + unlike: cells}
+    # Where a first cell reaches down, the rows below begin further right, so count from the end.
+    from_end = len(sizes) > 1 and any(row[0].get("rowspan", "1") != "1" for row in cells.values())
     by_place: dict[int, Cells] = {}
     for row, siblings in cells.items():
         for part in siblings:
-            by_place.setdefault(_place_of(part), {})[row] = [part]
-    return {f"{step}:nth-of-type({place}){unlike}": by_place[place] for place in sorted(by_place)}
+            by_place.setdefault(_place_of(part, from_end), {})[row] = [part]
+    nth = "nth-last-of-type" if from_end else "nth-of-type"
+    return {f"{step}:{nth}({place}){unlike}": by_place[place] for place in sorted(by_place, reverse=from_end)}
 
 
-def _place_of(element: Element) -> int:
+def _place_of(element: Element, from_end: bool) -> int:
     assert element.parent is not None
-    earlier = element.parent.nodes[: element.position()]
-    return 1 + sum(type(node) is Element and node.name == element.name for node in earlier)
+    nodes, place = element.parent.nodes, element.position()
+    passed = nodes[place + 1 :] if from_end else nodes[:place]
+    return 1 + sum(type(node) is Element and node.name == element.name for node in passed)
