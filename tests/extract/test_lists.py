@@ -338,3 +338,8 @@ def test_a_price_is_known_though_the_first_items_are_sold_out():
 def test_the_link_is_the_pictures_where_the_title_has_none():
     part = "<a class=wish href=/wish/{0}>♡</a><a href=/good/{0}><img src=/{0}.jpg></a>".format
     assert found_fields(part)[1]["link"] == "/good/5"
+
+
+def test_a_state_with_a_class_for_each_value_is_one_field():
+    found = found_fields(lambda n: "<i class=yes>Open</i>" if n < 4 else "<i class=no>Shut</i>")
+    assert found == [{"text": "Open"}, {"text": "Shut"}]

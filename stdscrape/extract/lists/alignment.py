@@ -15,7 +15,7 @@ from ...query.paths import class_steps, class_test, css_name, is_about_looks
 from ...tree.display import is_shown
 from ...tree.nodes import Element
 from .groups import HEADING_TAGS
-from .siblings import Cells, split_siblings
+from .siblings import Cells, join_states, split_siblings
 
 _DEEPEST, _MOST_CHILDREN = 16, 60  # the levels that are read, and the children of each part
 _NO_FIELD = frozenset("select svg noscript button br input".split())
@@ -97,6 +97,7 @@ class Alignment:
             for part in holder.children[:_MOST_CHILDREN]:
                 if part.name not in _NO_FIELD and is_shown(part):
                     found.setdefault(self._step_to(part), {}).setdefault(row, []).append(part)
+        found = join_states(found, len(column.cells))
         for step, cells in found.items():
             if not self._is_landmark(step):
                 for last, split in split_siblings(step, cells, self._rivals(step, found)).items():

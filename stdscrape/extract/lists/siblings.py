@@ -31,6 +31,22 @@ def split_siblings(step: str, cells: Cells, rivals: list[str]) -> dict[str, Cell
     return split
 
 
+def join_states(found: dict[str, Cells], rows: int) -> dict[str, Cells]:
+    """`<i class=yes>Open</i>` and `<i class=no>Shut</i>` are one column. Apart, each would seem constant."""
+    by_tag: dict[str, list[str]] = {}
+    for step in found:
+        by_tag.setdefault(step.partition(".")[0], []).append(step)
+    joined = dict(found)
+    for tag, steps in by_tag.items():
+        cells = {row: parts for step in steps for row, parts in found[step].items()}
+        parts_of = [[part for parts in found[step].values() for part in parts] for step in steps]
+        if len(steps) > 1 and sum(map(len, parts_of)) == len(cells) > max(0.8 * rows, 2 * len(steps)):
+            if all(len({part.text for part in parts}) == 1 and parts[0].text for parts in parts_of):
+                joined = {step: joined[step] for step in joined if step not in steps}
+                joined[tag] = dict(sorted(cells.items()))
+    return joined
+
+
 def _by_label(step: str, cells: Cells) -> dict[Element, str]:
     """Steps for the parts with a label that comes in several rows, and once in each."""
     if all(len(parts) == 1 for parts in cells.values()):
