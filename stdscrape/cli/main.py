@@ -24,7 +24,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     words = list(sys.argv[1:] if argv is None else argv)
     try:
-        status = _dispatch(words, owns_process=argv is None)
+        if argv is None and words and words[0] in COMMAND_NAMES:  # with no argv, the process is ours
+            _load_for_good(words[0])
+        status = _dispatch(words)
         sys.stdout.flush()
         return status
     except ScrapeError as error:
@@ -50,13 +52,10 @@ def _load_for_good(name: str) -> None:
     gc.enable()
 
 
-def _dispatch(words: list[str], owns_process: bool = False) -> int:
+def _dispatch(words: list[str]) -> int:
     name = words[0] if words else ""
     if name in COMMAND_NAMES:
-        if owns_process:
-            _load_for_good(name)
         chosen, args = load_command(name), parse_arguments(name, words[1:])
-        args.owns_process = owns_process
         if any(word.startswith("@") for word in args.words):
             from .listed_sources import with_listed_sources
 

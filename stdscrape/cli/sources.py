@@ -10,7 +10,6 @@ session, so that cookies and delays hold. With --jobs only the parsing moves to 
 
 from __future__ import annotations
 
-import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -65,10 +64,6 @@ class Sources:
         self.report = Report(allow_failures=args.allow_failures)
         self.closing_lines: list[str] = []
         self.languages: set[str] = set()  # of the pages that gave records
-        if args.owns_process and len(self.words) == 1 and not (self.is_paged or args.detail):
-            # At the usual 700 objects, the collector's search of a growing tree is a fifth of the parse.
-            # A run of many pages needs it, though: only the collector frees a tree.
-            gc.set_threshold(20_000)
         protect_inputs(args, self.words)
         if args.encoding:
             try:
