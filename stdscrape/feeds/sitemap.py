@@ -96,15 +96,11 @@ def _read_entries(text: str, base: str | None) -> list[SitemapEntry]:
                     continue
                 fields[name] = _first_text(element)
             if name in _HOLDERS or len(element):
-                if holder is not root and kind not in _URL_LISTS:
-                    # Is it only about the page, as <image:image> and <image:url> are?
-                    if name in _HOLDERS:
-                        is_extension = namespace != own_namespace and not len(element)
-                    else:
-                        is_extension = namespace != own_namespace or kind in _HOLDERS or "loc" in fields
-                    if is_extension and kind != "extension" and not _has_entries(element):
+                is_in_entry = holder is not root and kind not in _URL_LISTS
+                if is_in_entry and _is_extension(element, own_namespace, kind in _HOLDERS or "loc" in fields):
+                    if kind != "extension" and not _has_entries(element):
                         continue
-                    tag = _EXTENSION if is_extension else tag
+                    tag = _EXTENSION
                 if fields:
                     end_entry(is_sitemap)
                 stack.append((element, iter(element), tag, _OF_SITEMAPS.get(name, is_sitemap)))
@@ -130,6 +126,14 @@ def _first_text(field: ElementTree.Element) -> str | None:
     """Of a field with stray tags in it. `itertext` would take quadratic time where fields nest."""
     inner = (text for element in islice(field.iter(), 1, 10) for text in (element.text, element.tail))
     return next((text for text in [field.text, *inner] if text and text.strip()), None)
+
+
+def _is_extension(element: ElementTree.Element, own_namespace: str, is_in_known_entry: bool) -> bool:
+    """Whether it only says more of an entry's page, as <image:image> and <image:url> do."""
+    namespace, name = _split_tag(element.tag)
+    if name in _HOLDERS:
+        return namespace != own_namespace and not len(element)
+    return namespace != own_namespace or is_in_known_entry
 
 
 def _has_entries(extension: ElementTree.Element) -> bool:
