@@ -28,6 +28,7 @@ _LOOKS = re.compile(
     r"|(?:leading|tracking|gap|space|color|border|rounded|justify|max|min|overflow)-|.*\\"
     r"|(?:.?|col|row|flex|clearfix|left|right|small|bold|underline|relative|absolute|block|inline|truncate|inner|wrap|wrapper|lazy|hide|hidden)(?:$|:))"
 )
+_HOOKS = "data-testid data-test-id data-test data-qa data-cy data-at data-component itemprop".split()
 _MOST_TRIES = 40  # levels at which a path is tried against the whole page
 _PLAIN_NAME = re.compile(r"[a-zA-Z_][\w-]*(?::[a-zA-Z_][\w-]*)?", re.ASCII)
 
@@ -138,6 +139,12 @@ def class_steps(element: Element) -> tuple[str, ...]:
     return _class_steps(element.name, element.get("class", ""))
 
 
+def hook_steps(element: Element) -> tuple[str, ...]:
+    """Such as `b[data-testid=price]`. Where a build tool makes the classes, a site's own tests use these."""
+    names = [name for name in _HOOKS if name in element and _stable([element[name]])]
+    return tuple(f"{css_name(element.name)}[{name}={css_name(element[name])}]" for name in names)
+
+
 @lru_cache(maxsize=4096)
 def _class_steps(name: str, classes: str) -> tuple[str, ...]:
     return tuple(f"{css_name(name)}.{css_name(word)}" for word in _stable(split_words(classes))[:8])
@@ -157,21 +164,8 @@ def _shared_steps(elements: list[Element]) -> list[str]:
     ids = ["#" + css_name(name) for name in _stable([first.get("id", "")]) if len(elements) == 1]
     counts = Counter(step for element in elements for step in dict.fromkeys(class_steps(element)))
     classes = [step for step in counts if counts[step] == len(elements)]
-    # Where a build tool makes the classes, the site's own tests find elements by these.
-    hooks = [
-        f"[{name}={css_name(value)}]"
-        for name in (
-            "data-testid",
-            "data-test-id",
-            "data-test",
-            "data-qa",
-            "data-cy",
-            "data-component",
-            "itemprop",
-        )
-        for value in _stable([first.get(name, "")])
-        if all(element.get(name) == value for element in elements)
-    ]
+    shared = [hook for hook in hook_steps(first) if all(hook in hook_steps(other) for other in elements)]
+    hooks = [hook.removeprefix(css_name(first.name)) for hook in shared]
     return [*ids, *classes, *hooks, css_name(first.name)]
 
 

@@ -343,3 +343,92 @@ def test_the_link_is_the_pictures_where_the_title_has_none():
 def test_a_state_with_a_class_for_each_value_is_one_field():
     found = found_fields(lambda n: "<i class=yes>Open</i>" if n < 4 else "<i class=no>Shut</i>")
     assert found == [{"text": "Open"}, {"text": "Shut"}]
+
+
+def second_row(part):
+    """The record of the second of six items. `part` gives what follows an item's title."""
+    items = "".join(f"<div class=good><h3><a href=/{n}>{NAMES[n]}</a></h3>{part(n)}</div>" for n in range(6))
+    return ss.records(between_menus(items))[1]
+
+
+@pytest.mark.parametrize(
+    ("sums", "price"),
+    [
+        ("<p class=a1>From £2{0} a month<p class=b1>£50{0}", "£501"),
+        ("<p>12x de <b>R$ 4{0},90</b> sem juros<p><b>R$ 51{0},90</b> à vista", "R$ 511,90"),
+        ("<p>£90{0} per month<p>Deposit £270{0}", "£901 per month"),
+    ],
+)
+def test_an_instalment_is_not_the_price_but_a_rent_is(sums, price):
+    assert second_row(sums.format)["price"] == price
+
+
+@pytest.mark.parametrize("classes", [("min", "max"), ("amount", "amount")])
+def test_the_end_of_a_range_is_no_old_price(classes):
+    low, high = (f"<span class={name}>" for name in classes)
+    found = second_row(lambda n: f"<p>{low}$1{n}</span>" + f" – {high}$2{n}</span>" * (n % 2))
+    assert found == {"title": "Plum jam", "link": "/1", "price": "$11", "max_price": "$21"}
+
+
+@pytest.mark.parametrize("holder", ["{}", "<div>{}</div>"])
+def test_a_badge_with_no_class_is_not_the_image(holder):
+    badge = holder.format("<img src=/icons/new.png>")
+    assert second_row(lambda n: badge * (n % 2) + holder.format(f"<img src=/{n}.jpg>"))["image"] == "/1.jpg"
+
+
+def test_an_optional_first_part_with_no_class_moves_no_value():
+    assert (
+        second_row(lambda n: f"<div>£2{n} a month</div>" * (n % 3 > 0) + f"<div>£50{n}</div>")["price"]
+        == "£501"
+    )
+
+
+def test_stars_are_no_image():
+    assert "image" not in second_row("<p class=stars><img src=/{0}.svg></p>".format)
+
+
+def test_the_hooks_of_a_sites_own_tests_line_up_and_name_parts():
+    found = second_row(lambda n: f"<i data-qa=firm>Firm {n}</i>" * (n != 1) + f"<i data-qa=town>Town {n}</i>")
+    assert (found["firm"], found["town"]) == (None, "Town 1")
+
+
+def test_a_label_after_its_value_keeps_it_in_line():
+    fact = "<dl><dd>{}</dd><dt>{}</dt></dl>".format
+    found = second_row(lambda n: fact(n, "Floor") + fact(50 + n, "Plot") * (n != 1) + fact(10 + n, "Rooms"))
+    assert list(found.values())[2:] == ["1", None, "11"]
+
+
+def test_labelled_texts_in_the_second_half_of_a_pair():
+    pair = "<dt><a href=/{0}>Paper {0}</a><dd><p><b>Title:</b> On {0}<p><b>Pages:</b> 1{0}".format
+    found = ss.records(between_menus(f"<dl>{''.join(map(pair, range(6)))}</dl>"))
+    assert found[1] == {"title": "Paper 1", "link": "/1", "title_2": "On 1", "pages": "11"}
+
+
+def test_the_items_under_headings_are_the_rows_and_not_their_sections():
+    jobs = [
+        f"<div class=job><a href=/{n}>Maker of tea number {n}</a> <i>Town {n}</i></div>" for n in range(12)
+    ]
+    teams = "".join(f"<section><h3>Team {n}</h3>{''.join(jobs[n : n + 4])}</section>" for n in (0, 4, 8))
+    assert titles(between_menus(teams)) == [f"Maker of tea number {n}" for n in range(12)]
+
+
+def test_an_item_with_several_linked_facts_is_no_section():
+    facts = "".join(f"<p><b>{label}:</b> <a href=/x>{label} 7</a></p>" for label in ("Maker", "Kind", "Land"))
+    page = between_menus("".join(f"<div class=good><h3>{name}</h3>{facts}</div>" for name in NAMES))
+    assert titles(page) == NAMES
+
+
+def test_cards_that_are_nearly_all_links_are_no_menu():
+    card = "<div class=firm><h2><a href=/{0}>Tea and Sons {0}</a></h2><i>Ulm</i><a href=tel:{0}>0113 496 000{0}</a></div>"
+    page = between_menus("".join(map(card.format, range(6))))
+    assert titles(page) == [f"Tea and Sons {n}" for n in range(6)]
+
+
+def test_a_bare_price_is_read_under_a_class_that_begins_with_a_digit():
+    assert second_row("<p class=2nd><del>$9{0}</del> $5{0}</p>".format)["price"] == "$51"
+
+
+def test_a_stray_element_after_the_first_term_loses_no_description():
+    pairs = [f"<dt><a href=/{n}>{name}</a></dt><dd>All about {name}</dd>" for n, name in enumerate(NAMES)]
+    page = between_menus(f"<dl><dt><a href=/x>Oat cake</a></dt><p>To come</p>{''.join(pairs)}</dl>")
+    assert ss.records(page, "dt")[2]["text"] == "All about Plum jam"

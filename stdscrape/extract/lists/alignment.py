@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from ...query.css.compiler import select_among
-from ...query.paths import class_steps, class_test, css_name, is_about_looks
+from ...query.paths import class_steps, class_test, css_name, hook_steps, is_about_looks
 from ...tree.display import is_shown
 from ...tree.nodes import Element
 from .groups import HEADING_TAGS
@@ -34,7 +34,8 @@ class Column:
         self.tag = self.firsts[0].name
         self.is_many = any(len(parts) > 1 for parts in cells.values())  # as tags are
         self.bare_step = re.split(":(?:nth|not|has|contains)", step)[0]
-        self.class_name = "" if is_about_looks(self.bare_step) else self.bare_step.partition(".")[2]
+        mark = re.sub(r"^[^.=]*.?|]$", "", self.bare_step)  # the "price" of `b.price` or `b[itemprop=price]`
+        self.class_name = "" if is_about_looks(self.bare_step) else mark
 
     @cached_property
     def values(self) -> dict[int, str]:
@@ -46,9 +47,14 @@ class Column:
         """Its path as XPath, which can go on to a text between elements."""
         if len(self.lineage) == 1:
             return f"following-sibling::{self.tag}[1]" if self.path else "."
-        step = self.tag + "".join(f"[{place}]" for place in re.findall(r"nth-of-type\((\d+)", self.step))
-        if class_name := self.bare_step.partition(".")[2]:
-            step += class_test(class_name.replace("\\", ""))
+        step = self.tag
+        if place := re.search(r"nth-(last-)?of-type\((\d+)", self.step):
+            step += f"[last() + 1 - {place[2]}]" if place[1] else f"[{place[2]}]"
+        mark = re.sub(r"\\(?:3(\d) )?", r"\1", self.bare_step)  # without CSS's escapes
+        if hook := re.search(r"\[(.*)=(.*)]", mark):
+            step += f"[@{hook[1]}='{hook[2]}']"
+        elif class_name := mark.partition(".")[2]:
+            step += class_test(class_name)
         return f"{self.lineage[1].xpath}/{step}" if ">" in self.path else f"{self.lineage[-1].xpath}//{step}"
 
     def mostly(self, test: Callable[[str], object]) -> bool:
@@ -64,7 +70,9 @@ class Alignment:
         self.tops = tops
         self.insides = {row: top.descendants() for row, top in tops.items()}
         self.by_step: dict[str, Cells] = {}
-        self.steps = {part: class_steps(part) for inside in self.insides.values() for part in inside}
+        self.steps = {
+            part: class_steps(part) + hook_steps(part) for inside in self.insides.values() for part in inside
+        }
         for row, inside in self.insides.items():
             for part in inside:
                 for step in (part.name, *self.steps[part]):
@@ -83,9 +91,8 @@ class Alignment:
         }
         self.start = start
         self.met: set[str] = set()  # the landmarks that have a column
-        self.columns = list(
-            self._columns_in(Column({row: [top] for row, top in tops.items()}, "", start, None))
-        )
+        whole = Column({row: [top] for row, top in tops.items()}, "", start, None)
+        self.columns = list(self._columns_in(whole))
 
     def _columns_in(self, column: Column) -> Iterator[Column]:
         """A column and all those inside it, in the order of the page."""
@@ -101,14 +108,12 @@ class Alignment:
         for step, cells in found.items():
             if not self._is_landmark(step):
                 for last, split in split_siblings(step, cells, self._rivals(step, found)).items():
-                    yield from self._columns_in(
-                        Column(split, last, f"{column.path} > {last}".strip(), column)
-                    )
+                    path = f"{column.path} > {last}".strip()
+                    yield from self._columns_in(Column(split, last, path, column))
             elif step not in self.met:
                 self.met.add(step)
-                yield from self._columns_in(
-                    Column(self.by_step[step], step, f"{self.start} {step}".strip(), column)
-                )
+                path = f"{self.start} {step}".strip()
+                yield from self._columns_in(Column(self.by_step[step], step, path, column))
 
     def _step_to(self, part: Element) -> str:
         """Its best class is in the most rows, has a meaning, and is on the fewest other parts."""
@@ -135,11 +140,8 @@ class Alignment:
         ]
 
     def _is_landmark(self, step: str) -> bool:
-        is_telling = (
-            step in _SPEAKING_TAGS
-            or step == self.any_heading
-            or ("." in step and step in self.by_step and not is_about_looks(step))
-        )
+        has_meaning = re.search(r"[.\[]", step) and step in self.by_step and not is_about_looks(step)
+        is_telling = step in _SPEAKING_TAGS or step == self.any_heading or bool(has_meaning)
         return is_telling and self.totals[step] == len(self.by_step[step])
 
     def selector(self, column: Column) -> str:

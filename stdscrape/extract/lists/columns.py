@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, count
 from typing import Union
@@ -15,7 +16,8 @@ from .alignment import Alignment, Column
 from .groups import HEADING_TAGS, second_halves
 from .labels import label_of, labelled_texts, labels_text
 from .naming import holds_dates, names_for
-from .prices import has_two_sums, holds_prices, is_sum, price_names
+from .prices import has_two_sums, holds_prices, price_names
+from .siblings import is_sum
 
 FoundFields = dict[str, Union[str, list[str]]]
 
@@ -28,7 +30,8 @@ _NO_DATA = (
     r"|(?<![a-z])sr(?![a-z])|screen-?reader|visually-?hidden"
 )
 _BADGE = r"badge|(?<!price.)label|tag|flag|ribbon|sale|sold|stock|status|new|hit|promo|featured|sponsor"
-_NO_PICTURE = r"(?i)avatar|icon\b|profile"
+_TITLE_CLASS = r"(?i)title|headline|subject|(?<!user)name"
+_NO_PICTURE = r"(?i)avatar|icon\b|profile|rating|stars"
 
 
 def find_fields(rows: list[Element]) -> FoundFields:
@@ -38,10 +41,10 @@ def find_fields(rows: list[Element]) -> FoundFields:
     seconds = set(second_halves(rows))
     rows = _sample(rows)
     halves = [Alignment(dict(enumerate(rows)), "")]
-    if after := {
-        n: second for n, row in enumerate(rows) if (second := row.next_sibling) and second in seconds
-    }:
-        halves.append(Alignment(after, "+ " + css_name(next(iter(after.values())).name)))
+    after = {n: second for n, row in enumerate(rows) if (second := row.next_sibling) and second in seconds}
+    if after:
+        tag = Counter(second.name for second in after.values()).most_common(1)[0][0]
+        halves.append(Alignment({n: after[n] for n in after if after[n].name == tag}, "+ " + css_name(tag)))
     half_of = {column: half for half in halves for column in half.columns}
     # A part that few rows have is a field only if its class says what it is, or it is a price.
     common = {
@@ -57,15 +60,15 @@ def find_fields(rows: list[Element]) -> FoundFields:
     fields: FoundFields = {}
     if title:
         fields["title"] = half_of[title].selector(title) or "."
-        if whole := next(
-            (column for column in columns if title in column.lineage and _is_cut_short(column)), None
-        ):
+        in_title = [column for column in columns if title in column.lineage]
+        if whole := next(filter(_is_cut_short, in_title), None):
             fields["title"] = half_of[whole].selector(whole) + "@title"
     if link := _main_link(columns, title):
         fields["link"] = half_of[link].selector(link) + "@href"
     if image := _main_image(columns):
         fields["image"] = half_of[image[0]].selector(image[0]) + image[1]
-    rest = [column for column in texts if not (title and _is_part_of_title(column, title))]
+    headings = [above for above in title.lineage if above.tag in HEADING_TAGS] if title else []
+    rest = [column for column in texts if column is not title and column not in headings]
     prices = price_names(rest)
 
     def field_for(parts: list[Column]) -> str:
@@ -85,8 +88,9 @@ def find_fields(rows: list[Element]) -> FoundFields:
             field = field_for([column])
         if name:
             fields[name] = [field] if column.is_many else field
-    for name, field in labelled_texts(halves[0]).items():
-        fields.setdefault(name, field)
+    for half in halves:
+        for name, field in labelled_texts(half).items():
+            fields.setdefault("title_2" if name == "title" and title else name, field)
     return fields or {"text": "."}
 
 
@@ -101,7 +105,7 @@ def _narrow_to_bare_sum(column: Column) -> bool:
     """In `<p><del>$9</del> $5</p>` the price has no element of its own. Make just that the column's value."""
     if column.is_many or not any(part.children and has_two_sums(part.text) for part in column.firsts):
         return False
-    if re.search(r":(?:not|is|contains|nth-last)", column.path):  # `Column.xpath` cannot say these
+    if re.search(r":(?:not|is|contains)", column.path):  # `Column.xpath` cannot say these
         return False
     whole, column.values = column.values, {}
     for row, [part] in column.cells.items():
@@ -123,10 +127,6 @@ def _is_cut_short(column: Column) -> bool:
     return is_cut and all(whole.startswith(text.rstrip(".… ")) for text, whole in pairs)
 
 
-def _is_part_of_title(column: Column, title: Column) -> bool:
-    return column is title or (column in title.lineage and column.tag in HEADING_TAGS)
-
-
 def _free_name(column: Column, names: Iterable[str], taken: set[str], rows: int) -> str:
     """The first of its names that is not taken, or else one with a number. "" if it is not worth a column."""
     tried = []
@@ -146,11 +146,9 @@ def _text_columns(columns: list[Column], rows: int, bare: list[Column]) -> list[
     """Those that hold a value, but not repeats of another, or words in a value that is kept."""
     kept: list[Column] = []
     for column in columns:
-        if (
-            len(kept) == _MOST_FIELDS
-            or not (column in bare or _is_one_value(column))
-            or _says_nothing(column, rows)
-        ):
+        if len(kept) == _MOST_FIELDS:
+            break
+        if not (column in bare or _is_one_value(column)) or _says_nothing(column, rows):
             continue
         values = column.values.items()
         is_repeat = not _is_headed(column) and any(
@@ -184,11 +182,8 @@ def _says_nothing(column: Column, rows: int) -> bool:
     if all(text.endswith(":") or re.fullmatch(r"[.,]\d\d", text) for text in texts):  # a label, or cents
         return True
     is_clicked = re.search("btn|button", classes) and len(texts) <= min(3, rows / 2)
-    is_badge = (
-        re.search(_BADGE, f"{classes} {min(texts).lower()}")
-        and len(column.values) <= 0.8 * rows
-        and column.tag != "a"
-    )
+    is_optional = len(column.values) <= 0.8 * rows
+    is_badge = is_optional and column.tag != "a" and re.search(_BADGE, f"{classes} {min(texts).lower()}")
     is_constant = len(texts) == 1 and rows > 1 and not is_badge and not _is_headed(column)
     return bool(is_clicked or is_constant) and not holds_prices(column)
 
@@ -224,18 +219,14 @@ def _title_marks(column: Column, rows: int) -> tuple[int, bool, float]:
     if len(column.values) < 0.6 * rows or len(texts) < 0.3 * rows or column.is_many:
         return 0, False, 0
     length = sum(map(len, texts)) / len(texts)
-    marks = (
-        any(above.tag in HEADING_TAGS or above.tag == "dt" for above in column.lineage[:3]),
-        any(
-            re.search(r"(?i)title|headline|subject|(?<!user)name", above.class_name)
-            for above in column.lineage[:2]
-        ),
-        any(above.tag == "a" for above in column.lineage) and length < 200,
-    )
+    is_heading = any(above.tag in HEADING_TAGS or above.tag == "dt" for above in column.lineage[:3])
+    is_called_title = any(re.search(_TITLE_CLASS, above.class_name) for above in column.lineage[:2])
+    is_link = any(above.tag == "a" for above in column.lineage) and length < 200
+    marks = is_heading + is_called_title + is_link
     is_labelled = len({text.partition(": ")[0] for text in texts}) == 1 < len(texts)  # "Item number: 17"
-    if any(marks) and (is_labelled or holds_prices(column) or holds_dates(column)):
+    if marks and (is_labelled or holds_prices(column) or holds_dates(column)):
         return 0, False, 0
-    return sum(marks), marks[0], min(length, 30)
+    return marks, is_heading, min(length, 30)
 
 
 def _may_be_title(column: Column, rows: int) -> bool:

@@ -122,10 +122,8 @@ def _belong_together(one: Tally, other: Tally) -> bool:
 def _is_no_data(row: Tally) -> bool:
     """One cell across a table is a pager or a subheading. A first row that is all in bold has the headings."""
     is_first = row.parent is not None and row is row.parent.children[0]
-    return len(row.children) == 1 or (
-        is_first
-        and all([part.node.name for part in cell.children] in (["b"], ["strong"]) for cell in row.children)
-    )
+    is_bold = ([part.node.name for part in cell.children] in (["b"], ["strong"]) for cell in row.children)
+    return len(row.children) == 1 or (is_first and all(is_bold))
 
 
 def elements_of(tallies: list[Tally]) -> list[Element]:

@@ -22,10 +22,9 @@ def labelled_texts(rows: Alignment) -> dict[str, str]:
     fields = {}
     for (tag, text), count in Counter((css_name(label.name), label.text) for label in labels).items():
         if len(rows.tops) / 4 <= count <= len(rows.tops):
-            innermost = (
-                f":not(:has({tag}))" if tag in ("span", "div") else ""
-            )  # those around it have its text too
-            fields[as_name(text)] = f'{tag}:contains("{text}"){innermost}::text-after'
+            # The elements around the label have its text too.
+            innermost = f":not(:has({tag}))" if tag in ("span", "div") else ""
+            fields[as_name(text)] = f'{rows.start} {tag}:contains("{text}"){innermost}::text-after'.strip()
     return fields
 
 

@@ -8,22 +8,16 @@ from decimal import Decimal
 from ...values.numbers import parse_price
 from .alignment import Column
 from .labels import label_of
+from .siblings import is_sum
 
-_CURRENCY = r"[$¢-¥₠-₿円元]|^(?:USD|EUR|GBP|CHF|zł|kr\.?|Kč|руб\.?)$"
 _FORMER_PRICE = (
     r"(?i)(?<![a-z])(?:old|was\b|uvp)|before|compare|cross|strike|through|original|[rs]rp|^(?:del|s)\b"
 )
 # In a sum's class or its text: it is a saving, a charge on top, or a price by weight.
 _OTHER_SUM = (
-    r"(?i)\b(?:save|saving|shipping|delivery|versand|off\b|ex(?:cl)?\.? (?:tax|vat))|unit.?price"
+    r"(?i)\b(?:save|saving|shipping|delivery|deposit|versand|off\b|ex(?:cl)?\.? (?:tax|vat))|unit.?price"
     r"|^[-−+]|/ ?\d* ?(?:k?g|lb|m?l)\b"
 )
-
-
-def is_sum(text: str) -> bool:
-    """`parse_price` takes any word beside the number for its currency, even "reviews"."""
-    price = parse_price(text)
-    return bool(price and re.search(_CURRENCY, price.currency or ""))
 
 
 def holds_prices(column: Column, longest: int = 30) -> bool:
@@ -55,11 +49,12 @@ def price_names(columns: list[Column]) -> dict[Column, str]:
     names = {column: "" for column in amounts if any(_is_piece(column, other) for other in amounts)}
     price: dict[int, Decimal] = {}  # by row
     reduced: set[int] = set()  # the rows that have an old price
-    for column in sorted(
-        [column for column in amounts if column not in names],
-        key=lambda column: (_is_former(column), _is_other_sum(column), -len(amounts[column])),
-    ):
-        if price and _is_other_sum(column) and not _is_former(column):
+    sums = [column for column in amounts if column not in names]
+    plain = [column for column in sums if not _is_other_sum(column) and not _is_former(column)]
+    main = [column for column in plain if not any(_is_instalment(column, full, amounts) for full in plain)]
+    sums.sort(key=lambda column: (_is_former(column), column not in main, -len(amounts[column])))
+    for column in sums:
+        if price and column not in main and not _is_former(column):
             continue
         own = amounts[column]
         pairs = [(own[row], price[row]) for row in own if row in price]
@@ -68,6 +63,8 @@ def price_names(columns: list[Column]) -> dict[Column, str]:
             price.update(own)
         elif pairs and all(amount == other for amount, other in pairs):
             names[column] = ""
+        elif _ends_range(column) and all(high >= low for high, low in pairs):
+            names[column] = "max_price"
         elif _is_former(column) or _is_higher(pairs):
             if reduced.isdisjoint(own):
                 names[column] = "old_price"
@@ -80,6 +77,25 @@ def price_names(columns: list[Column]) -> dict[Column, str]:
 def _is_higher(pairs: list[tuple[Decimal, Decimal]]) -> bool:
     """As an old price is. A sum that is always many times the other is of another kind."""
     return all(own >= other for own, other in pairs) and any(own < 5 * other for own, other in pairs)
+
+
+def _is_instalment(column: Column, full: Column, amounts: dict[Column, dict[int, Decimal]]) -> bool:
+    """In any language, it is at most a third of the full sum, and takes more words: "or $9 a month"."""
+    own, whole = amounts[column], amounts[full]
+    is_fraction = sum(3 * own[row] <= whole.get(row, 0) for row in own) > 0.8 * len(own)
+    return is_fraction and _letters_round(column, full) > _letters_round(full, column)
+
+
+def _letters_round(column: Column, apart_from: Column) -> int:
+    lines = [above.firsts[0].text for above in column.lineage[:2] if above not in apart_from.lineage]
+    return max((sum(map(str.isalpha, line)) for line in lines if len(line) < 50), default=0)
+
+
+def _ends_range(column: Column) -> bool:
+    """Whether it is the $9 of "$5 – $9"."""
+    part = column.firsts[0]
+    pattern = r"\d\D{0,5}(?:[-–—~〜]|\b(?:to|bis|à|tot))\s*" + re.escape(part.text)
+    return not _is_former(column) and any(re.search(pattern, up.text) for up in list(part.ancestors())[:2])
 
 
 def _has_own_name(column: Column) -> bool:

@@ -41,10 +41,12 @@ def ranked_groups(root: Node) -> list[Candidate]:
         _weigh(group, _second_halves(group, tally_of), _worst_place(group[0], page, places), page)
         for group in repeated_groups(page)
     ]
+    items = {item for candidate in found if candidate.is_answer for item in candidate.tallies}
     kept: list[Candidate] = []
     taken: set[Tally] = set()
     for candidate in sorted(found, key=lambda candidate: (not candidate.is_answer, -candidate.score)):
-        if len(kept) < 10 and candidate.tallies[0] not in taken:
+        is_new = len(kept) < 10 and candidate.tallies[0] not in taken
+        if is_new and not _are_sections(candidate.tallies, items):
             kept.append(candidate)
             inside = candidate.tallies + candidate.seconds
             for tally in inside:
@@ -54,6 +56,15 @@ def ranked_groups(root: Node) -> list[Candidate]:
                 while tally.parent and tally.parent not in taken:
                     taken.add(tally := tally.parent)
     return kept
+
+
+def _are_sections(group: list[Tally], items: set[Tally]) -> bool:
+    """Whether each is just a heading over items that begin with a link, as a team's name is over its jobs."""
+    children = [child for tally in group for child in tally.children]
+    near = [part for child in children for part in ([child] if child in items else child.children)]
+    inner = [part for part in near if part in items and len(part.children) > 1 and part.children[0].links]
+    has_all = sum(part.links + part.images for part in inner) == sum(one.links + one.images for one in group)
+    return len(inner) > 2 * len(group) and has_all and all(tally.headings for tally in group)
 
 
 def _worst_place(tally: Tally, page: Tally, known: dict[Tally | None, float]) -> float:
@@ -72,9 +83,8 @@ def _place(tally: Tally, page: Tally) -> float:
     if not isinstance(node, Element) or tally is page or node.name in ("html", "body", "main"):
         return 1
     if node.name in _AROUND_TAGS or node.get("role") in ("navigation", "contentinfo", "banner"):
-        return (
-            0.1 if tally.linked_letters > 0.6 * tally.letters or tally.letters < 0.6 * page.letters else 0.5
-        )
+        is_most_of_page = tally.letters >= 0.6 * page.letters
+        return 0.5 if is_most_of_page and tally.linked_letters <= 0.6 * tally.letters else 0.1
     if tally.texts < 4 or tally.letters > 0.6 * page.letters:  # most of the page is not beside it
         return 1
     words = f"{node.get('id', '')} {node.get('class', '')}".lower()
@@ -101,15 +111,14 @@ def _weigh(group: list[Tally], seconds: list[Tally], place: float, page: Tally) 
     name = group[0].node.name
     # A menu is short links and no more, or lists of them. A page that is little else is an index.
     is_links = in_links > 0.85 and letters < 25 * links and texts * count < 1.5 * links and pictured < 0.5
+    is_card = headed > 0.9 and links < 3 * count and texts * count >= links + count  # name, town, website
     is_table = name == "tr" and texts > 2
     is_index = count >= 10 and (letters > 0.5 * page.letters or is_table)
     # A story's headings have more after them than the one paragraph that would make a pair.
-    are_pairs = seconds and letters > 0.8 * sum(
-        holder.letters for holder in {tally.parent for tally in group} if holder
-    )
-    is_prose = (
-        name in _PROSE_TAGS and not are_pairs and (linked < 0.9 or in_links < 0.15 or texts < 2 or count < 4)
-    )
+    holders = {tally.parent for tally in group if tally.parent}
+    are_pairs = seconds and letters > 0.8 * sum(holder.letters for holder in holders)
+    is_little_linked = linked < 0.9 or in_links < 0.15
+    is_prose = name in _PROSE_TAGS and not are_pairs and (is_little_linked or texts < 2 or count < 4)
     features = {
         "many": 1 - 1.6 / count,
         "alike": sum(map(likeness, group, group[1:])) / (count - 1),
@@ -117,7 +126,7 @@ def _weigh(group: list[Tally], seconds: list[Tally], place: float, page: Tally) 
         "linked": 0.4 + 0.6 * linked,
         "titled or pictured": 0.6 + 0.2 * headed + 0.2 * pictured,
         "place": place,
-        "not a menu": 1 if is_table and is_index or not is_links else 0.2 if is_index else 0.1,
+        "not a menu": 1 if is_table and is_index or is_card or not is_links else 0.2 if is_index else 0.1,
         "not prose": 0.1 if is_prose else 1,
     }
     # Only so much of an item counts, so that twenty goods outweigh the five rows that hold them.

@@ -7,13 +7,22 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from itertools import chain
 
 from ...query.paths import class_steps
 from ...tree.nodes import Element
+from ...values.numbers import parse_price
 
 Cells = dict[int, list[Element]]  # by the number of their row
 
+_CURRENCY = r"[$¢-¥₠-₿円元]|^(?:USD|EUR|GBP|CHF|zł|kr\.?|Kč|руб\.?)$"
 _LABEL = r"[^\W\d][\w /()-]{1,30}"
+
+
+def is_sum(text: str) -> bool:
+    """`parse_price` takes any word beside the number for its currency, even "reviews"."""
+    price = parse_price(text)
+    return bool(price and re.search(_CURRENCY, price.currency or ""))
 
 
 def split_siblings(step: str, cells: Cells, rivals: list[str]) -> dict[str, Cells]:
@@ -54,9 +63,8 @@ def _by_label(step: str, cells: Cells) -> dict[Element, str]:
     labels = {part: _label(step, part) for parts in cells.values() for part in parts}
     counts = Counter(labels.values())
     in_rows = Counter(label for parts in cells.values() for label in {labels[part] for part in parts})
-    usual = [
-        label for label in counts if label[0] and counts[label] == in_rows[label] > max(1, len(cells) / 8)
-    ]
+    too_few = max(1, len(cells) / 8)
+    usual = [label for label in counts if label[0] and counts[label] == in_rows[label] > too_few]
     steps = {}
     for words, pattern in usual:
         # "Year" must not find "Year built".
@@ -67,11 +75,12 @@ def _by_label(step: str, cells: Cells) -> dict[Element, str]:
 
 def _label(step: str, part: Element) -> tuple[str, str]:
     """A part's label, or ""; and a step to the part, with a * where the label's test goes."""
-    before, first = part.previous_sibling, next(iter(part.children), None)
+    before = part.previous_sibling
+    headings = [child for child in part.children[:2] if child.name in ("th", "dt")]  # it may follow its value
     if part.name == "dd" and before and before.name == "dt":
         words, pattern = before.text, f"dt* + {step}"
-    elif first and first.name in ("th", "dt"):
-        words, pattern = first.text, f"{step}:has(> {first.name}*)"
+    elif headings:
+        words, pattern = headings[0].text, f"{step}:has(> {headings[0].name}*)"
     elif part.name == "dt":
         words, pattern = part.text, f"{step}*"
     else:
@@ -98,19 +107,33 @@ def _by_place(step: str, cells: Cells, unlike: str) -> dict[str, Cells]:
     parts = [part for row in cells.values() for part in row]
     tag = parts[0].name
     is_open_ended = max(sizes) > 4 or (len(sizes) > 1 and sizes[1] < 0.8 * len(cells))
-    if is_open_ended and (tag in ("a", "li", "p", "label") or "." in step) and tag not in ("td", "img"):
+    is_range = max(sizes) == 2 and all(is_sum(part.text) for part in parts)
+    may_be_many = (tag in ("a", "li", "p", "label") or "." in step) and tag not in ("td", "img")
+    if is_open_ended and may_be_many and not is_range:
         if max(sizes) > 4 or not any(len(part.children) > 2 or part.find("img") for part in parts):
             return {step + unlike: cells}
     if len(parts) == len(cells):
         return {step + unlike: cells}
-    # Where a first cell reaches down, the rows below begin further right, so count from the end.
-    from_end = len(sizes) > 1 and any(row[0].get("rowspan", "1") != "1" for row in cells.values())
+    # Count from the end where some rows lack an early part, as those below a cell that reaches down do.
+    has_span = any(row[0].get("rowspan", "1") != "1" for row in cells.values())
+    is_end_better = has_span if tag == "td" else _mixture(cells, True) < _mixture(cells, False)
+    from_end = len(sizes) > 1 and is_end_better
     by_place: dict[int, Cells] = {}
     for row, siblings in cells.items():
         for part in siblings:
             by_place.setdefault(_place_of(part, from_end), {})[row] = [part]
     nth = "nth-last-of-type" if from_end else "nth-of-type"
     return {f"{step}:{nth}({place}){unlike}": by_place[place] for place in sorted(by_place, reverse=from_end)}
+
+
+def _mixture(cells: Cells, from_end: bool) -> int:
+    """How many unlike parts would share columns. The words round a number tell, and a picture's folder."""
+    kinds = set()
+    for part in chain(*cells.values()):
+        words = re.sub(r"[\d.,]", "", part.text) if re.search(r"\d", part.text) else ""
+        folder = (part.find("img") or part).get("src", "").rpartition("/")[0]
+        kinds.add((_place_of(part, from_end), words, folder))
+    return len(kinds)
 
 
 def _place_of(element: Element, from_end: bool) -> int:
