@@ -147,7 +147,7 @@ def hook_steps(element: Element) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _class_steps(name: str, classes: str) -> tuple[str, ...]:
-    return tuple(f"{css_name(name)}.{css_name(word)}" for word in _stable(split_words(classes))[:8])
+    return tuple(f"{css_name(name)}.{css_name(word)}" for word in _stable(split_words(classes))[:32])
 
 
 @lru_cache(maxsize=4096)

@@ -432,3 +432,14 @@ def test_a_stray_element_after_the_first_term_loses_no_description():
     pairs = [f"<dt><a href=/{n}>{name}</a></dt><dd>All about {name}</dd>" for n, name in enumerate(NAMES)]
     page = between_menus(f"<dl><dt><a href=/x>Oat cake</a></dt><p>To come</p>{''.join(pairs)}</dl>")
     assert ss.records(page, "dt")[2]["text"] == "All about Plum jam"
+
+
+@pytest.mark.parametrize("padding", ["", " ".join("abcdefgh")])
+def test_the_order_and_number_of_classes_empty_no_column(padding):
+    parts = f"<div class='unit part'>Kind {{0}}</div><div class='part {padding} unit'>Town {{0}}</div>"
+    assert list(second_row(parts.format).values())[2:] == ["Kind 1", "Town 1"]
+
+
+def test_a_part_that_mentions_a_label_is_not_lost():
+    found = second_row("<p>No. {0}, see Size: below<p>Size: {0} kg".format)
+    assert list(found.values())[2:] == ["No. 1, see Size: below", "Size: 1 kg"]

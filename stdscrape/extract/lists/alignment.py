@@ -86,8 +86,8 @@ class Alignment:
             self.by_step[self.any_heading] = dict(sorted(headings.items()))
         self.totals = {step: sum(map(len, cells.values())) for step, cells in self.by_step.items()}
         self.ranks = {
-            step: (-len(cells), is_about_looks(step), self.totals[step])
-            for step, cells in self.by_step.items()
+            step: (-len(cells), is_about_looks(step), self.totals[step], order)
+            for order, (step, cells) in enumerate(self.by_step.items())
         }
         self.start = start
         self.met: set[str] = set()  # the landmarks that have a column

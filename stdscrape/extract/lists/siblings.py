@@ -67,6 +67,8 @@ def _by_label(step: str, cells: Cells) -> dict[Element, str]:
     usual = [label for label in counts if label[0] and counts[label] == in_rows[label] > too_few]
     steps = {}
     for words, pattern in usual:
+        if any(words in part.text and not labels[part][0] for part in labels):
+            continue  # :contains() would also find a part that only mentions it
         # "Year" must not find "Year built".
         longer = [f':not(:contains("{other}"))' for other, _ in counts if words in other and words != other]
         steps[words, pattern] = pattern.replace("*", f':contains("{words}")' + "".join(longer))
