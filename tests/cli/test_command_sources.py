@@ -100,7 +100,7 @@ def test_one_page_commands_follow_an_immediate_refresh(serve, seconds, heading):
 
 @pytest.mark.parametrize("command", ["crawl", "select"])
 def test_pages_that_were_read_do_not_pile_up_in_memory(serve, command):
-    page = f"<h1>Tea</h1><script>{'x' * 200_000}</script>"
+    page = f"<h1>Tea</h1><script>{'x' * 200_000}</script>" + "<br>" * 60  # the collector counts objects
     paths = [f"/p/{n}" for n in range(200)]
     server = serve({"/": links(*paths), **dict.fromkeys(paths, page)})
     urls = [server.url + path for path in paths]
