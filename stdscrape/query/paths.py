@@ -141,7 +141,10 @@ def class_steps(element: Element) -> tuple[str, ...]:
 
 def hook_steps(element: Element) -> tuple[str, ...]:
     """Such as `b[data-testid=price]`. Where a build tool makes the classes, a site's own tests use these."""
-    names = [name for name in _HOOKS if name in element and _stable([element[name]])]
+    attrs = element.attrs
+    if attrs.keys().isdisjoint(_HOOKS):
+        return ()
+    names = [name for name in _HOOKS if name in attrs and _stable([attrs[name]])]
     return tuple(f"{css_name(element.name)}[{name}={css_name(element[name])}]" for name in names)
 
 

@@ -36,6 +36,7 @@ _SCALE = re.compile(rf"(?!m\.)\s?(?:[万亿億](?![万亿億])|(?i:{'|'.join(_SC
 _SMALL_WORDS = (
     "à ab and at da de ea for für in now nur od of off on or per por pro to von was от до за".split()
 )
+_SURE_CURRENCY = r"[$¢-¥₠-₿円元]|^(?:USD|EUR|GBP|CHF|zł|kr\.?|Kč|руб\.?)$"
 _LONGEST = 100  # characters in a number; Python would take long over thousands of digits
 
 
@@ -100,6 +101,12 @@ def parse_price(text: str, *, decimal: str | None = None) -> Price | None:
         if sureness == 3:
             break
     return best[1] if best else None
+
+
+def is_sum(text: str) -> bool:
+    """Whether it is surely money. `parse_price` takes any word beside the number for its currency."""
+    price = parse_price(text)
+    return bool(price and re.search(_SURE_CURRENCY, price.currency or ""))
 
 
 def check_decimal(decimal: str | None) -> None:

@@ -11,13 +11,13 @@ from typing import Union
 from ...query.paths import css_name
 from ...tree.display import BLOCKS
 from ...tree.nodes import Element
+from ...values.numbers import is_sum
 from ..links import image_url, url_resolver
 from .alignment import Alignment, Column
 from .groups import HEADING_TAGS, second_halves
 from .labels import label_of, labelled_texts, labels_text
 from .naming import holds_dates, names_for
 from .prices import has_two_sums, holds_prices, price_names
-from .siblings import is_sum
 
 FoundFields = dict[str, Union[str, list[str]]]
 
@@ -103,7 +103,9 @@ def _sample(rows: list[Element]) -> list[Element]:
 
 def _narrow_to_bare_sum(column: Column) -> bool:
     """In `<p><del>$9</del> $5</p>` the price has no element of its own. Make just that the column's value."""
-    if column.is_many or not any(part.children and has_two_sums(part.text) for part in column.firsts):
+    if column.is_many or not any(map(_has_own_digits, column.firsts)):
+        return False
+    if not any(part.children and has_two_sums(part.text) for part in column.firsts):
         return False
     if re.search(r":(?:not|is|contains)", column.path):  # `Column.xpath` cannot say these
         return False
@@ -116,6 +118,11 @@ def _narrow_to_bare_sum(column: Column) -> bool:
         return True
     column.values = whole
     return False
+
+
+def _has_own_digits(element: Element) -> bool:
+    texts = [node for node in element.nodes if type(node) is str and not node.isspace()]
+    return any(len(text.split()) < 6 and re.search(r"\d", text) for text in texts)
 
 
 def _is_cut_short(column: Column) -> bool:

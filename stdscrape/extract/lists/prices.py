@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
-from ...values.numbers import parse_price
+from ...values.numbers import is_sum, parse_price
 from .alignment import Column
 from .labels import label_of
-from .siblings import is_sum
 
 _FORMER_PRICE = (
     r"(?i)(?<![a-z])(?:old|was\b|uvp)|before|compare|cross|strike|through|original|[rs]rp|^(?:del|s)\b"

@@ -11,18 +11,11 @@ from itertools import chain
 
 from ...query.paths import class_steps
 from ...tree.nodes import Element
-from ...values.numbers import parse_price
+from ...values.numbers import is_sum
 
 Cells = dict[int, list[Element]]  # by the number of their row
 
-_CURRENCY = r"[$¢-¥₠-₿円元]|^(?:USD|EUR|GBP|CHF|zł|kr\.?|Kč|руб\.?)$"
 _LABEL = r"[^\W\d][\w /()-]{1,30}"
-
-
-def is_sum(text: str) -> bool:
-    """`parse_price` takes any word beside the number for its currency, even "reviews"."""
-    price = parse_price(text)
-    return bool(price and re.search(_CURRENCY, price.currency or ""))
 
 
 def split_siblings(step: str, cells: Cells, rivals: list[str]) -> dict[str, Cells]:
