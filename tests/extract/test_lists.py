@@ -6,6 +6,7 @@ import pytest
 from samples import MENU, NAMES, SHOP, between_menus, good
 
 import stdscrape as ss
+from stdscrape.extract.lists.columns import _sample
 
 
 def test_the_main_list_is_first_and_its_fields_are_named():
@@ -188,6 +189,11 @@ def test_an_empty_element_among_the_items_is_no_row():
 def test_deep_and_wide_pages():
     assert titles("<div>" * 5000 + SHOP) == NAMES
     assert len(ss.records("<ul>" + "<li><b>a</b> b" * 20_000)) == 20_000
+
+
+def test_rows_that_hold_the_rest_of_the_list_are_not_all_read_for_fields():
+    rows = ss.parse("<div class=row><b>a</b><i>b</i>" * 2000).select(".row")
+    assert 0 < sum(len(row.descendants()) for row in _sample(rows)) <= 20_000
 
 
 def test_cards_that_are_one_link_each_are_no_menu():

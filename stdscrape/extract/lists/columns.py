@@ -23,6 +23,7 @@ FoundFields = dict[str, Union[str, list[str]]]
 
 _SAMPLE = 40  # how many rows are read, spread over the list
 _MOST_MEASURED = 500  # rows may be inside each other, and then to measure all would take quadratic time
+_MOST_PARTS = 20_000  # in all the rows that are read
 _MOST_FIELDS = 60
 _STRESS = frozenset("b strong i em u mark font span".split())
 _NO_DATA = (
@@ -98,7 +99,12 @@ def _sample(rows: list[Element]) -> list[Element]:
     """Rows from all over the list, and one of each size: the one item on sale has more parts."""
     by_size = {len(row.descendants()): row for row in rows[:_MOST_MEASURED]}
     chosen = {*rows[:: len(rows) // _SAMPLE + 1], *list(by_size.values())[:_SAMPLE]}
-    return [row for row in rows if row in chosen]
+    sizes = {row: len(row.descendants()) for row in rows if row in chosen}
+    total = sum(sizes.values())
+    for row in sorted(sizes, key=sizes.__getitem__, reverse=True)[:-2]:  # the biggest may hold the rest
+        if total > _MOST_PARTS:
+            total -= sizes.pop(row)
+    return list(sizes)
 
 
 def _narrow_to_bare_sum(column: Column) -> bool:
