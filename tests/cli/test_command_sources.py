@@ -7,9 +7,12 @@ from pathlib import Path
 
 import pytest
 from commands import QUICK, python, run
+from conftest import EDITION
 from sites import links
 
 from fixtures.server import Reply
+
+needs_modules = pytest.mark.skipif(bool(EDITION), reason="its script imports the package's own modules")
 
 
 def test_a_guessed_encoding_is_named():
@@ -98,6 +101,7 @@ def test_one_page_commands_follow_an_immediate_refresh(serve, seconds, heading):
         assert (done.returncode, json.loads(done.out)) == (0, {"name": heading})
 
 
+@needs_modules
 @pytest.mark.parametrize("command", ["crawl", "select"])
 def test_pages_that_were_read_do_not_pile_up_in_memory(serve, command):
     page = f"<h1>Tea</h1><script>{'x' * 200_000}</script>" + "<br>" * 60  # the collector counts objects
@@ -115,6 +119,7 @@ def test_pages_that_were_read_do_not_pile_up_in_memory(serve, command):
     assert status == 0 and peak < 30_000_000  # the pages are 40 MB
 
 
+@needs_modules
 @pytest.mark.parametrize(("jobs", "parses"), [(1, 3), (2, 0)])
 def test_the_search_for_error_pages_parses_nothing_again(serve, jobs, parses):
     server = serve({"/a": "<h1>Tea</h1>", "*": "<p>Hello"})
