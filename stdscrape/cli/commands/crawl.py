@@ -8,6 +8,7 @@ from typing import Any
 from ...crawl.crawler import Crawler
 from ...crawl.page import Page
 from ...crawl.report import Report
+from ...crawl.scope import www_forms
 from ...errors import ParseError, ScrapeError, brief
 from ...extract.metadata import page_title
 from ...net.request import web_url
@@ -121,7 +122,7 @@ def _make_crawler(args: Args, read: Callable[[Page], Any]) -> Crawler:
         state=args.state,
         replay=args.replay,
         allow_failures=args.allow_failures,
-        session=open_session(args, [*starts, *map(_www_twin, starts)]),
+        session=open_session(args, [*starts, *_www_origins(starts)]),
     )
     columns = ["--article"] if args.article else args.field
     crawler.label = "\n".join([*args.match, args.rows or "", *columns])
@@ -137,11 +138,9 @@ def _make_crawler(args: Args, read: Callable[[Page], Any]) -> Crawler:
     return crawler
 
 
-def _www_twin(url: str) -> str:
+def _www_origins(urls: list[str]) -> list[str]:
     """A site's www form is in a crawl's scope, and so gets its login too."""
-    parts = split_url(url)
-    twin = parts.authority[4:] if parts.authority.startswith("www.") else "www." + parts.authority
-    return f"{parts.scheme}://{twin}/"
+    return [f"{split_url(url).scheme}://{host}/" for url in urls for host in www_forms(url)]
 
 
 def _with_progress(crawler: Crawler) -> Iterator[Any]:
