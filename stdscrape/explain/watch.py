@@ -13,8 +13,8 @@ from typing import NamedTuple
 from ..encoding.markup import SPACE, ascii_lower
 from ..html.builder import TreeBuilder
 from ..html.modes import AFTER_AFTER_BODY, AFTER_BODY, IN_BODY, IN_TEMPLATE, Attrs, Mode
-from ..html.stack import HEADINGS
 from ..html.tokenizer import Tokenizer
+from ..tree.display import HEADINGS
 from ..tree.nodes import Document, Element
 from .history import Change, History, plain_name
 from .tokens import Token, misreading, rules_for

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from ..encoding.markup import SPACE
 from ..tree.controls import input_type
+from ..tree.display import HEADINGS
 from ..tree.nodes import Element
 from .builder import TreeBuilder
 from .foreign_rules import insert_foreign
 from .formatting import adoption_agency, reopen_formatting
 from .modes import AFTER_BODY, HEAD_TAGS, IN_BODY, IN_FRAMESET, IN_HEAD, IN_TABLE, Attrs
-from .stack import BUTTON_SCOPE, HEADINGS, LIST_ITEM_SCOPE, SCOPE, SPECIAL
+from .stack import BUTTON_SCOPE, LIST_ITEM_SCOPE, SCOPE, SPECIAL
 
 _BLOCK_TAGS = """address article aside blockquote center details dialog dir div dl fieldset
     figcaption figure footer header hgroup main menu nav ol search section summary ul"""

@@ -15,11 +15,11 @@ from collections.abc import Collection
 
 from ..errors import LimitError
 from ..limits import MAX_REPAIRS
+from ..tree.display import HEADINGS
 from ..tree.nodes import Element
 
 MATH_TEXT_POINTS = frozenset(["math mi", "math mo", "math mn", "math ms", "math mtext"])
 SVG_HTML_POINTS = frozenset(["svg foreignObject", "svg desc", "svg title"])
-HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 
 # A scope is named by the elements that an end tag cannot reach past.
 SCOPE = (

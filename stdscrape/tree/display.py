@@ -23,6 +23,7 @@ BLOCKS = frozenset(
     listing main menu nav ol optgroup option p plaintext pre search section summary table tbody
     text textarea tfoot thead tr ul xmp mtr""".split()
 )
+HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 CELLS = ("td", "th", "mtd")
 PREFORMATTED = frozenset("pre listing plaintext xmp textarea script style".split())
 NEVER_SHOWN = frozenset(

@@ -9,6 +9,7 @@ from typing import Any
 from ...tree.display import (
     BLOCKS,
     CELLS,
+    HEADINGS,
     NAMES_WITH_RULES,
     NEVER_SHOWN,
     PLAIN,
@@ -24,7 +25,6 @@ _ITEMS = frozenset(["li", "dt", "dd"])  # their text is their list's
 _BOX_NAMES = (BLOCKS - _ITEMS) | {*CELLS, "button", "noscript", "label"}
 _EDGES = ("nav", "aside", "footer")  # outside <main> and <article>, these are the site's
 _NEVER_STORY = NEVER_SHOWN | {"select", "textarea", "input", "svg"}
-_HEADING_NAMES = ("h1", "h2", "h3", "h4", "h5", "h6")
 _HEADING_CONTROL = r"[¶§#🔗]|\[[^\d\]]{4,40}\]"  # a link to the section, or a wiki's "[edit]"
 
 
@@ -161,7 +161,7 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
             elif type(node) is Element and node.name not in _NEVER_STORY:
                 if node.name in ("img", "hr") and not (has_text or has_pictures):
                     continue
-                if original.name in _HEADING_NAMES and _is_control(node):
+                if original.name in HEADINGS and _is_control(node):
                     continue
                 twin = _twin_of(node, parent)  # even an empty one parts the text before it from that after
                 if node in needed:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from operator import mul
 
+from ...tree.display import HEADINGS
 from .boxes import LISTS, Box
 from .features import GOOD_HINTS, SENTENCE_ENDS, SUBHEADINGS, Features, first_look, second_look
 from .weights import FEATURE_WEIGHTS
 
-_HEADINGS = ("h1", *SUBHEADINGS)
 _NOTICE = re.compile(
     r"(?i)uses? cookies|cookies.{0,120}(?:personali[sz]|advertis|werbung|consent|einwillig)"
     r"|(?:enable|requires?|turn on) javascript|javascript (?:is (?:dis|req)|enabled|must)|loading(?:\.\.\.|…)"
@@ -36,7 +36,7 @@ def chosen_blocks(boxes: list[Box], title: str | None) -> list[Box]:
     unlinked = sum(len(box.text) - box.linked for box in kept)
     while kept and (kept[-1].node.name in SUBHEADINGS or 0.9 * kept[-1].size < kept[-1].links < unlinked):
         kept.pop()
-    body = [box for box in kept if box.node.name not in _HEADINGS]
+    body = [box for box in kept if box.node.name not in HEADINGS]
     return kept if _has_something_to_read(body) and not _is_notice(body, blocks) else []
 
 
@@ -59,7 +59,7 @@ def _is_never_body(box: Box, title: str | None) -> bool:
     name = box.node.name
     if name == "button" and len(box.text) < 25:  # a longer one is often a question that opens its answer
         return box.parent.node.name not in SUBHEADINGS
-    return name in _HEADINGS and box.text == title
+    return name in HEADINGS and box.text == title
 
 
 def _has_something_to_read(body: list[Box]) -> bool:

@@ -12,14 +12,13 @@ from functools import cached_property
 
 from ...query.css.compiler import select_among
 from ...query.paths import class_steps, class_test, css_name, hook_steps, is_about_looks
-from ...tree.display import is_shown
+from ...tree.display import HEADINGS, is_shown
 from ...tree.nodes import Element
-from .groups import HEADING_TAGS
 from .siblings import Cells, join_states, split_siblings
 
 _DEEPEST, _MOST_CHILDREN = 16, 60  # the levels that are read, and the children of each part
 _NO_FIELD = frozenset("select svg noscript button br input".split())
-_SPEAKING_TAGS = HEADING_TAGS | {"img", "time", "address", "cite"}
+_SPEAKING_TAGS = HEADINGS | {"img", "time", "address", "cite"}
 
 
 class Column:
@@ -78,7 +77,7 @@ class Alignment:
                 for step in (part.name, *self.steps[part]):
                     self.by_step.setdefault(step, {}).setdefault(row, []).append(part)
         # A lead story has a bigger heading than the rest. If no row has two, all are one column.
-        levels = sorted(HEADING_TAGS & self.by_step.keys())
+        levels = sorted(HEADINGS & self.by_step.keys())
         headings = {row: parts for level in levels for row, parts in self.by_step[level].items()}
         self.any_heading = ""
         if len(levels) > 1 and len(headings) == sum(len(self.by_step[level]) for level in levels):
@@ -117,9 +116,9 @@ class Alignment:
 
     def _step_to(self, part: Element) -> str:
         """Its best class is in the most rows, has a meaning, and is on the fewest other parts."""
-        if part.name in HEADING_TAGS and self.any_heading and self._is_landmark(self.any_heading):
+        if part.name in HEADINGS and self.any_heading and self._is_landmark(self.any_heading):
             return self.any_heading
-        if not (steps := self.steps[part]) or (part.name in HEADING_TAGS and self._is_landmark(part.name)):
+        if not (steps := self.steps[part]) or (part.name in HEADINGS and self._is_landmark(part.name)):
             return css_name(part.name)
         return min(steps, key=self.ranks.__getitem__)
 

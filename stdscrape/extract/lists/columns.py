@@ -9,12 +9,12 @@ from itertools import chain, count
 from typing import Union
 
 from ...query.paths import css_name
-from ...tree.display import BLOCKS
+from ...tree.display import BLOCKS, HEADINGS
 from ...tree.nodes import Element
 from ...values.numbers import is_sum
 from ..links import image_url, url_resolver
 from .alignment import Alignment, Column
-from .groups import HEADING_TAGS, second_halves
+from .groups import second_halves
 from .labels import label_of, labelled_texts, labels_text
 from .naming import holds_dates, names_for
 from .prices import has_two_sums, holds_prices, price_names
@@ -68,7 +68,7 @@ def find_fields(rows: list[Element]) -> FoundFields:
         fields["link"] = half_of[link].selector(link) + "@href"
     if image := _main_image(columns):
         fields["image"] = half_of[image[0]].selector(image[0]) + image[1]
-    headings = [above for above in title.lineage if above.tag in HEADING_TAGS] if title else []
+    headings = [above for above in title.lineage if above.tag in HEADINGS] if title else []
     rest = [column for column in texts if column is not title and column not in headings]
     prices = price_names(rest)
 
@@ -204,7 +204,7 @@ def _says_nothing(column: Column, rows: int) -> bool:
 def _is_one_value(column: Column) -> bool:
     """Whether its text is to be read whole, and is not just the sum of its parts and their labels."""
     parts = [part for first in column.firsts for part in first.children]
-    if not parts or column.is_many or column.tag in HEADING_TAGS or column.tag in ("del", "ins"):
+    if not parts or column.is_many or column.tag in HEADINGS or column.tag in ("del", "ins"):
         return True
     if len(set(filter(None, map(_own_words, column.firsts)))) > 1:
         return True
@@ -232,7 +232,7 @@ def _title_marks(column: Column, rows: int) -> tuple[int, bool, float]:
     if len(column.values) < 0.6 * rows or len(texts) < 0.3 * rows or column.is_many:
         return 0, False, 0
     length = sum(map(len, texts)) / len(texts)
-    is_heading = any(above.tag in HEADING_TAGS or above.tag == "dt" for above in column.lineage[:3])
+    is_heading = any(above.tag in HEADINGS or above.tag == "dt" for above in column.lineage[:3])
     is_called_title = any(re.search(_TITLE_CLASS, above.class_name) for above in column.lineage[:2])
     is_link = any(above.tag == "a" for above in column.lineage) and length < 200
     marks = is_heading + is_called_title + is_link

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 import re
 
-from ...tree.display import NAMES_WITH_RULES, is_shown, mentions_style
+from ...tree.display import HEADINGS, NAMES_WITH_RULES, is_shown, mentions_style
 from ...tree.nodes import Element, Node
 from ...tree.relatives import next_of
 
-HEADING_TAGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 _NO_CONTENT = frozenset("select svg".split())
 _FIRST_CLASS = re.compile(r"""class[\s="']+([^\s"'\d]+)""")
 
@@ -51,7 +50,7 @@ def measure(root: Node) -> list[Tally]:
             tally.links, tally.linked_letters = 1, tally.letters
         elif name == "img":
             tally.images = 1
-        elif name in HEADING_TAGS:
+        elif name in HEADINGS:
             tally.headings += 1
         # Kinds share the 1,024 bits, so that a page with very many cannot make the numbers huge.
         tally.shape |= bits.get(tally.kind) or bits.setdefault(tally.kind, 1 << len(bits) % 1024)
@@ -133,7 +132,7 @@ def elements_of(tallies: list[Tally]) -> list[Element]:
 def second_halves(rows: list[Element]) -> list[Element]:
     """Where items are pairs: the <dd> after each <dt>, or the like after each heading or table row."""
     name = rows[0].name
-    if name not in ("dt", "tr") and name not in HEADING_TAGS:
+    if name not in ("dt", "tr") and name not in HEADINGS:
         return []
     members = set(rows)
     seconds = [after for after in next_of(rows) if after not in members and after.nodes]

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from ...query.paths import class_steps, is_about_looks
+from ...tree.display import HEADINGS
 from ...values.dates import parse_date
 from .alignment import Column
-from .groups import HEADING_TAGS
 from .labels import as_name, inner_label, label_of, usual
 
 _BY_TAG = {"time": "date", "address": "address", "cite": "source"}
@@ -52,7 +52,7 @@ def names_for(column: Column) -> Iterator[str]:
         first = above.firsts[0]
         # A heading is found by its tag, and its last class is the likeliest to be its own.
         classes = [step.partition(".")[2] for step in class_steps(first) if not is_about_looks(step)]
-        own_class = classes[-1] if classes and above.tag in HEADING_TAGS else above.class_name
+        own_class = classes[-1] if classes and above.tag in HEADINGS else above.class_name
         if name := _name_from(first.get("itemprop") or own_class):
             yield name
 

@@ -9,10 +9,11 @@ import re
 from math import prod
 from typing import NamedTuple
 
+from ...tree.display import HEADINGS
 from ...tree.nodes import Element, Node
-from .groups import HEADING_TAGS, Tally, elements_of, likeness, measure, repeated_groups, second_halves
+from .groups import Tally, elements_of, likeness, measure, repeated_groups, second_halves
 
-_PROSE_TAGS = HEADING_TAGS | frozenset("p ul ol span b i em strong code td th".split())
+_PROSE_TAGS = HEADINGS | frozenset("p ul ol span b i em strong code td th".split())
 _AROUND_TAGS = frozenset("nav aside footer header menu dialog".split())
 _AROUND_WORDS = re.compile(
     r"nav(?:bar|igation)?\b|menu|footer|side-?bar|breadcrumb|pagina|pager|filter|facet|cookie|consent|dropdown"
