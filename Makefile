@@ -32,7 +32,7 @@ test-one-file: .venv/ready
 
 # The readers, without the public test sets.
 test-quick: .venv/ready
-	STDSCRAPE_CORPUS=none .venv/bin/python -m pytest -q $(addprefix tests/,encoding url values tree query html extract feeds)
+	STDSCRAPE_CORPUS=none .venv/bin/python -m pytest -q $(addprefix tests/,encoding url values tree query html extract feeds guess)
 
 # The package, and then the one-file library, in which a name may be missing or have two types.
 lint: .venv-lint/ready

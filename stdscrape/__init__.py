@@ -19,10 +19,6 @@ from .version import __version__ as __version__
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from .crawl.crawler import Crawler as Crawler
-    from .crawl.page import Page as Page
-    from .crawl.paginate import paginate as paginate
-    from .crawl.report import Report as Report
-    from .crawl.robots import Robots as Robots
     from .crawl.sitemaps import walk_sitemap as walk_sitemap
     from .encoding.charset import Decoded as Decoded, decode as decode
     from .errors import (
@@ -36,23 +32,27 @@ if TYPE_CHECKING:
         SelectorError as SelectorError,
     )
     from .export.save import save as save
-    from .extract.article.reader import Article as Article, article as article
     from .extract.embedded import embedded_json as embedded_json
     from .extract.forms import Form as Form, forms as forms
     from .extract.links import Image as Image, Link as Link, images as images, links as links
-    from .extract.lists.finder import ItemList as ItemList, lists as lists
     from .extract.markdown.blocks import markdown as markdown
     from .extract.metadata import Metadata as Metadata, metadata as metadata
-    from .extract.next_page import next_page as next_page
-    from .extract.records import records as records
     from .extract.tables.reader import Table as Table, tables as tables
     from .feeds.feed import parse_feed as parse_feed
     from .feeds.model import Enclosure as Enclosure, Entry as Entry, Feed as Feed
     from .feeds.sitemap import SitemapEntry as SitemapEntry, parse_sitemap as parse_sitemap
+    from .guess.article.reader import Article as Article, article as article
+    from .guess.lists.finder import ItemList as ItemList, lists as lists
+    from .guess.next_page import next_page as next_page
     from .html.parser import parse as parse, parse_fragment as parse_fragment
     from .html.treeparser import TreeParser as TreeParser
+    from .jobs.records import records as records
     from .net.response import Response as Response
     from .net.session import Session as Session, get as get, post as post
+    from .paging.paginate import paginate as paginate
+    from .runs.page import Page as Page
+    from .runs.report import Report as Report
+    from .runs.robots import Robots as Robots
     from .tree.nodes import Document as Document, Element as Element
     from .url.resolve import resolve_url as resolve_url
     from .values.dates import parse_date as parse_date
@@ -73,25 +73,25 @@ PUBLIC_MODULES = {
     "values.typed": "typed",
     "extract.tables.reader": "tables Table",
     "extract.links": "links images Link Image",
-    "extract.records": "records",
-    "extract.lists.finder": "lists ItemList",
-    "extract.next_page": "next_page",
+    "jobs.records": "records",
+    "guess.lists.finder": "lists ItemList",
+    "guess.next_page": "next_page",
     "extract.forms": "forms Form",
     "extract.metadata": "metadata Metadata",
     "extract.embedded": "embedded_json",
     "extract.markdown.blocks": "markdown",
-    "extract.article.reader": "article Article",
+    "guess.article.reader": "article Article",
     "feeds.feed": "parse_feed",
     "feeds.model": "Feed Entry Enclosure",
     "feeds.sitemap": "parse_sitemap SitemapEntry",
     "net.response": "Response",
     "net.session": "Session get post",
     "export.save": "save",
-    "crawl.robots": "Robots",
+    "runs.robots": "Robots",
     "crawl.crawler": "Crawler",
-    "crawl.page": "Page",
-    "crawl.report": "Report",
-    "crawl.paginate": "paginate",
+    "runs.page": "Page",
+    "runs.report": "Report",
+    "paging.paginate": "paginate",
     "crawl.sitemaps": "walk_sitemap",
 }
 _MODULE_OF = {name: module for module, names in PUBLIC_MODULES.items() for name in names.split()}

@@ -16,7 +16,10 @@ PACKAGE = ROOT / "stdscrape"
 LAYERS = [
     "cli __main__",
     "explain bundle",
-    "crawl",
+    "jobs",
+    "crawl paging",
+    "runs",
+    "guess",
     "net export",
     "extract feeds",
     "html xml",

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext
 from typing import Any
 
-from ..crawl.fetcher import only_text
-from ..crawl.page import Page
-from ..crawl.scope import url_key
 from ..crawl.shelf import Shelf
 from ..errors import ParseError
 from ..extract.links import url_resolver
-from ..extract.records import is_xpath, records, split_attribute
+from ..extract.records import is_xpath, split_attribute
+from ..jobs.records import records
+from ..runs.fetcher import only_text
+from ..runs.page import Page
+from ..runs.scope import url_key
 from ..tree.nodes import Document
 from ..url.resolve import is_web
 from .command import UsageError

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ..crawl.error_pages import (
+from ..crawl.fingerprints import fingerprint
+from ..errors import ParseError
+from ..runs.error_pages import (
     SAME_EMPTY_PAGE,
     EmptyPages,
     apology,
@@ -10,10 +12,8 @@ from ..crawl.error_pages import (
     is_only_apology,
     says_no_results,
 )
-from ..crawl.fingerprints import fingerprint
-from ..crawl.outcome import Outcome, Result
-from ..crawl.page import Page
-from ..errors import ParseError
+from ..runs.outcome import Outcome, Result
+from ..runs.page import Page
 from .inputs import Records
 
 

@@ -8,19 +8,19 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl
 
-from ..crawl.fetcher import Fetcher
 from ..limits import MAX_BYTES
 from ..net.body import with_params
 from ..net.request import Call, web_url
 from ..net.session import Session
 from ..net.transport import LOG
+from ..runs.fetcher import Fetcher
 from ..source import read_file
 from ..url.resolve import absolute, is_web, split_url
 from .command import Args, UsageError
 from .terminal import note
 
 if TYPE_CHECKING:
-    from ..crawl.robots import Robots
+    from ..runs.robots import Robots
 
 
 class LineHandler(logging.Handler):
@@ -100,7 +100,7 @@ def _split_all(texts: list[str], sign: str, flag: str) -> list[tuple[str, str]]:
 
 def robots_for(args: Args, words: list[str]) -> Iterator[tuple[str, Robots, str]]:
     """Each URL with its site's rules, and the agent to ask about."""
-    from ..crawl.robots import Robots
+    from ..runs.robots import Robots
 
     session = open_session(args, words)
     known: dict[str, Robots] = {}

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..extract.records import is_xpath, records, split_attribute
+from ..extract.records import is_xpath, split_attribute
+from ..jobs.records import records
 from ..tree.nodes import Document
 from .command import UsageError
 from .inputs import Records, nothing_found

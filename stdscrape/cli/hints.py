@@ -2,7 +2,7 @@
 
 import re
 
-from ..explain.hints import content_elsewhere
+from ..extract.hints import content_elsewhere
 from ..tree.nodes import Document
 
 _SHORT_PAGE = 3000  # characters. Longer pages have a login box or a cookie banner beside their content.

@@ -15,8 +15,8 @@ from ..url.masking import mask_url
 from .terminal import note
 
 if TYPE_CHECKING:
-    from ..crawl.page import Page
     from ..net.response import Response
+    from ..runs.page import Page
     from ..tree.nodes import Document
 
 Records = list[Any]
@@ -75,7 +75,7 @@ class Input:
 
 def nothing_found(document: Document, selector: str, problem: str = "", as_xpath: bool = False) -> Nothing:
     """The error for a selector that matched nothing, with the likely cause."""
-    from ..explain.hints import why_no_match
+    from ..extract.hints import why_no_match
 
     problem = problem or f"nothing matches {brief(selector)!r}"
     return Nothing(why_no_match(problem, document, selector, as_xpath))

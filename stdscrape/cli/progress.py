@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ..crawl.report import Report
+from ..runs.report import Report
 
 
 @contextmanager

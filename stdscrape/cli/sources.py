@@ -16,10 +16,10 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Optional
 
-from ..crawl.outcome import Outcome, Result
-from ..crawl.report import Report
 from ..encoding.charset import named_encoding
 from ..errors import ScrapeError, SelectorError, counted
+from ..runs.outcome import Outcome, Result
+from ..runs.report import Report
 from ..url.masking import mask_url
 from .command import Args, UsageError, protect_inputs
 from .inputs import Input, Nothing, Records, expand_wildcards, is_url, read_named_file
@@ -27,9 +27,9 @@ from .output import emit
 from .terminal import note
 
 if TYPE_CHECKING:
-    from ..crawl.fetcher import Fetcher
-    from ..crawl.page import Page
     from ..net.request import Call
+    from ..runs.fetcher import Fetcher
+    from ..runs.page import Page
 
 Reader = Callable[[Input, Args], Records]  # gives a page's records, or raises Nothing
 # Gives a text for each of a list's rows, where the records alone do not tell them apart.
@@ -175,7 +175,7 @@ class Sources:
 
     def _read_list(self, word: str, read: Reader, row_texts: RowTexts | None) -> Iterator[Batch]:
         """The pager asks for each page's rows, as they tell it whether the list goes on."""
-        from ..crawl.paginate import PagedList
+        from ..paging.paginate import PagedList
         from .progress import showing_progress
 
         args = self.args
@@ -265,7 +265,7 @@ def _read_source(read: Reader, args: Args, is_judged: bool, source: Input) -> _R
     except Nothing as error:
         nothing = Nothing(*error.args)  # without the traceback, which holds the tree
     if is_judged and not isinstance(source.source, bytes):
-        from ..crawl.page import Page
+        from ..runs.page import Page
         from .empty_sources import fingerprint_if_empty
 
         page = Page(source.source)

@@ -14,12 +14,12 @@ from ..files import FilePath
 from ..net.request import web_url
 from ..net.session import Session
 from ..net.transport import LOG
+from ..runs.fetcher import Fetcher
+from ..runs.report import Report
+from ..runs.scope import Scope
 from ..url.masking import mask_url
-from .fetcher import Fetcher
-from .report import Report
 from .rules import Handler, Route, Rules
 from .run import Run
-from .scope import Scope
 
 if TYPE_CHECKING:
     from .state import State

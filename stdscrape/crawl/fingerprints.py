@@ -7,10 +7,10 @@ import re
 
 from ..extract.embedded import embedded_json
 from ..extract.links import linked_urls
+from ..runs.page import Page
+from ..runs.scope import DOUBTFUL_ID, query_grows, url_key
 from ..tree.nodes import Document
 from ..values.jsontext import lists_in
-from .page import Page
-from .scope import DOUBTFUL_ID, query_grows, url_key
 
 
 def gist_of(document: Document, text: str) -> str:

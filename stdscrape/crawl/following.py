@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 
 from ..extract.links import linked_urls, rel_of
+from ..runs.fetcher import Fetcher
+from ..runs.page import Page, refresh_of
+from ..runs.scope import query_grows
 from ..url.resolve import absolute, is_web, split_url
-from .fetcher import Fetcher
 from .fingerprints import SessionIds, fingerprint
 from .frontier import Frontier
-from .page import Page, refresh_of
 from .rules import Rules
-from .scope import query_grows
 
 
 class Follower:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ..limits import MAX_CRAWL_DEPTH, MAX_SEGMENT_REPEATS, MAX_URL_LENGTH
 from ..net.trip import Trip
+from ..runs.outcome import Outcome, Result
+from ..runs.report import Report
+from ..runs.scope import Scope, path_repeats, url_key
 from ..url.resolve import split_url
-from .outcome import Outcome, Result
-from .report import Report
-from .scope import Scope, path_repeats, url_key
 
 # What the state file says of a URL that is settled, unless it gives the reason for skipping it.
 DONE, EMPTY, REDIRECTED = "done", "empty", "redirected"

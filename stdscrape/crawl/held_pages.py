@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .error_pages import SAME_EMPTY_PAGE, EmptyPages
+from ..runs.error_pages import SAME_EMPTY_PAGE, EmptyPages
 from .frontier import DONE, EMPTY, Frontier, Job, Mark
 from .rules import Rules
 

@@ -11,11 +11,11 @@ import hashlib
 from collections import Counter, deque
 from typing import Any, NamedTuple
 
+from ..runs.page import Page
+from ..runs.scope import url_key
 from ..url.resolve import is_web
 from .frontier import Frontier
-from .page import Page
 from .rules import Handler, call_handler
-from .scope import url_key
 from .shelf import Shelf
 
 

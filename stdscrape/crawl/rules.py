@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ..errors import ScrapeError
+from ..runs.page import Page
 from ..url.masking import mask_url
 from ..url.resolve import is_web
-from .page import Page
 
 Handler = Callable[[Page], Any]
 _Handler = TypeVar("_Handler", bound=Handler)

@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..errors import ScrapeError
-from .error_pages import (
+from ..runs.error_pages import (
     PROMISED_AND_EMPTY,
     apology,
     has_values,
@@ -20,17 +20,17 @@ from .error_pages import (
     is_place_for_login,
     says_no_results,
 )
-from .fetcher import Fetcher, only_text
+from ..runs.fetcher import Fetcher, only_text
+from ..runs.outcome import Outcome, Result
+from ..runs.page import NoDataYet, Page
+from ..runs.report import Report
+from ..runs.scope import Scope, url_key
 from .fingerprints import fingerprint
 from .following import Follower, page_links, turns_the_page
 from .frontier import DONE, EMPTY, REDIRECTED, REPEAT, Frontier, Job, Mark
 from .held_pages import HeldPages
-from .outcome import Outcome, Result
-from .page import NoDataYet, Page
 from .page_data import Delivery
-from .report import Report
 from .scheduler import Scheduler
-from .scope import Scope, url_key
 
 if TYPE_CHECKING:
     from .crawler import Crawler

@@ -13,11 +13,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
+from ..runs.fetcher import Fetcher, only_text
+from ..runs.outcome import Outcome
+from ..runs.workers import Workers
 from ..url.resolve import split_url
-from .fetcher import Fetcher, only_text
 from .frontier import Frontier, Job
-from .outcome import Outcome
-from .workers import Workers
 
 
 @dataclass

@@ -6,7 +6,7 @@ import os
 from typing import IO, Any
 
 from ..files import writing
-from .scope import url_key
+from ..runs.scope import url_key
 
 
 class Shelf:

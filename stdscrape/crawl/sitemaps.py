@@ -9,11 +9,11 @@ from ..errors import FetchError, LimitError, ScrapeError
 from ..feeds.sitemap import SitemapEntry, parse_sitemap
 from ..limits import MAX_SITEMAP_NESTING
 from ..net.session import Session
+from ..runs.fetcher import Fetcher
+from ..runs.outcome import Outcome, Result
+from ..runs.scope import url_key
 from ..url.masking import mask_url
 from ..url.resolve import absolute, is_web, split_url
-from .fetcher import Fetcher
-from .outcome import Outcome, Result
-from .scope import url_key
 
 
 def walk_sitemap(

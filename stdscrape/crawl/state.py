@@ -22,10 +22,10 @@ from typing import Any
 
 from ..errors import ScrapeError, require
 from ..files import STATE_APPLICATION_ID, FilePath, writing
+from ..runs.scope import url_key, www_forms
 from ..values.names import fields_of
 from .frontier import Mark
 from .page_data import Parcel
-from .scope import url_key, www_forms
 
 STATE_FORMAT = 2
 _SCHEMA = (

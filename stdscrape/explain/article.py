@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ..errors import brief, counted
-from ..extract.article.boxes import boxes_of
-from ..extract.article.byline import byline_of
-from ..extract.article.choice import chosen_blocks, score_of
-from ..extract.article.features import Features, first_look
-from ..extract.article.reader import NO_ARTICLE
-from ..extract.article.weights import FEATURE_WEIGHTS
+from ..guess.article.boxes import boxes_of
+from ..guess.article.byline import byline_of
+from ..guess.article.choice import chosen_blocks, score_of
+from ..guess.article.features import Features, first_look
+from ..guess.article.reader import NO_ARTICLE
+from ..guess.article.weights import FEATURE_WEIGHTS
 from ..tree.nodes import Document
 from .topics import Explanation
 

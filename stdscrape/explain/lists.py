@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..errors import brief
-from ..extract.lists.finder import ItemList
-from ..extract.lists.ranking import ranked_groups
+from ..guess.lists.finder import ItemList
+from ..guess.lists.ranking import ranked_groups
 from ..tree.nodes import Document
 from .topics import Explanation
 

@@ -13,17 +13,17 @@ from ..encoding.charset import charset_clues, decode
 from ..encoding.decoders import decode_as
 from ..encoding.labels import encoding_for
 from ..errors import SelectorError, brief, counted
+from ..extract.hints import why_no_match
 from ..extract.tables.reader import TableReader
 from ..query.css.compiler import parse_selector
 from ..query.xpath.compiler import step_ends
 from ..tree.nodes import Document, Element
 from ..url.masking import mask_url
-from .hints import why_no_match
 from .history import plain_name
 from .watch import WatchedBuilder
 
 if TYPE_CHECKING:
-    from ..crawl.robots import Robots
+    from ..runs.robots import Robots
 
 Explanation = Iterator[Union[str, list[list[str]]]]
 

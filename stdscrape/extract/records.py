@@ -12,7 +12,6 @@ from functools import cache, lru_cache
 from typing import Any, Union
 
 from ..errors import SelectorError
-from ..html.parser import PageSource, as_node
 from ..query.after import line_after
 from ..query.css.compiler import compile_css
 from ..tree.nodes import Document, Element, Node
@@ -29,37 +28,13 @@ _TEXT_AFTER = "::text-after"
 _XPATH_START = r"\s*(?:\.?/|\.\.|\.\s*$|\.\[|\(|@|[\w-]+\(|[\w-]+::(?!text$|attr\(|before|after))"
 
 
-def records(
-    source: PageSource, rows: str | None = None, fields: Mapping[str, Field] | None = None
-) -> list[dict[str, Any]]:
-    """A dict for each element that `rows` selects. Selectors are CSS or XPath.
-
-    A field is "h3" (its text), "a@href" (an attribute; URLs are made absolute), ["li"] (all
-    matches), "." or "@id" (the row's own), or a function of the row. No match gives None.
-    `fields` maps each column's name to its field. Without them the fields are found, and without
-    `rows` they are those of the best of `lists`. A page with no list gives no records.
-    `source` is a parsed node, or anything that `parse` takes.
-
-    >>> ss.records("<li><b>Tea</b><li>Jam", "li", {"name": "b"})
-    [{'name': 'Tea'}, {'name': None}]
-    """
-    root = as_node(source)
-    if rows is None:
-        from .lists.finder import lists
-
-        if not (found_lists := lists(root)):
-            return []
-        rows, fields = found_lists[0].rows, found_lists[0].fields if fields is None else fields
-    found = query(root, rows)
-    if fields is None:
-        from .lists.columns import find_fields
-
-        fields = find_fields(found)
+def read_fields(document: Document, rows: list[Element], fields: Mapping[str, Field]) -> list[dict[str, Any]]:
+    """A dict for each of a document's rows, with the value of each field."""
     if not isinstance(fields, Mapping):
         raise TypeError('fields is a dict from column name to selector, like {"name": "h3"}')
     inside = lru_cache(maxsize=1)(Element.descendants)  # a row is walked once for all its fields
-    readers = {name: _field_reader(field, root.document, found, inside) for name, field in fields.items()}
-    return [{name: read(row) for name, read in readers.items()} for row in found]
+    readers = {name: _field_reader(field, document, rows, inside) for name, field in fields.items()}
+    return [{name: read(row) for name, read in readers.items()} for row in rows]
 
 
 def query(root: Node, selector: str) -> list[Element]:

@@ -22,8 +22,8 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
 import stdscrape as ss  # noqa: E402
-from stdscrape.extract.article.boxes import boxes_of  # noqa: E402
-from stdscrape.extract.article.features import first_look, second_look  # noqa: E402
+from stdscrape.guess.article.boxes import boxes_of  # noqa: E402
+from stdscrape.guess.article.features import first_look, second_look  # noqa: E402
 
 PAGE_WEIGHT = {"wcxb": 1.0, "zyte": 2.0, "trafilatura": 1.0}
 words = re.compile(r"\w+").findall

@@ -8,7 +8,7 @@ import sys
 from harness import row
 
 import stdscrape as ss
-from stdscrape.extract.lists.groups import second_halves
+from stdscrape.guess.lists.groups import second_halves
 
 
 def best_rows(page, url):

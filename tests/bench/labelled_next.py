@@ -9,7 +9,7 @@ from importlib import import_module
 import harness  # noqa: F401 (it sets sys.path)
 
 import stdscrape as ss
-from stdscrape.extract.article.byline import byline_of
+from stdscrape.guess.article.byline import byline_of
 
 sys.path.insert(0, sys.argv[1])
 score = import_module("score")

@@ -7,7 +7,7 @@ from sites import crawl, crawler_of, gaps, items, links, names, paths, reasons, 
 
 import stdscrape as ss
 from fixtures.server import Reply
-from stdscrape.crawl.workers import Workers
+from stdscrape.runs.workers import Workers
 
 
 def test_requests_are_a_delay_apart_which_is_a_second_by_default(serve):

@@ -1,8 +1,8 @@
 """The `article` command: a page's main content."""
 
 from ...errors import ParseError
-from ...extract.article.reader import NO_ARTICLE, article, article_record
 from ...extract.markdown.inline import escape_markdown
+from ...guess.article.reader import NO_ARTICLE, article, article_record
 from ..command import READING, Args, command, option
 from ..hints import likely_cause
 from ..inputs import Input, Nothing, Records

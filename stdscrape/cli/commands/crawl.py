@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from ...crawl.crawler import Crawler
-from ...crawl.page import Page
-from ...crawl.report import Report
-from ...crawl.scope import www_forms
 from ...errors import ParseError, ScrapeError, brief
 from ...extract.metadata import page_title
 from ...net.request import web_url
+from ...runs.page import Page
+from ...runs.report import Report
+from ...runs.scope import www_forms
 from ...url.masking import mask_url
 from ...url.resolve import split_url
 from ..command import FOLLOWING, MAX_PAGES, OUTPUT, Args, UsageError, command, option, whole
@@ -99,7 +99,7 @@ def _read_page(reader: PageFields, args: Args, page: Page) -> list[dict[str, Any
 
 
 def _article_records(page: Page) -> list[dict[str, Any]]:
-    from ...extract.article.reader import article, article_record
+    from ...guess.article.reader import article, article_record
 
     try:
         return [article_record(article(page.document))] if page.is_html else []

@@ -6,14 +6,14 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...crawl.fetcher import Fetcher
-from ...crawl.outcome import Outcome, Result
 from ...errors import LimitError, ScrapeError, counted
 from ...extract.links import image_url, url_resolver
 from ...extract.records import attribute_value, is_xpath, query, split_attribute
 from ...net.folder import Folder
 from ...net.request import Call, web_url
 from ...net.response import Response
+from ...runs.fetcher import Fetcher
+from ...runs.outcome import Outcome, Result
 from ...url.masking import mask_url
 from ...url.resolve import is_web
 from ..command import FOLLOWING, PAGE_OPTIONS, Args, UsageError, command, option

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ...extract.records import is_xpath, query, records
+from ...extract.records import is_xpath, query
+from ...jobs.records import records
 from ...tree.nodes import Document, Element
 from ..command import PAGING, READING, Args, UsageError, command, option, whole
 from ..fields import field_words, is_unmatched, note_unmatched, parse_fields
@@ -92,7 +93,7 @@ class _Guess:
 
     def widen(self, document: Document, index: int) -> None:
         """A short page may show that `rows` is too narrow, as `li.in-stock` is where page 1 had no others."""
-        from ...extract.lists.finder import lists
+        from ...guess.lists.finder import lists
 
         if (count := len(query(document, self.rows))) < len(self.first_items):
             for found in lists(document)[: index + 1]:
@@ -102,7 +103,7 @@ class _Guess:
 
     def settle(self) -> None:
         """Find the fields again from all the pages that are held, and rewrite their records."""
-        from ...extract.lists.columns import find_fields
+        from ...guess.lists.columns import find_fields
 
         if len(self.held) > 1:
             self.fields = find_fields([row for page, _ in self.held for row in query(page, self.rows)])
@@ -155,7 +156,7 @@ class _ListReader:
 
     def row_texts(self, page: Input, found: Records) -> list[str]:
         """Two rows are the same only if all their text is, and not just the fields that were chosen."""
-        from ...crawl.contents import own_texts
+        from ...paging.contents import own_texts
 
         guess = self.current
         if guess.fields != guess.first_fields:  # a page that comes again must read as it did before
@@ -164,8 +165,8 @@ class _ListReader:
         return [f"{record} {text}" for record, text in zip(found, texts)]
 
     def _guess(self, document: Document, index: int) -> _Guess:
-        from ...extract.lists.columns import find_fields
-        from ...extract.lists.finder import lists
+        from ...guess.lists.columns import find_fields
+        from ...guess.lists.finder import lists
         from ..hints import likely_cause
 
         rows, summary = self.given_rows, "found the fields"

@@ -5,11 +5,11 @@ import html
 import sys
 from urllib.parse import quote, quote_plus
 
-from ...crawl.page import Page
 from ...encoding.decoders import encode_as
 from ...errors import ScrapeError, brief
 from ...extract.forms import Form, forms
 from ...net.response import Response
+from ...runs.page import Page
 from ...source import binary_kind
 from ...url.masking import mask_url
 from ..command import NETWORK, PAGE_OPTIONS, Args, UsageError, command, option

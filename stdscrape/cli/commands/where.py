@@ -27,7 +27,7 @@ def _where_rows(page: Input, args: Args) -> Records:
     document, text = page.document, args.words[-1]
     found = elements_showing(document, text)
     if not found:
-        from ...explain.hints import with_cause
+        from ...extract.hints import with_cause
 
         problem = f"no element shows {brief(text)!r}"
         raise Nothing(with_cause(problem, document, elements_showing, text, is_selector=False))

@@ -12,10 +12,10 @@ from urllib.parse import parse_qsl, quote_plus, unquote_plus
 from ..errors import InvalidURL
 from ..extract.links import linked_urls
 from ..net.request import Call
+from ..runs.page import Page
 from ..url.masking import mask_url
 from ..url.resolve import split_url
 from .next_link import rel_next_links
-from .page import Page
 
 _OFFSET_NAME = r"(?i).*(?:offset|skip|start(?:_?(?:at|index|row|record))?|first_?(?:result|row))\W*|from"
 _SIZE_NAME = r"(?i).*(?:limit|size|per_?page|max_?results)\W*|count|rows|num|\$?top|take"

@@ -13,13 +13,13 @@ from ..net.request import Call
 from ..net.response import Response
 from ..net.session import Session
 from ..net.transport import LOG
+from ..runs.fetcher import Fetcher
+from ..runs.outcome import Outcome, Result
+from ..runs.page import Page
 from ..url.masking import mask_url
 from .contents import Contents, JsonList, MarkupList, RowReader
-from .fetcher import Fetcher
 from .list_end import ListEnd, Promise, Stop, broken_at, ended_at_empty
 from .next_link import Linking, NextFinder
-from .outcome import Outcome, Result
-from .page import Page
 from .page_param import Numbering, Slot
 
 _MOST_EMPTY_REPLIES = 5  # in a row, from an API that each time says there is more

@@ -26,7 +26,7 @@ class _LazyMarkdown:
     def __get__(self, holder: object, owner: Any = None) -> str:
         value: Node | str = "" if holder is None else vars(holder)["markdown"]
         if isinstance(value, Node):
-            from ..markdown.blocks import markdown
+            from ...extract.markdown.blocks import markdown
 
             value = vars(holder)["markdown"] = markdown(value)
         return value

@@ -12,11 +12,11 @@ from itertools import islice
 from math import inf
 from typing import Any, NamedTuple
 
+from ..extract.links import rel_of, url_resolver
 from ..html.parser import PageSource, as_node
 from ..tree.nodes import Element, Node, with_attribute
 from ..tree.relatives import ancestors_of, self_and_descendants
-from .links import rel_of, url_resolver
-from .page_numbers import is_other_page_of_site, is_same_list, leads_back, page_number, pages_on, path_of
+from ..url.page_numbers import is_other_page_of_site, is_same_list, leads_back, page_number, pages_on, path_of
 
 _NEXT_WORD = (
     r"(?<![^\W_])(?:(?:next|weiter|vor|dalej|dále|ileri|sau|tiếp|далі)(?![a-z])|nächst|vorwärts|suivant"

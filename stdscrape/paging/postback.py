@@ -11,14 +11,14 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..extract.forms import forms
-from ..extract.next_page import is_disabled, next_rank
 from ..extract.records import query
+from ..guess.next_page import is_disabled, next_rank
 from ..net.request import Call
 from ..net.session import Session
 from ..net.submit import fill_call
+from ..runs.page import Page
 from ..tree.nodes import Element
 from ..url.resolve import is_web
-from .page import Page
 
 _POSTBACK = (
     r"""(?:__doPostBack|WebForm_PostBackOptions)\(\s*\\?['"](.{0,500}?)\\?['"]\s*,\s*\\?['"](.*?)\\?['"]"""

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import ParseError, brief
 from ..extract.links import url_resolver
-from ..extract.next_page import declared_next, guessed_next, is_disabled, next_rank
 from ..extract.records import query
+from ..guess.next_page import declared_next, guessed_next, is_disabled, next_rank
 from ..net.headers import escape_bytes
 from ..net.request import Call, trusted_origins
 from ..net.response import Response
 from ..net.session import Session
+from ..runs.page import Page
+from ..runs.scope import url_key
 from ..url.resolve import absolute, is_web, split_url
 from .list_end import Promise
-from .page import Page
-from .scope import url_key
 
 if TYPE_CHECKING:
     from .page_param import Slot

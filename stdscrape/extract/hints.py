@@ -8,11 +8,11 @@ from difflib import get_close_matches
 from itertools import islice
 
 from ..errors import ScrapeError, brief
-from ..extract.embedded import embedded_json
-from ..extract.links import url_resolver
 from ..html.parser import parse_fragment
 from ..tree.leaves import Comment
 from ..tree.nodes import Document
+from .embedded import embedded_json
+from .links import url_resolver
 
 Search = Callable[[Document, str], object]  # runs a query on a document
 

@@ -9,9 +9,9 @@ from datetime import date
 import pytest
 
 import stdscrape as ss
-from stdscrape.extract.article.boxes import boxes_of
-from stdscrape.extract.article.features import first_look, second_look
-from stdscrape.extract.article.weights import FEATURE_WEIGHTS
+from stdscrape.guess.article.boxes import boxes_of
+from stdscrape.guess.article.features import first_look, second_look
+from stdscrape.guess.article.weights import FEATURE_WEIGHTS
 
 LINES = [
     "Green tea is steamed or fired soon after it is picked, so that its leaves keep their colour.",

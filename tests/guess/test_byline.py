@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 import stdscrape as ss
-from stdscrape.extract.article.byline import byline_of
+from stdscrape.guess.article.byline import byline_of
 
 
 def byline(markup):

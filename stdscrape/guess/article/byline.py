@@ -13,11 +13,11 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ...encoding.markup import unescape
+from ...extract.metadata import json_ld_of, meta_of, page_title
 from ...tree.nodes import Element, Node
 from ...tree.relatives import self_and_descendants
 from ...tree.text import collapse
 from ...values.dates import parse_date
-from ..metadata import json_ld_of, meta_of, page_title
 
 _AUTHOR_CLUES = re.compile("auth?or|byline|username")
 _DATE_CLUES = re.compile("date|datum|publish|posted|byline")

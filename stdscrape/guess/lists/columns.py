@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from itertools import chain, count
 from typing import Union
 
+from ...extract.links import image_url, url_resolver
 from ...query.paths import css_name
 from ...tree.display import BLOCKS, HEADINGS
 from ...tree.nodes import Element
 from ...values.numbers import is_sum
-from ..links import image_url, url_resolver
 from .alignment import Alignment, Column
 from .groups import second_halves
 from .labels import label_of, labelled_texts, labels_text

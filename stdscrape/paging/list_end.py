@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 from ..errors import HTTPError, ParseError
 from ..extract.links import linked_urls
-from ..extract.page_numbers import leads_back, page_number
+from ..runs.error_pages import NO_RESULTS, PROMISED_AND_EMPTY, apology
+from ..runs.outcome import Outcome, Result
+from ..runs.page import Page
 from ..url.masking import mask_url
+from ..url.page_numbers import leads_back, page_number
 from .contents import Contents
-from .error_pages import NO_RESULTS, PROMISED_AND_EMPTY, apology
-from .outcome import Outcome, Result
-from .page import Page
 
 _NOT_UNDERSTOOD = "though the page before named a next one; a cursor needs the right param= (--page-param)"
 _NAMES_FOR_MORE = r"(?i)(?:has_?)?more|has_?next(?:_?page)?"

@@ -6,7 +6,7 @@ import pytest
 from samples import MENU, NAMES, SHOP, between_menus, good
 
 import stdscrape as ss
-from stdscrape.extract.lists.columns import _sample
+from stdscrape.guess.lists.columns import _sample
 
 
 def test_the_main_list_is_first_and_its_fields_are_named():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from math import inf
 
-from ..url.resolve import is_web, split_url
+from .resolve import is_web, split_url
 
 _PAGE_NUMBER = (
     r"(?i)(?:pag(?:e|ina)[a-z_]{0,30}(?:\d(?==))?|seite|offset|(?<![a-z])(?:p|pg|pn|index|skip|start[a-z]{0,5}))"

@@ -10,13 +10,13 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, Optional
 
+from ..crawl.fingerprints import gist_of
 from ..errors import ParseError, brief
+from ..runs.error_pages import NO_RESULTS, apology
+from ..runs.page import Page
 from ..tree.nodes import Document, Element
 from ..tree.relatives import descendants_of
 from ..values.jsontext import lists_in
-from .error_pages import NO_RESULTS, apology
-from .fingerprints import gist_of
-from .page import Page
 
 RowReader = Callable[[Page], tuple[list[Any], Optional[list[str]]]]  # a page's records, and its rows' texts
 _Kind = tuple[str, ...]  # the name of an element's parent, its own name, and its first class
