@@ -46,10 +46,11 @@ if TYPE_CHECKING:
     from .guess.next_page import next_page as next_page
     from .html.parser import parse as parse, parse_fragment as parse_fragment
     from .html.treeparser import TreeParser as TreeParser
+    from .jobs.paginate import paginate as paginate
     from .jobs.records import records as records
+    from .jobs.scrape import scrape as scrape
     from .net.response import Response as Response
     from .net.session import Session as Session, get as get, post as post
-    from .paging.paginate import paginate as paginate
     from .runs.page import Page as Page
     from .runs.report import Report as Report
     from .runs.robots import Robots as Robots
@@ -91,7 +92,8 @@ PUBLIC_MODULES = {
     "crawl.crawler": "Crawler",
     "runs.page": "Page",
     "runs.report": "Report",
-    "paging.paginate": "paginate",
+    "jobs.paginate": "paginate",
+    "jobs.scrape": "scrape",
     "crawl.sitemaps": "walk_sitemap",
 }
 _MODULE_OF = {name: module for module, names in PUBLIC_MODULES.items() for name in names.split()}

@@ -42,7 +42,7 @@ class ParseError(ScrapeError, ValueError):
 
 
 class SelectorError(ScrapeError, ValueError):
-    """A CSS selector or XPath expression that is wrong or not supported."""
+    """A CSS selector, an XPath expression or a URL pattern that is wrong or not supported."""
 
 
 class LimitError(ScrapeError):

@@ -43,8 +43,20 @@ def crawler_of(server, start="/", pattern="", **options):
     return crawler
 
 
+def records_of(crawler):
+    """All that a crawl gives. It must end in IncompleteError if, and only if, it is not whole."""
+    found = []
+    try:
+        found.extend(crawler)
+    except ss.IncompleteError:
+        assert not crawler.report.whole
+    else:
+        assert crawler.report.whole
+    return found
+
+
 def names(crawler):
-    return sorted(record["name"] for record in crawler)
+    return sorted(record["name"] for record in records_of(crawler))
 
 
 def whole_crawl(server, *where, **options):
@@ -62,7 +74,7 @@ def crawl(start, **options):
 
 
 def paths(crawler):
-    return sorted(record["path"] for record in crawler)
+    return sorted(record["path"] for record in records_of(crawler))
 
 
 def reasons(outcomes):

@@ -74,7 +74,7 @@ def test_links_lead_somewhere(path):
 def test_the_manual_covers_every_public_name():
     manual = "".join(
         (ROOT / "docs" / f"{page}.md").read_text("utf-8")
-        for page in "fetching parsing extracting records articles values saving feeds crawling".split()
+        for page in "fetching parsing extracting records articles values saving feeds scraping crawling".split()
     )
     assert [name for name in ss.__all__ if not re.search(rf"`{name}[`(]", manual)] == []
 

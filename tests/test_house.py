@@ -179,3 +179,15 @@ def test_each_public_name_loads_by_itself_and_is_known_to_type_checkers():
         node for node in ast.walk(MODULES["__init__"]) if isinstance(node, ast.ImportFrom) and node.level
     ]
     assert {alias.name for node in typed for alias in node.names} == {*ss.__all__, "__version__"}
+
+
+def test_a_job_with_explicit_selectors_imports_no_guessing(site):
+    shop, api = site.url + "/shop", site.url + "/api/reviews"
+    jobs = [
+        f"stdscrape.scrape({shop!r}, 'li.item', {{'n': 'h3'}}, next='a.next', detail='a', detail_fields={{'t': 'h1'}}, delay=0)",
+        f"stdscrape.scrape({shop!r}, 'li.item', {{'n': 'h3'}}, param='page', delay=0)",
+        f"stdscrape.scrape({api!r}, 'items', next='links.next', delay=0)",
+        "stdscrape.records('<p>a', 'p', {'n': '.'})",
+    ]
+    loaded = modules_after("; ".join(f"assert list({job})" for job in jobs))
+    assert "stdscrape.paging.more" in loaded and "stdscrape.guess" not in loaded

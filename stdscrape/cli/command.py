@@ -83,6 +83,7 @@ OUTPUT = [
     option("--no-escape-formulas", "in CSV and TSV, leave cells such as =1+1 as they are"),
     option("--append", "add to the file, and do not replace it"),
     option("--key NAME", "append; a record replaces the one that has the same value in this column"),
+    option("--allow-empty", "a list that is really empty is a result: exit 0, and write no records"),
     option("--typed", "convert columns of numbers and dates (default for .xlsx and .db)", default=None),
     option("--no-typed", "leave text as text", const=False, dest="typed", default=None),
     option("--decimal MARK", "convert, with . or , as the decimal mark", choices=[".", ","]),
@@ -106,6 +107,7 @@ NETWORK = [
     option("--proxy URL", "use this proxy, not the environment's"),
     option("--ca-file FILE", "trust these certificate authorities, not the system's"),
     option("-v --verbose", "log each request"),
+    option("-q --quiet", "print no messages, unless the command fails"),
 ]
 PAGE_OPTIONS = [
     option("--encoding NAME", "decode with this, whatever the page says"),
@@ -119,7 +121,7 @@ ALLOW_FAILURES = option(
     "--allow-failures N", "count the run as whole if up to N pages fail", type=whole, default=0
 )
 MANY = [option("-j --jobs N", "read several sources in N processes", type=whole, default=1), ALLOW_FAILURES]
-IGNORE_ROBOTS = option("--ignore-robots", "do not ask robots.txt")
+IGNORE_ROBOTS = option("--ignore-robots", "do not obey robots.txt or nofollow")
 MAX_PAGES = option("--max-pages N", "stop after N pages", type=whole)
 PAGING = [
     option(
@@ -161,7 +163,7 @@ def parse_arguments(name: str, words: list[str]) -> Args:
     )
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     parser.set_defaults(next=None, page_param=None, page_step=None, detail=None, jobs=1, allow_failures=0)
-    parser.set_defaults(data=[], param=[], output=None, append=False, key=None)
+    parser.set_defaults(data=[], param=[], output=None, append=False, key=None, quiet=False)
     fetching = parser.add_argument_group("fetching")
     for flags, settings in chosen.options:
         group = fetching if (flags, settings) in NETWORK else parser
@@ -183,6 +185,12 @@ def parse_arguments(name: str, words: list[str]) -> Args:
         parser.error(f"usage: stdscrape {chosen.usage}")
     protect_inputs(args, (getattr(args, key, None) for key in _READ_FILES))
     return args
+
+
+def split_pairs(texts: list[str], sign: str, flag: str) -> list[tuple[str, str]]:
+    if not all(sign in text for text in texts):  # it may be a secret, so it is not repeated
+        raise UsageError(f"{flag} is written NAME{sign}VALUE")
+    return [(name, value) for name, _, value in (text.partition(sign) for text in texts)]
 
 
 def protect_inputs(args: Args, inputs: Iterable[str | None]) -> None:

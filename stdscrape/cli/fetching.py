@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import logging
-import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
-from urllib.parse import parse_qsl
 
 from ..limits import MAX_BYTES
 from ..net.body import with_params
-from ..net.request import Call, web_url
+from ..net.request import web_url
 from ..net.session import Session
 from ..net.transport import LOG
 from ..runs.fetcher import Fetcher
+from ..runs.scheduler import Scheduler
 from ..source import read_file
 from ..url.resolve import absolute, is_web, split_url
-from .command import Args, UsageError
+from .command import Args, UsageError, split_pairs
 from .terminal import note
 
 if TYPE_CHECKING:
@@ -47,7 +46,7 @@ def open_session(args: Args, urls: Iterable[str]) -> Session:
         LOG.setLevel(logging.INFO if args.verbose else logging.WARNING)
     user, colon, password = (args.auth or "").partition(":")
     return Session(
-        headers={name.strip(): value for name, value in _split_all(args.header, ":", "--header")},
+        headers={name.strip(): value for name, value in split_pairs(args.header, ":", "--header")},
         auth=(user, password) if colon else args.auth,
         trust=[url for url in urls if is_web(absolute(None, url) or "")],
         timeout=args.timeout,
@@ -63,11 +62,13 @@ def open_session(args: Args, urls: Iterable[str]) -> Session:
     )
 
 
-def open_fetcher(args: Args, urls: Iterable[str], follows_links: bool) -> Fetcher:
-    """Pages that a person names are fetched as a browser would. Those that we find wait for robots.txt."""
+def scheduler_for(args: Args, urls: Iterable[str], follows_links: bool) -> Scheduler:
+    """Pages that a person names are fetched as a browser would, but a host gets one at a time unless
+    --delay is 0. Those that we find wait for robots.txt."""
     delay = polite_delay(args) if follows_links else 0.0
     obeys_robots = follows_links and not args.ignore_robots
-    return Fetcher(open_session(args, urls), delay, obeys_robots, allow_failures=args.allow_failures)
+    fetcher = Fetcher(open_session(args, urls), delay, obeys_robots, allow_failures=args.allow_failures)
+    return Scheduler(fetcher, per_host=None if args.delay == 0 else 1)
 
 
 def polite_delay(args: Args) -> float:
@@ -75,27 +76,7 @@ def polite_delay(args: Args) -> float:
 
 
 def full_url(args: Args, url: str) -> str:
-    return with_params(url, _split_all(args.param, "=", "--param"))
-
-
-def prepare_call(session: Session, args: Args, url: str) -> Call:
-    """The request for a URL that was typed, with --param and --data."""
-    call = session.prepare("POST" if args.data else "GET", full_url(args, url))
-    if len(args.data) == 1 and args.data[0].lstrip().startswith(("{", "[")):
-        call.body = args.data[0].encode()
-        call.headers["content-type"] = "application/json"
-    elif len(args.data) == 1 and re.fullmatch(r"[^\s=&]+=[^\s&]*(?:&[^\s=&]+=[^\s&]*)+", args.data[0]):
-        # As with curl, "a=1&b=2" is a body that is encoded already.
-        session.add_body(call, data=parse_qsl(args.data[0], keep_blank_values=True))
-    elif args.data:
-        session.add_body(call, data=_split_all(args.data, "=", "--data"))
-    return call
-
-
-def _split_all(texts: list[str], sign: str, flag: str) -> list[tuple[str, str]]:
-    if not all(sign in text for text in texts):  # it may be a secret, so it is not repeated
-        raise UsageError(f"{flag} is written NAME{sign}VALUE")
-    return [(name, value) for name, _, value in (text.partition(sign) for text in texts)]
+    return with_params(url, split_pairs(args.param, "=", "--param"))
 
 
 def robots_for(args: Args, words: list[str]) -> Iterator[tuple[str, Robots, str]]:

@@ -15,7 +15,7 @@ from ..errors import ScrapeError, SelectorError
 from ..url.masking import mask_url
 from ..version import __version__
 from .command import COMMAND_NAMES, UsageError, load_command, parse_arguments
-from .terminal import note
+from .terminal import note, run_quietly
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -60,7 +60,7 @@ def _dispatch(words: list[str]) -> int:
             from .listed_sources import with_listed_sources
 
             args.words = with_listed_sources(args, chosen.usage)
-        return chosen.run(args)
+        return run_quietly(lambda: chosen.run(args)) if args.quiet else chosen.run(args)
     if name in ("-V", "--version"):
         print(f"stdscrape {__version__}")
     elif name == "help" and len(words) == 2 and words[1] != "help":

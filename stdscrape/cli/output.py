@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..errors import counted
-from ..export.formats import FORMATS, Saved, escaped_note
+from ..export.formats import FORMATS, EmptyColumns, Saved, escaped_note
 from ..export.rows import Rows, UntilShortfall, cell_text, plain_records, read_rows
 from ..export.text_formats import write_json, write_text
 from .command import Args, UsageError
@@ -51,11 +51,17 @@ def output_format(args: Args) -> str:
     return format
 
 
-def emit(args: Args, records: Iterable[Any], languages: set[str] | None = None) -> int:
+def emit(
+    args: Args,
+    records: Iterable[Any],
+    languages: set[str] | None = None,
+    if_empty: EmptyColumns = lambda: None,
+) -> int:
     """Write records. Returns the exit code: 1 if there were none, or they were not all.
 
     `languages` are those of the records' pages, and may fill up as the records are read.
     """
+    if_empty = if_empty if args.allow_empty else lambda: None
     format = output_format(args)
     typist = _typist_for(args, format, languages)
     escape = not args.no_escape_formulas
@@ -64,7 +70,7 @@ def emit(args: Args, records: Iterable[Any], languages: set[str] | None = None) 
     if args.output and format not in _PLAIN_FORMATS:
         from ..export.save import SaveOptions, write_file
 
-        options = SaveOptions(format, None, args.table, escape, args.append, args.key)
+        options = SaveOptions(format, None, args.table, escape, args.append, args.key, if_empty)
         saved = write_file(records, args.output, options, typist)
     elif format in ("json", "jsonl") and not typist:  # with no header, each record goes out as it comes
         run = UntilShortfall(records)
@@ -79,17 +85,20 @@ def emit(args: Args, records: Iterable[Any], languages: set[str] | None = None) 
             elif rows.total:
                 escaped = write_text(rows, show, format, escape)
             saved = Saved(rows.total, escaped, path, rows.shortfall)
+    is_result = not saved.shortfall and (saved.records or if_empty() is not None)
+    if is_result and not saved.records and format == "json" and not args.output:
+        show("[]\n")
     if typist:
         _note_types(typist)
     if saved.escaped:
         note(escaped_note(saved.escaped, "--no-escape-formulas"))
     if args.output:
-        what = counted(saved.records, "record") if saved.records else ""
+        what = counted(saved.records, "record") if saved.records or is_result else ""
         verb = "appended" if args.append else "wrote"
         if saved.new_keys is not None:
             verb, what = "saved", f"{what} ({saved.new_keys:,} new)"
         note_saved(args.output, saved.path, what, verb)
-    return 0 if saved.records and not saved.shortfall else 1
+    return 0 if is_result else 1
 
 
 def _aligned_table(rows: Rows, args: Args) -> str:

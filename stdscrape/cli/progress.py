@@ -2,15 +2,14 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from ..runs.report import Report
 
 
-@contextmanager
-def showing_progress(report: Callable[[], Report]) -> Iterator[None]:
-    """A thread redraws the line while the block runs."""
+def with_progress(records: Iterable[Any], report: Callable[[], Report]) -> Iterator[Any]:
+    """The same records. A thread redraws the line until they end."""
     is_over = threading.Event()
 
     def draw() -> None:
@@ -24,7 +23,7 @@ def showing_progress(report: Callable[[], Report]) -> Iterator[None]:
     if sys.stderr.isatty():
         thread.start()
     try:
-        yield
+        yield from records
     finally:
         is_over.set()
         if thread.ident:

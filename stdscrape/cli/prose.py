@@ -4,7 +4,7 @@ from ..export.formats import FORMATS
 from ..export.rows import UntilShortfall
 from .command import Args
 from .output import emit_text, note_saved, output_extension
-from .sources import Reader, Sources
+from .sources import PageFunction, make_job, run_job, say_how_it_ended
 
 
 def wants_markdown(args: Args) -> bool:
@@ -16,16 +16,16 @@ def wants_records(args: Args) -> bool:
     return name == "table" or FORMATS.get(name) not in (None, "markdown")
 
 
-def emit_prose(args: Args, read: Reader) -> int:
+def emit_prose(args: Args, read: PageFunction) -> int:
     """Write the "text" of each record that `read` gives for a source. Returns the exit code."""
-    sources = Sources(args, args.words)
+    job = make_job(args, args.words, read)
     if wants_records(args):
-        return sources.emit(read)
-    rows = UntilShortfall(sources.records(sources.read_all(read)))
+        return run_job(args, job)
+    rows = UntilShortfall(job)
     texts = [
         f"==> {row['source']} <==\n{row['text']}\n" if "source" in row else row["text"] + "\n" for row in rows
     ]
     if texts and (path := emit_text(args, "\n".join(texts), not rows.shortfall)) and rows.shortfall:
         note_saved(args.output, path, "the text")
-    sources.say_how_it_ended()
+    say_how_it_ended(job)
     return 0 if texts and not rows.shortfall else 1

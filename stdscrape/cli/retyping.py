@@ -5,9 +5,9 @@ import re
 import shlex
 import sys
 
+from ..jobs.job import is_url
 from ..url.masking import is_secret_parameter, mask_url
 from .command import Args, load_command
-from .inputs import is_url
 from .secrets import secrets_pattern, without_secrets
 from .terminal import harmless
 

@@ -4,9 +4,12 @@ An escape sequence in a page could rewrite the screen or the clipboard, so contr
 are replaced.
 """
 
+import io
 import os
 import re
 import sys
+from collections.abc import Callable
+from contextlib import redirect_stderr
 
 from ..errors import brief
 
@@ -31,3 +34,14 @@ def note(message: str) -> None:
     """One line on stderr."""
     clear = "\r\x1b[K" if sys.stderr.isatty() and os.name != "nt" else ""  # any progress line
     print(f"{clear}stdscrape: {harmless(' '.join(message.splitlines()))}", file=sys.stderr)
+
+
+def run_quietly(run: Callable[[], int]) -> int:
+    """Hold back all that a command writes to stderr, and show it only if the command fails."""
+    held, status = io.StringIO(), 1
+    try:
+        with redirect_stderr(held):
+            status = run()
+    finally:
+        sys.stderr.write(held.getvalue() if status else "")
+    return status

@@ -1,11 +1,9 @@
-"""Fetching many pages, politely, and knowing whether a run got them all.
+"""Crawling a whole site. Start with the loop in run.py.
 
-fetcher.py gets one page and gives its Outcome. The crawler, a paged list and a walk of sitemaps
-all take their pages from it, and count them in a Report.
-
-    a crawl       crawler.py has its settings, and run.py its loop. That takes URLs from frontier.py
-                  by way of scheduler.py, finds more with following.py, and saves to state.py.
-    a paged list  paginate.py has its loop. next_link.py or page_param.py turns the page,
-                  contents.py reads it, and list_end.py says whether it was the last.
-    sitemaps      sitemaps.py
+crawler.py    `Crawler`: the settings, and the rules of rules.py
+run.py        the loop: fetch a page, call its handlers, queue its links, store the result
+frontier.py   the queue, and what became of every URL
+following.py  which of a page's links to follow; sitemaps.py finds more
+callbacks.py  the data and the handler that `Page.follow` sends with a link
+state.py      the file that lets a crawl resume
 """

@@ -7,16 +7,17 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Union
 
-from ..errors import ScrapeError
+from ..errors import ScrapeError, SelectorError
 from ..files import FilePath
 from ..net.request import web_url
 from ..net.session import Session
 from ..net.transport import LOG
 from ..runs.fetcher import Fetcher
 from ..runs.report import Report
-from ..runs.scope import Scope
+from ..runs.scope import Scope, url_key
+from ..url.login import is_place_for_login
 from ..url.masking import mask_url
 from .rules import Handler, Route, Rules
 from .run import Run
@@ -24,14 +25,17 @@ from .run import Run
 if TYPE_CHECKING:
     from .state import State
 
+Pattern = Union[str, "re.Pattern[str]"]
+
 
 class Crawler:
     """Follows the links that match its rules, and yields what their handlers yield.
 
     Iterating runs the crawl, and `report` then says what happened. It keeps to the start hosts
-    and any in `hosts`, obeys robots.txt, and leaves `delay` seconds between requests to a host.
+    and any in `hosts`, leaves out the URLs that match `exclude`, obeys robots.txt, and waits
+    `delay` seconds between requests to a host.
     With `state`, a file, it resumes where it stopped, and `replay` then gives the stored records.
-    A crawl with more than `allow_failures` failed pages is not whole.
+    A crawl with more than `allow_failures` failed pages is not whole, and ends in `IncompleteError`.
 
     >>> crawler = ss.Crawler("http://127.0.0.1:8000/year/2023", delay=0, per_host=1)
     >>> rule = crawler.on(r"/title/\\w+$", lambda page: {"name": page.document.find("h1").text})
@@ -49,6 +53,7 @@ class Crawler:
         max_pages: int | None = None,
         max_depth: int | None = None,
         hosts: str | Iterable[str] | None = None,
+        exclude: Pattern | Iterable[Pattern] = (),
         robots: bool = True,
         sitemaps: bool = False,
         state: FilePath | None = None,
@@ -68,30 +73,29 @@ class Crawler:
         self.state, self.session = state, session
         self.replay, self.allow_failures = replay, allow_failures
         self.rules = Rules()
+        self.exclude = [
+            _compiled(one) for one in ([exclude] if isinstance(exclude, (str, re.Pattern)) else exclude or ())
+        ]
         self.report = Report()
         self.label = ""  # anything else that tells this crawl's state file from another's
 
-    def on(self, pattern: str | re.Pattern[str], handler: Handler | None = None) -> Route:
+    def on(self, pattern: Pattern, handler: Handler | None = None) -> Route:
         """Follow the links whose URL holds this regex. As a decorator, it also names the function
         that gets those pages. The first rule that matches a page is the one that gets it."""
-        try:
-            self.rules.append(Route(re.compile(pattern), handler))
-        except re.error as error:
-            raise ScrapeError(f"{pattern!r} is not a regular expression: {error}") from None
+        self.rules.append(Route(_compiled(pattern), handler))
         return self.rules[-1]
 
     def __iter__(self) -> Iterator[Any]:
+        """Run the crawl. One that is not whole ends in `IncompleteError`, after its records."""
         yield from self._records()
-        if not self.report.whole:
-            LOG.warning("%s", self.report.shortfall())
-        elif self.report.skipped and not self.report.done:
+        self.report.require_whole()
+        if self.report.skipped and not self.report.done:
             url, reason = next(iter(self.report.skipped.items()))
             LOG.warning("the crawl got no page: %s: %s", mask_url(url), reason)
 
     def whole_records(self) -> Iterator[Any]:
-        """The same as iterating, but it ends in `IncompleteError` if the crawl is not whole."""
-        yield from self._records()
-        self.report.require_whole()
+        """The same as iterating."""
+        return iter(self)
 
     def _records(self) -> Iterator[Any]:
         self.report = Report()
@@ -99,7 +103,7 @@ class Crawler:
             session = self.session or cleanup.enter_context(Session())
             for url in self.start:
                 session.prepare("GET", url)  # the session learns what the caller named, and any login
-            scope = Scope(self.start, self.hosts)
+            scope = Scope(self.start, self.hosts, self.exclude)
             fetcher = Fetcher(
                 session,
                 self.delay,
@@ -107,6 +111,15 @@ class Crawler:
                 scope=scope,
                 per_host=self.per_host or 1,
                 allow_failures=self.allow_failures,
+            )
+            # A site has links such as "New issue" that a visitor who never logged in cannot follow.
+            has_login, starts = session.has_login, set(map(url_key, self.start))
+            fetcher.may_need_login = lambda url: (
+                not (
+                    url_key(url) in starts
+                    or self.rules.asks_for_records(url)
+                    or (has_login and not is_place_for_login(url))
+                )
             )
 
             def new_run(state: State | None) -> Run:
@@ -129,6 +142,13 @@ class Crawler:
 
     def __repr__(self) -> str:
         return f"<Crawler of {len(self.start)} start URLs, with {len(self.rules)} rules: {self.report}>"
+
+
+def _compiled(pattern: Pattern) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern)
+    except re.error as error:
+        raise SelectorError(f"{pattern!r} is not a regular expression: {error}") from None
 
 
 def _go_on(state: State, new_run: Callable[[State], Run]) -> Iterator[Any]:

@@ -1,203 +1,225 @@
-"""A crawl's books: the URLs that it has seen, those yet to fetch, and what became of the rest."""
+"""A crawl's queue, and its record of every URL that it has met."""
 
 from __future__ import annotations
 
+import re
 from collections import deque
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from enum import IntEnum
 
 from ..limits import MAX_CRAWL_DEPTH, MAX_SEGMENT_REPEATS, MAX_URL_LENGTH
-from ..net.trip import Trip
-from ..runs.outcome import Outcome, Result
 from ..runs.report import Report
+from ..runs.scheduler import Request
 from ..runs.scope import Scope, path_repeats, url_key
 from ..url.resolve import split_url
+from .callbacks import Callback
 
-# What the state file says of a URL that is settled, unless it gives the reason for skipping it.
-DONE, EMPTY, REDIRECTED = "done", "empty", "redirected"
-REPEAT = "repeat: it was read by way of another URL"
+# The status of a URL that is not pending. Any other status is the reason why it was skipped.
+DONE, REDIRECTED, FAILED = "done", "redirected", "failed"
+# A URL with one of these is queued again if it gets more to do. One that is gone or forbidden is not.
+_MAY_BE_QUEUED = ("", DONE, REDIRECTED, "depth", "nofollow", "url_repeats")
 
 
-class Job:
-    """One URL to fetch. It has a `trip` from when its turn comes. `source` is the page that links to it."""
+class RuleCall(IntEnum):
+    """A page that a link leads to goes to its rule's handler, once. This says how far that has got."""
 
-    __slots__ = ("depth", "is_begun", "leads_on", "source", "trip", "url")
+    NOT_ASKED = 0
+    DUE = 1
+    MADE = 2
+
+
+class CrawlRequest(Request):
+    """One URL of a crawl, and what is to be done with its page. `source` is the page that links to it."""
+
+    __slots__ = ("callbacks", "depth", "fingerprint", "is_queued", "read_at", "rule_call", "source", "status")
 
     def __init__(self, url: str, depth: int, source: str | None) -> None:
-        self.url = url
-        self.source = source
-        self.depth = depth
-        self.trip: Trip | None = None
-        self.is_begun = False
-        self.leads_on = False  # its page has links that were new
-
-
-class Mark(NamedTuple):
-    """What the state file keeps of a URL. With no `outcome`, it is yet to be fetched."""
-
-    url: str
-    depth: int
-    outcome: str | None = None
-    fingerprint: str | None = None
-    source: str | None = None  # the page that links to it, unless it is known to be sound
-    delivered: tuple[str, ...] = ()  # the labels of the parcels whose records are stored with this
+        super().__init__(url)
+        self.depth, self.source = depth, source
+        self.status = ""
+        self.is_queued = False
+        self.rule_call = RuleCall.NOT_ASKED
+        self.callbacks: list[Callback] = []
+        self.read_at: int | None = None  # the depth that its links were followed from
+        self.fingerprint: str | None = None  # only where URLs may hold a session id
 
     @property
-    def name(self) -> str:
-        return (self.outcome or "").partition(":")[0]
+    def status_name(self) -> str:
+        return self.status.partition(":")[0]
 
 
 class Frontier:
-    """It keeps `report` up to date, and notes each change as a Mark for the state file."""
+    """`add` URLs and `take` their requests. It keeps `report` up to date, and lists what has changed
+    in `unsaved`, for the state file."""
 
     def __init__(self, scope: Scope, report: Report, max_depth: int | None, max_pages: int | None) -> None:
-        self.scope = scope
-        self.report = report
-        self.max_depth = max_depth
-        self.max_pages = max_pages
-        self._pages_begun = 0
-        self._seen: dict[str, Job | int] = {}  # by key: the job, and once that is settled its depth
-        self._read: set[str] = set()  # the keys of the pages that were read
-        self.new_jobs: list[Job] = []  # that the scheduler has yet to take
-        self.unsaved: list[Mark] = []  # that the state file lacks
-        self.nearer: deque[Mark] = deque()  # settled URLs that a shorter way has since been found to
+        self.scope, self.report = scope, report
+        self.max_depth, self.max_pages = max_depth, max_pages
+        self.requests: dict[str, CrawlRequest] = {}  # by `url_key`
+        self.queue: deque[CrawlRequest] = deque()
+        self.put_off: dict[CrawlRequest, bool] = {}  # with whether each is still waiting
+        self.counted: set[CrawlRequest] = set()  # towards max_pages
+        self.unsaved: dict[CrawlRequest, None] = {}
 
     def knows(self, url: str, depth: int) -> bool:
-        """A quick test that spares `offer` most links: they are known, and spelt as their key."""
-        seen = self._seen.get(url, depth + 1)
-        return (seen.depth if isinstance(seen, Job) else seen) <= depth
+        """A quick test that spares `add` most links: they were added before, and are spelt as their key."""
+        request = self.requests.get(url)
+        return request is not None and request.depth <= depth and bool(request.rule_call)
 
-    def depth_of(self, url: str) -> int:
-        seen = self._seen[url_key(url)]
-        return seen.depth if isinstance(seen, Job) else seen
-
-    def offer(self, url: str, depth: int, source: str | None = None) -> bool:
-        """Queue a URL, unless it is known already or must be left out. Returns whether it is new."""
+    def request_for(self, url: str, depth: int, source: str | None) -> CrawlRequest:
         key = url_key(url)
-        if key in self._seen:
-            if not self.knows(key, depth):
-                self._bring_nearer(url, depth)
-            return False
-        parts = split_url(url)
-        url = key if key == url else parts.address
-        if parts not in self.scope:
-            self.skip(url, depth, "scope: not one of the crawl's hosts")
-        elif self.max_depth is not None and depth > self.max_depth:
-            self.skip(url, depth, f"depth: more than {self.max_depth} links from the start")
-        elif path_repeats(parts):
-            reason = f"url_repeats: one name stands in its path over {MAX_SEGMENT_REPEATS} times"
-            self.skip(url, depth, reason)
-        elif self.max_depth is None and depth > MAX_CRAWL_DEPTH:
-            reason = f"depth: more than {MAX_CRAWL_DEPTH:,} links from the start; set max_depth"
-            self.fail(url, depth, reason, source)
-        elif len(url) > MAX_URL_LENGTH:
-            self.fail(url, depth, f"url_length: over {MAX_URL_LENGTH:,} characters", source)
-        else:
-            self._seen[key] = job = Job(url, depth, source)
-            self.new_jobs.append(job)
-            self.unsaved.append(Mark(url, depth, source=source))
-            self.report.pending += 1
-            self.report.skipped.pop(url, None)  # an earlier link to it may have been nofollow
-            self.report.failed.pop(url, None)
-            return True
-        return False
+        if key not in self.requests:
+            self.requests[key] = CrawlRequest(key if key == url else split_url(url).address, depth, source)
+        return self.requests[key]
 
-    def _bring_nearer(self, url: str, depth: int) -> None:
-        """A page that failed at first, or is on a slow host, may show a shorter way to a known URL.
-        More of what lies beyond that URL is then within max_depth."""
-        key, address = url_key(url), split_url(url).address
-        if isinstance(job := self._seen[key], Job):
-            job.depth = depth
+    def add(self, url: str, depth: int, source: str | None = None, callback: Callback | None = None) -> bool:
+        """Ask for a page, for a callback or else for its rule. Returns whether there is anything new to do."""
+        request = self.request_for(url, depth, source)
+        is_new = callback is not None or not request.rule_call
+        if callback:
+            request.callbacks.append(callback)
+        elif is_new:
+            request.rule_call = RuleCall.DUE
+        self.update(request, depth, is_new)
+        return is_new and request.is_queued
+
+    def update(self, request: CrawlRequest, depth: int, has_work: bool = False) -> None:
+        """Queue a request that has work to do. So has one that proves to be nearer the start than we
+        thought: more of what lies beyond it is then within max_depth."""
+        if depth < request.depth:
+            request.depth = depth
+            has_work = has_work or self.max_depth is not None
+        if has_work:
+            self.unsaved[request] = None
+            if not request.is_queued and request.status_name in _MAY_BE_QUEUED:
+                self.enqueue(request)
+
+    def enqueue(self, request: CrawlRequest) -> None:
+        url, depth = split_url(request.url), request.depth
+        if reason := self.scope.objection(url):
+            self.settle(request, reason)
+        elif self.max_depth is not None and depth > self.max_depth:
+            self.settle(request, f"depth: more than {self.max_depth} links from the start")
+        elif path_repeats(url):
+            self.settle(request, f"url_repeats: one name stands in its path over {MAX_SEGMENT_REPEATS} times")
+        elif self.max_depth is None and depth > MAX_CRAWL_DEPTH:
+            self.fail(request, f"depth: more than {MAX_CRAWL_DEPTH:,} links from the start; set max_depth")
+        elif len(request.url) > MAX_URL_LENGTH:
+            self.fail(request, f"url_length: over {MAX_URL_LENGTH:,} characters")
         else:
-            self._seen[key] = depth
-            if self.max_depth:
-                self.nearer.append(Mark(address, depth))
-        if self.max_depth:  # the fragment gives it a row of its own, which a later run takes as a link
-            self.unsaved.append(Mark(address + "#nearer", depth))
+            self.settle(request, "")
+            request.is_queued = True
+            self.report.pending += 1
+            if request.read_at is not None:  # max_pages has counted it already
+                self.queue.appendleft(request)
+            else:
+                self.queue.append(request)
 
     def decline(self, url: str, depth: int, reason: str) -> None:
         """Leave a link out. Another link to the same URL may yet be followed."""
-        address = split_url(url).address
-        if url_key(url) not in self._seen and address not in self.report.skipped:
-            self.skip(address, depth, reason)
+        if url_key(url) not in self.requests:
+            self.settle(self.request_for(url, depth, None), reason)
 
     @property
-    def is_full(self) -> bool:
-        return self.max_pages is not None and self._pages_begun >= self.max_pages
+    def room(self) -> float:
+        """How many more pages max_pages allows."""
+        return float("inf") if self.max_pages is None else self.max_pages - len(self.counted)
 
-    @property
-    def has_enough(self) -> bool:
-        """Whether more URLs are waiting than max_pages has room for."""
-        return self.max_pages is not None and self._pages_begun + self.report.pending > self.max_pages
+    def take(self, should_wait: Callable[[CrawlRequest], bool]) -> Iterator[CrawlRequest]:
+        """The queued requests, as far as max_pages allows. One that should wait is put off, but only once."""
+        while self.queue and (self.room > 0 or self.queue[0].read_at is not None):
+            request = self.queue.popleft()
+            if request not in self.put_off and should_wait(request):
+                self.put_off[request] = True
+                continue
+            if request.read_at is None:
+                self.counted.add(request)
+            request.outcome, request.was_sent = None, False
+            request.rank = request.depth if self.max_depth else 0  # a page in flight may show a shorter way
+            yield request
 
-    @property
-    def has_work(self) -> bool:
-        return self.report.pending > 0 and not self.is_full
+    def wake(self) -> bool:
+        """Queue the requests that were put off. Returns whether there were any."""
+        waiting = [request for request, is_waiting in self.put_off.items() if is_waiting]
+        self.put_off = dict.fromkeys(waiting, False)
+        self.queue += waiting
+        return bool(waiting)
 
-    def objection(self, job: Job, trip: Trip) -> Outcome | None:
-        """The outcome, if there is no need for the trip's next request.
+    def is_repeat(self, request: Request, url: str) -> bool:
+        """Whether the page at `url`, which a request has reached, has had all that the request would do to it."""
+        assert isinstance(request, CrawlRequest)
+        page = self.requests.get(url_key(url))
+        if page is None or page.read_at is None or request.callbacks:
+            return False
+        is_nearer = self.max_depth is not None and request.depth < page.read_at
+        return not is_nearer and (request.rule_call != RuleCall.DUE or page.rule_call == RuleCall.MADE)
 
-        A redirect for now is followed even to a page that was read: that page may renew a
-        cookie, and send us back.
-        """
-        if self.has_read(trip.call.url) and not trip.is_diverted:
-            return Outcome(Result.LEFT_OUT, job.url, trip.call.url, reason=REPEAT)
-        if self.is_full and not job.is_begun:
-            reason = f"max_pages: the crawl stopped at {self.max_pages}"
-            return Outcome(Result.LEFT_OUT, job.url, job.url, reason=reason)
-        return None
-
-    def begin(self, job: Job) -> None:
-        if not job.is_begun:
-            job.is_begun = True
-            self._pages_begun += 1
-
-    def close(self, job: Job) -> None:
-        """The job has had its outcome."""
-        key = url_key(job.url)
-        if self._seen[key] is job:
-            self._seen[key] = job.depth
+    def finish(self, request: CrawlRequest) -> None:
+        """The request has had its outcome, or has been given up."""
+        request.is_queued, request.outcome = False, None
         self.report.pending -= 1
+        if not request.was_sent and request.read_at is None:
+            self.counted.discard(request)
 
-    def has_read(self, url: str) -> bool:
-        return url_key(url) in self._read
+    def skip_the_rest(self) -> None:
+        for request in self.queue:
+            self.finish(request)
+            if request.status != DONE:  # as it is if a redirect led there
+                self.settle(request, f"max_pages: the crawl stopped at {self.max_pages}")
 
-    def claim(self, url: str, depth: int) -> None:
-        """This page is read, whichever URL led to it, and is not to be read again."""
-        key = url_key(url)
-        self._read.add(key)
-        self._seen[key] = depth
+    def fail_lost_logins(self) -> None:
+        """A link that needs a login was skipped. But if /list?page=1 was read, /list?page=2 should not need one."""
+        bounced = [request for request in self.requests.values() if request.status_name == "login"]
+        read = {
+            re.sub("[0-9]+", "0", one.url) for one in self.requests.values() if bounced and one.status == DONE
+        }
+        for request in bounced:
+            if re.sub("[0-9]+", "0", request.url) in read:
+                self.fail(
+                    request, f"{request.status}, though pages like it were read; log in, or try again later"
+                )
 
-    def settle(self, mark: Mark) -> None:
-        """Count a URL as done, empty or redirected, or as skipped for a reason."""
-        self.unsaved.append(mark)
-        if mark.outcome == REDIRECTED:
-            self.report.redirected += 1
-        elif mark.outcome in (DONE, EMPTY):
-            self.report.done += 1
-        elif mark.outcome:
-            self.report.skipped[mark.url] = mark.outcome
-            if mark.source and mark.outcome.startswith("gone"):
-                self.report.linked_from[mark.url] = mark.source
+    def settle(self, request: CrawlRequest, status: str) -> None:
+        """Give a URL its status, and count it under that and no longer under its last."""
+        report = self.report
+        report.done += (status == DONE) - (request.status == DONE)
+        report.redirected += (status == REDIRECTED) - (request.status == REDIRECTED)
+        for reasons in report.skipped, report.failed:
+            reasons.pop(request.url, None)
+        if status not in ("", DONE, REDIRECTED, FAILED):
+            report.skipped[request.url] = status
+        if request.source and status.startswith(("gone", FAILED)):
+            report.linked_from[request.url] = request.source
+        request.status = status
+        self.unsaved[request] = None
 
-    def skip(self, url: str, depth: int, reason: str) -> None:
-        if self.report.skipped.get(url) != reason:
-            self.settle(Mark(url, depth, reason))
+    def fail(self, request: CrawlRequest, reason: str) -> None:
+        """In the state file the URL stays pending, so the next run tries it again."""
+        self.settle(request, FAILED)
+        self.report.failed[request.url] = reason
+        # Saving moves it to the end of the file's queue, so that the next run tries the others first.
+        if reason.startswith(("given_up", "wait")):
+            del self.unsaved[request]
 
-    def fail(self, url: str, depth: int | None, reason: str, source: str | None) -> None:
-        """The URL stays pending in the state file. With a `depth`, it goes to the queue's end there,
-        so that the next run does not spend its tries on the same pages."""
-        self.report.failed[url] = reason
-        if source:
-            self.report.linked_from[url] = source
-        if depth is not None:
-            self.unsaved.append(Mark(url, depth, source=source))
-
-    def restore(self, mark: Mark) -> None:
-        """Take over a URL that an earlier run settled."""
-        self.settle(mark)
-        if mark.name in (DONE, EMPTY):
-            self.claim(mark.url, mark.depth)
-        if mark.name in (DONE, EMPTY, "gone", "binary"):
-            self._pages_begun += 1
-        if mark.name not in ("nofollow", "url_repeats"):
-            self._seen[url_key(mark.url)] = mark.depth
+    def restore(self, saved: list[CrawlRequest]) -> bool:
+        """Take over an earlier run's URLs. Returns whether this run's limits let in any that were left out."""
+        limited, pending = [], []
+        for request in saved:
+            self.requests[url_key(request.url)] = request
+            name, status, request.status = request.status_name, request.status, ""
+            if name in ("scope", "exclude", "depth", "max_pages"):
+                limited.append(request)
+            elif name in ("", "robots", "too_large"):
+                pending.append(request)
+            else:
+                self.settle(request, status)
+                request.read_at = request.depth if status == DONE else None
+            if name in (DONE, "gone", "binary"):
+                self.counted.add(request)
+        for request in limited:
+            self.enqueue(request)
+        has_wider_limits = bool(self.queue) and self.room > 0
+        for request in pending:
+            self.enqueue(request)
+        self.unsaved.clear()  # the file has them already
+        return has_wider_limits

@@ -44,13 +44,12 @@ class Rules(list[Route]):
         return is_web(url) and (not self or bool(self.first_for(url.partition("#")[0])))
 
     def names(self, url: str) -> bool:
-        """Whether a URL's rule is more than a catch-all."""
+        """Whether a URL's rule picks out some pages. One such as "" or ".*" takes them all."""
         rule = self.first_for(url)
-        return bool(rule and rule.pattern.pattern)
+        return bool(rule and not rule.pattern.search("\0"))
 
-    def cares_for(self, url: str) -> bool:
-        """Whether records or links are expected of a URL, and it is not just passed through."""
-        return not self or self.names(url) or bool(self.handler_for(url, url))
+    def asks_for_records(self, url: str) -> bool:
+        return self.names(url) and bool(self.handler_for(url, url))
 
     def handler_for(self, landed: str, asked: str) -> Handler | None:
         """A page that has moved keeps the rule of its old URL, if the new one has none but a catch-all."""
@@ -60,7 +59,7 @@ class Rules(list[Route]):
                 return rule.handler
         return None
 
-    def is_astray(self, landed: str, asked: str) -> bool:
+    def is_other_kind(self, landed: str, asked: str) -> bool:
         """Whether we asked for a page with records, and landed on another kind of page."""
         rule = self.first_for(asked)
         return bool(rule and rule.handler) and self.first_for(landed) is not rule
@@ -78,7 +77,7 @@ def call_handler(handler: Handler, page: Page) -> list[Any]:
             ]
         return [] if result is None else [result]
     except Exception as error:
-        if error is page.unreadable:
+        if error is page.parse_error:
             raise
         place = f"while handling {mask_url(page.url)}"
         if len(error.args) <= 1 and all(isinstance(argument, str) for argument in error.args):

@@ -6,7 +6,7 @@ are all there or none is, and only the pages in flight are fetched again.
 A pass is one crawl of the site, which may take several runs. The records of the last whole pass
 are kept until the next is whole.
 
-Format 2 (`PRAGMA user_version`) has the tables in _SCHEMA. A record is JSON, in which a value
+Format 3 (`PRAGMA user_version`) has the tables in _SCHEMA. A record is JSON, in which a value
 that JSON lacks is `{"__stdscrape__": [type, value]}`. Pickle would run code from the file.
 """
 
@@ -22,32 +22,26 @@ from typing import Any
 
 from ..errors import ScrapeError, require
 from ..files import STATE_APPLICATION_ID, FilePath, writing
-from ..runs.scope import url_key, www_forms
+from ..runs.scope import url_key
 from ..values.names import fields_of
-from .frontier import Mark
-from .page_data import Parcel
+from .callbacks import Callback, handler_name
+from .frontier import FAILED, CrawlRequest, RuleCall
+from .migrations import migrate
+from .rules import Handler
 
-STATE_FORMAT = 2
+STATE_FORMAT = 3
 _SCHEMA = (
     # `is_finished` is NULL in a file from format 1, which did not say.
     "CREATE TABLE crawl (identity TEXT NOT NULL, is_finished INTEGER)",
-    # The present pass's Marks.
-    "CREATE TABLE urls (url TEXT NOT NULL UNIQUE, depth INTEGER NOT NULL, outcome TEXT, fingerprint TEXT, source TEXT)",
-    # Its Parcels. `data` is JSON, and is NULL once the records that came of it are stored.
-    "CREATE TABLE parcels (label TEXT NOT NULL UNIQUE, url TEXT NOT NULL, depth INTEGER NOT NULL, data TEXT)",
+    # The present pass's CrawlRequests. `outcome` is NULL while one is pending.
+    "CREATE TABLE urls (url TEXT NOT NULL UNIQUE, depth INTEGER NOT NULL, outcome TEXT, fingerprint TEXT,"
+    " source TEXT, rule_call INTEGER NOT NULL)",
+    # Its Callbacks. `handler` is a function's name. `data` is JSON, and is NULL once the call has been made.
+    "CREATE TABLE callbacks (label TEXT NOT NULL UNIQUE, url TEXT NOT NULL, depth INTEGER NOT NULL,"
+    " sender TEXT NOT NULL, origin TEXT NOT NULL, data TEXT, handler TEXT)",
     "CREATE TABLE records (record TEXT NOT NULL, in_present_pass INTEGER NOT NULL, in_whole_pass INTEGER NOT NULL)",
     f"PRAGMA application_id = {STATE_APPLICATION_ID}",
     f"PRAGMA user_version = {STATE_FORMAT}",
-)
-_FROM_FORMAT_1 = (
-    *(f"ALTER TABLE {table} RENAME TO old_{table}" for table in ("crawl", "urls", "records")),
-    *_SCHEMA,
-    "INSERT INTO crawl SELECT identity, NULL FROM old_crawl",
-    "INSERT INTO records SELECT record, 1, 0 FROM old_records ORDER BY rowid",
-    # Format 1 had a row for each sitemap too, and for each step of a redirect that had failed.
-    "INSERT INTO urls (url, depth, outcome) SELECT url, depth, outcome FROM old_urls"
-    " WHERE kind = 'page' AND outcome IS NOT 'restarted' ORDER BY rowid",
-    "UPDATE crawl SET is_finished = 0 WHERE EXISTS (SELECT 1 FROM old_urls WHERE kind != 'page' AND outcome IS NULL)",
 )
 _TAG = "__stdscrape__"
 _RESTORERS: dict[str, Any] = {
@@ -101,42 +95,44 @@ class State:
                     f"{self.path} belongs to another crawl, with other start URLs, rules or "
                     "fields; name another file, or delete it to start afresh"
                 )
-            if run("PRAGMA user_version").fetchone()[0] == 1:
-                self._migrate()
+            if (version := run("PRAGMA user_version").fetchone()[0]) < STATE_FORMAT:
+                migrate(self.database, version, _SCHEMA)
             self.is_finished: int | None = run("SELECT is_finished FROM crawl").fetchone()[0]
             self.has_whole_pass = bool(run("SELECT 1 FROM records WHERE in_whole_pass").fetchone())
         with self._explaining():
             run("PRAGMA journal_mode = WAL")
             run("PRAGMA synchronous = NORMAL")  # a power cut may undo the last pages, but whole
 
-    def _migrate(self) -> None:
-        run = self.database.execute
-        for statement in _FROM_FORMAT_1:
-            run(statement)
-        # A redirect that was under way on one site starts again from its first URL, whose rule it has.
-        query = "SELECT url, via FROM old_urls WHERE kind = 'page' AND outcome IS NULL AND via != ''"
-        for url, via in run(query).fetchall():
-            first = via.split()[0]
-            if www_forms(first) == www_forms(url):
-                run("DELETE FROM urls WHERE url = ?", [url])
-                run("UPDATE urls SET outcome = NULL WHERE url = ?", [first])
-        for table in ("crawl", "urls", "records"):
-            run(f"DROP TABLE old_{table}")
-
     def close(self) -> None:
         self.database.close()
 
-    def marks(self) -> Iterator[Mark]:
+    def requests(self) -> list[CrawlRequest]:
+        requests = []
         with self._explaining():
-            for row in self.database.execute(
-                "SELECT url, depth, outcome, fingerprint, source FROM urls ORDER BY rowid"
+            for url, depth, outcome, version, source, rule_call in self.database.execute(
+                "SELECT * FROM urls ORDER BY rowid"
             ):
-                yield Mark(*row)
+                requests.append(request := CrawlRequest(url, depth, source))
+                request.status, request.fingerprint, request.rule_call = (
+                    outcome or "",
+                    version,
+                    RuleCall(rule_call),
+                )
+        return requests
 
-    def parcels(self) -> Iterator[Parcel]:
+    def callbacks(self, named: dict[str, Handler]) -> Iterator[tuple[Callback, bool]]:
+        """Each callback, with whether it is pending. `named` has the handlers by their names."""
         with self._explaining():
-            for label, url, depth, text in self.database.execute("SELECT * FROM parcels ORDER BY rowid"):
-                yield Parcel(label, url, depth, _restore(text or "null"))
+            for *row, text, name in self.database.execute("SELECT * FROM callbacks ORDER BY rowid"):
+                if text and name and name not in named:
+                    raise ScrapeError(
+                        f"{self.path} has pages waiting for a handler called {name}, which this program does not "
+                        "have; put it back, or delete the file to start afresh"
+                    )
+                yield (
+                    Callback(*row)._replace(data=_restore(text or "null"), handler=named.get(name)),
+                    bool(text),
+                )
 
     def records(self, *, of_whole_pass: bool) -> Iterator[Any]:
         column = "in_whole_pass" if of_whole_pass else "in_present_pass"
@@ -144,21 +140,44 @@ class State:
             for (text,) in self.database.execute(f"SELECT record FROM records WHERE {column} ORDER BY rowid"):
                 yield _restore(text)
 
-    def commit(self, marks: list[Mark], records: list[Any], parcels: list[Parcel]) -> list[Any]:
-        """Store marks, records and new parcels. Returns the records as a resumed run will."""
+    def commit(
+        self,
+        changed: list[CrawlRequest],
+        sent: list[tuple[Callback, bool]],
+        made: list[Callback],
+        records: list[Any],
+    ) -> list[Any]:
+        """Store all of these or none. Returns the records as a resumed run will give them."""
+        if not (changed or sent or made or records):
+            return []
         texts = [json.dumps(_tagged(record)) for record in records]
+        urls = [
+            (
+                one.url,
+                one.depth,
+                None if one.status in ("", FAILED) else one.status,
+                one.fingerprint,
+                one.source,
+                int(one.rule_call),
+            )
+            for one in changed
+        ]
+        callbacks = [
+            (
+                *one[:5],
+                json.dumps(_tagged(one.data)) if is_pending else None,
+                one.handler and handler_name(one.handler),
+            )
+            for one, is_pending in sent
+        ]
+        run = self.database.executemany
         with self._transaction():
             if self.is_finished != 0:
                 self._set_finished(False)
-            self.database.executemany(
-                "INSERT OR REPLACE INTO urls VALUES (?, ?, ?, ?, ?)", [mark[:5] for mark in marks]
-            )
-            for parcel in parcels:
-                text = json.dumps(_tagged(parcel.data))
-                self.database.execute("INSERT INTO parcels VALUES (?, ?, ?, ?)", [*parcel[:3], text])
-            for label in (label for mark in marks for label in mark.delivered):
-                self.database.execute("UPDATE parcels SET data = NULL WHERE label = ?", [label])
-            self.database.executemany("INSERT INTO records VALUES (?, 1, 0)", [(text,) for text in texts])
+            run("INSERT OR REPLACE INTO urls VALUES (?, ?, ?, ?, ?, ?)", urls)
+            run("INSERT INTO callbacks VALUES (?, ?, ?, ?, ?, ?, ?)", callbacks)
+            run("UPDATE callbacks SET data = NULL WHERE label = ?", [(one.label,) for one in made])
+            run("INSERT INTO records VALUES (?, 1, 0)", [(text,) for text in texts])
         return list(map(_restore, texts))
 
     def finish_pass(self) -> None:
@@ -176,7 +195,7 @@ class State:
         with self._transaction():
             self.database.execute("UPDATE records SET in_present_pass = 0")
             self.database.execute("DELETE FROM urls")
-            self.database.execute("DELETE FROM parcels")
+            self.database.execute("DELETE FROM callbacks")
             self._set_finished(False)
 
     def _set_finished(self, is_finished: bool) -> None:

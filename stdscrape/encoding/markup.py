@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 import sys
+from functools import lru_cache
 from html.entities import html5
 
 SPACE = " \t\n\f\r"  # HTML's white space; `\s` and str.split() take in much more
@@ -65,6 +66,10 @@ def read_integer(text: str | None, default: int) -> int:
 
 def split_attributes(source: str) -> dict[str, str]:
     """Read ` href="/a" hidden` as a dict. Of two attributes with one name, the first counts."""
+    return _split_usual(source).copy() if len(source) < 200 else _split_anew(source)
+
+
+def _split_anew(source: str) -> dict[str, str]:
     attrs: dict[str, str] = {}
     for name, double, single, bare in _ATTRIBUTE.findall(source.replace("\0", "\ufffd")):
         if not name.islower():
@@ -73,6 +78,11 @@ def split_attributes(source: str) -> dict[str, str]:
             value = double or single or bare
             attrs[name] = unescape(value, in_attribute=True) if "&" in value else value
     return attrs
+
+
+_split_usual = lru_cache(maxsize=4096)(
+    _split_anew
+)  # a list's rows repeat their classes, and a site's pages their menus
 
 
 def restore_capitals(attrs: dict[str, str], namespace: str) -> dict[str, str]:

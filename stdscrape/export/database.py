@@ -43,6 +43,9 @@ def write_database(rows: Rows, path: str, table: str, append: bool = False, key:
         # One transaction: the old table changes only when the new one is whole.
         with closing(sqlite3.connect(os.path.abspath(path), timeout=60, isolation_level=None)) as database:
             database.execute("BEGIN IMMEDIATE")
+            if not rows.columns:  # an empty list keeps the columns that it had
+                old = database.execute(f"PRAGMA table_info({_quoted(table)})")
+                rows.columns = [column for _, column, *_ in old] or ["value"]
             if not append:
                 database.execute(f"DROP TABLE IF EXISTS {_quoted(table)}")
             _SqlTable(database, table, rows).add(key)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, Optional
 
 from ..errors import IncompleteError, counted
 
@@ -10,6 +11,8 @@ FORMATS = {
     **{name: name for name in ("csv", "tsv", "json", "jsonl", "markdown", "xlsx", "sqlite")},
     **{"md": "markdown", "ndjson": "jsonl", "db": "sqlite", "sqlite3": "sqlite"},
 }
+# Is asked, if a run gave no records, for the columns of its list. None means that the list is not known to be empty.
+EmptyColumns = Callable[[], Optional[list[str]]]
 
 
 class Saved(NamedTuple):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..errors import IncompleteError, ScrapeError, require
 from ..files import FilePath, is_device, locked, refuse_crawl_state, replacing, same_file
 from ..values.names import records_in
-from .formats import FORMATS, Saved, escaped_note
+from .formats import FORMATS, EmptyColumns, Saved, escaped_note
 from .rows import Rows, read_rows
 from .text_formats import write_text
 
@@ -27,6 +27,7 @@ class SaveOptions(NamedTuple):
     escape_formulas: bool
     append: bool
     key: str | None
+    if_empty: EmptyColumns | None = None
 
 
 def save(
@@ -113,7 +114,10 @@ def write_file(
     can_park = os.access(folder, os.W_OK) and not is_device(path)
     with read_rows(records, format, options.columns, folder if can_park else None, typist) as rows:
         if not rows.total or not rows.columns:
-            return Saved(0, 0, path, rows.shortfall)
+            columns = options.if_empty and options.if_empty()
+            if columns is None or rows.shortfall or options.append:
+                return Saved(0, 0, path, rows.shortfall)
+            rows.columns = columns  # yesterday's records must not pass for today's
         if rows.shortfall:
             path, options = partial_path(path), options._replace(append=False, key=None)
         if options.key is not None:

@@ -92,11 +92,11 @@ def write_text(rows: Rows, write: Write, format: str, escape: bool, csv_newline:
     """Write any of the text formats. Returns how many cells were kept from being formulas."""
     if format in DELIMITERS:
         writer = Delimited(write, format, csv_newline if format == "csv" else "\n", escape)
-        writer.write_rows([writer.cells(rows.columns)])
+        writer.write_rows([writer.cells(rows.columns)] if rows.columns else [])
         writer.write_rows(writer.body(rows))
         return writer.escaped
     if format == "markdown":
         write_markdown(rows, write)
-    else:
-        write_json(rows.records, write, as_lines=format == "jsonl")
+    elif not write_json(rows.records, write, as_lines=format == "jsonl") and format == "json":
+        write("[]\n")
     return 0

@@ -12,7 +12,7 @@ import shutil
 import tempfile
 import unicodedata
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
@@ -22,7 +22,7 @@ from typing import Any
 from ..errors import LimitError, ScrapeError, counted
 from ..files import is_device, replacing
 from ..values.columns import Unit
-from .rows import Rows, cell_text
+from .rows import Rows, by_column, cell_text
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL, _MOST_FORMATS = 1_048_576, 16_384, 32_767, 200  # Excel's own limits
 _FORBIDDEN_NAME = r"(?i)[\0-\x1f\[\]:*?/\\\ud800-\udfff\ufffe\uffff]|^'|'$|^history$|^\s*$"
@@ -143,33 +143,45 @@ class _CellWriter:
         self.too_long = 0  # numbers that had to be text
 
     def lines(self) -> Iterator[bytes]:
-        letters = [(_column_letters(index), name) for index, name in enumerate(self.rows.columns)]
-        cells = [_text_cell(f"{letter}1", name, _HEADER_STYLE) for letter, name in letters]
-        yield f'<row r="1">{"".join(cells)}</row>'.encode()
-        for row, record in enumerate(self.rows.records, 2):
-            cells = [self._cell(f"{letter}{row}", name, record.get(name)) for letter, name in letters]
-            yield f'<row r="{row}">{"".join(cells)}</row>'.encode()
+        names, first = self.rows.columns, 2
+        letters = list(map(_column_letters, range(len(names))))
+        header = [_text_cells(letter, [1], [name], _HEADER_STYLE)[0] for letter, name in zip(letters, names)]
+        yield f'<row r="1">{"".join(header)}</row>'.encode()
+        for batch in self.rows.batches():  # a column at a time, as its cells have much in common
+            numbers = range(first, first + len(batch))
+            columns = [
+                self._cells(*column, numbers) for column in zip(letters, names, by_column(batch, names))
+            ]
+            yield "".join(
+                f'<row r="{row}">{"".join(cells)}</row>' for row, *cells in zip(numbers, *columns)
+            ).encode()
+            first += len(batch)
 
-    def _cell(self, place: str, name: str, value: Any) -> str:
-        if value is None:
-            return ""
-        number = None
-        if type(value) in (int, float, Decimal):
-            number = _as_number(value, self.rows.units.get(name, _NO_UNIT))
-            self.too_long += number is None
-        elif isinstance(value, date):
-            number = _as_days(value)
-        if number:
-            value, code, shown = number
-            cell = f'<c r="{place}" s="{self._style(code)}"><v>{value}</v></c>'
-        elif isinstance(value, bool):
-            shown, cell = "FALSE", f'<c r="{place}" t="b"><v>{value:d}</v></c>'
-        else:
-            shown = cell_text(value)
-            cell = _text_cell(place, shown, _TEXT_STYLE)
-        if (width := _width(shown)) > self.widths[name]:
-            self.widths[name] = width
-        return cell
+    def _cells(self, letter: str, name: str, values: Sequence[Any], numbers: range) -> list[str]:
+        cells = dict.fromkeys(numbers, "")
+        texts: dict[int, str] = {}  # by row
+        shown = []
+        for row, value in zip(numbers, values):
+            if type(value) is str:
+                texts[row] = value
+            elif isinstance(value, bool):
+                cells[row] = f'<c r="{letter}{row}" t="b"><v>{value:d}</v></c>'
+                shown.append("FALSE")
+            elif number := self._number(name, value):
+                cells[row] = f'<c r="{letter}{row}" s="{self._style(number[1])}"><v>{number[0]}</v></c>'
+                shown.append(number[2])
+            elif value is not None:
+                texts[row] = cell_text(value)
+        cells.update(zip(texts, _text_cells(letter, list(texts), list(texts.values()), _TEXT_STYLE)))
+        self.widths[name] = max([self.widths[name], *map(_width, shown), *map(_width, texts.values())])
+        return list(cells.values())
+
+    def _number(self, name: str, value: Any) -> tuple[object, str, str] | None:
+        if type(value) not in (int, float, Decimal):
+            return _as_days(value) if isinstance(value, date) else None
+        number = _as_number(value, self.rows.units.get(name, _NO_UNIT))
+        self.too_long += number is None
+        return number
 
     def _style(self, code: str) -> int:
         """The style with this format code; or the plain one, if there is no room for more."""
@@ -237,11 +249,20 @@ def _as_days(value: date) -> tuple[object, str, str] | None:
     return (days, code, code) if days >= _FIRST_DAY else None
 
 
-def _text_cell(place: str, text: str, style: int) -> str:
-    if len(text) > _LONGEST_CELL:
-        raise LimitError(f"cell {place} is longer than Excel's {_LONGEST_CELL:,} characters; save as .csv")
-    text = _NEEDS_CODE.sub(lambda sign: f"_x{ord(sign[0]):04X}_", escape(text, quote=False))
-    return f'<c r="{place}" s="{style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+def _text_cells(letter: str, rows: list[int], texts: list[str], style: int) -> list[str]:
+    for row, text in zip(rows, texts):
+        if len(text) > _LONGEST_CELL:
+            raise LimitError(
+                f"cell {letter}{row} is longer than Excel's {_LONGEST_CELL:,} characters; save as .csv"
+            )
+    joined = "".join(texts)  # one look at them all clears most columns
+    if not joined.isprintable() or any(sign in joined for sign in ("&", "<", ">", "_x")):
+        texts = [
+            _NEEDS_CODE.sub(lambda sign: f"_x{ord(sign[0]):04X}_", escape(text, quote=False))
+            for text in texts
+        ]
+    start = f's="{style}" t="inlineStr"><is><t xml:space="preserve">'
+    return [f'<c r="{letter}{row}" {start}{text}</t></is></c>' for row, text in zip(rows, texts)]
 
 
 def _width(text: str) -> int:

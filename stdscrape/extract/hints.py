@@ -1,4 +1,4 @@
-"""When a command finds nothing, name the likely cause, but only where the page gives evidence."""
+"""When a search finds nothing, name the likely cause, but only where the page gives evidence."""
 
 from __future__ import annotations
 
@@ -13,8 +13,13 @@ from ..tree.leaves import Comment
 from ..tree.nodes import Document
 from .embedded import embedded_json
 from .links import url_resolver
+from .login import is_login_page
 
 Search = Callable[[Document, str], object]  # runs a query on a document
+_SHORT_PAGE = 3000  # characters. Longer pages have a cookie banner beside their content.
+_ASKS_FOR_LOGIN = r"(?i)\b(?:(?:log|sign) ?in|subscribe) to (?:continue|read|see|view)|login required"
+_ABOUT_CONSENT = r"(?i)cookie|consent|einwillig|zustimm|toestemming|before you continue"
+_AGREES = r"(?i)accept|agree|allow|akzept|zustimm|einverstanden|acept|accett|aceit|akkoord"
 
 
 def why_no_match(problem: str, document: Document, selector: str, is_xpath: bool) -> str:
@@ -67,6 +72,20 @@ def _other_places(document: Document, search: Search, query: str, is_selector: b
     is_quoted = not is_selector and query in source
     is_in_script = is_quoted or _finds(search, parse_fragment(source.replace('\\"', '"')), query)
     yield from content_elsewhere(document, is_in_script)
+
+
+def likely_cause(document: Document) -> str:
+    """Why a page has no list or no article, to follow "no list on this page; "; or "" if there is no evidence."""
+    causes = []
+    is_short = len(text := document.text) < _SHORT_PAGE
+    buttons = (button.text or button.get("value", "") for button in document.select("button, input, a"))
+    if is_login_page(document, has_no_content=True) or (is_short and re.search(_ASKS_FOR_LOGIN, text)):
+        causes.append(
+            "it asks for a login: log in with `submit --cookies FILE`, and give that --cookies here"
+        )
+    elif is_short and re.search(_ABOUT_CONSENT, text) and any(re.search(_AGREES, words) for words in buttons):
+        causes.append("it asks for consent: agree in a browser, and give its cookies with --cookies FILE")
+    return "; ".join([*causes, *content_elsewhere(document)])
 
 
 def content_elsewhere(document: Document, is_in_script: bool = False) -> Iterator[str]:

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, lru_cache
+from functools import cache
+from itertools import islice
 from typing import Any, Union
 
 from ..errors import SelectorError
@@ -21,7 +22,6 @@ from .tables.cells import shown_value
 
 # Callable is quoted since Python 3.9.0 and 3.9.1 cannot put it in a Union.
 Field = Union[str, list[str], "Callable[[Element], Any]"]
-_Inside = Callable[[Element], list[Element]]
 
 URL_ATTRIBUTES = frozenset("href src action formaction poster cite data data-src data-href data-url".split())
 _TEXT_AFTER = "::text-after"
@@ -32,9 +32,9 @@ def read_fields(document: Document, rows: list[Element], fields: Mapping[str, Fi
     """A dict for each of a document's rows, with the value of each field."""
     if not isinstance(fields, Mapping):
         raise TypeError('fields is a dict from column name to selector, like {"name": "h3"}')
-    inside = lru_cache(maxsize=1)(Element.descendants)  # a row is walked once for all its fields
-    readers = {name: _field_reader(field, document, rows, inside) for name, field in fields.items()}
-    return [{name: read(row) for name, read in readers.items()} for row in rows]
+    inside = _elements_inside(rows)
+    columns = [_column(field, document, rows, inside) for field in fields.values()]
+    return [dict(zip(fields, values)) for values in zip(*columns)] if fields else [{} for _ in rows]
 
 
 def query(root: Node, selector: str) -> list[Element]:
@@ -62,20 +62,73 @@ def attribute_value(element: Element, name: str, resolve: Callable[[str], str | 
     return resolve(value) or value if value is not None and name.lower() in URL_ATTRIBUTES else value
 
 
-def _field_reader(
-    field: Field, document: Document, rows: list[Element], inside: _Inside
-) -> Callable[[Element], Any]:
+def _elements_inside(rows: list[Element]) -> list[Element]:
+    """Each once, and in the order of the page. A row may be inside another."""
+    inside: dict[Element, None] = {}
+    for row in rows:
+        if row not in inside:
+            inside.update(dict.fromkeys(row.descendants()))
+    return list(inside)
+
+
+def _column(field: Field, document: Document, rows: list[Element], inside: list[Element]) -> list[Any]:
+    """A field's value in each row."""
     if callable(field):
-        return field
+        return list(map(field, rows))
     wants_all = isinstance(field, (list, tuple)) and len(field) == 1
     selector = field[0] if wants_all else field
     if not isinstance(selector, str):
         raise TypeError(f'a field is "selector", ["selector"] or a function, not {field!r}')
     selector, attribute = split_attribute(selector)
+    value = _value_reader(attribute, document)
+    most = None if wants_all else 1
+    if selector in ("", ".", ":scope"):
+        found = [[own] if (own := value(row)) is not None else [] for row in rows]
+    elif is_xpath(selector) or re.match(r"[>+~]", selector) or ":scope" in selector:
+        value = cache(value)  # many rows may lead to one heading
+        find = _finder(selector, document, rows, lambda node: value(node) is not None, most)
+        found = [
+            list(islice((own for own in map(value, find(row)) if own is not None), most)) for row in rows
+        ]
+    else:  # one search serves all the rows
+        matches = compile_css(selector, document.is_xml, document.quirks)(inside, document)
+        found = _share_out(matches, rows, value, wants_all)
+    return found if wants_all else [values[0] if values else None for values in found]
+
+
+def _share_out(
+    matches: list[Element], rows: list[Element], value: Callable[[Any], Any], wants_all: bool
+) -> list[list[Any]]:
+    """Give each match's value to the rows that it is in."""
+    found: dict[Node | None, list[Any]] = {row: [] for row in rows}
+    nearest: dict[Node | None, Node | None] = {
+        None: None
+    }  # for each node passed, the row that it is or is in
+
+    def row_around(node: Node) -> Node | None:
+        passed, above = [], node.parent
+        while above is not None and above not in found and above not in nearest:
+            passed.append(above)
+            above = above.parent
+        row = above if above in found else nearest[above]
+        for node in passed:
+            nearest[node] = row
+        return row
+
+    for match in matches:
+        row = match.parent if match.parent in found else row_around(match)
+        own = value(match) if wants_all or not found[row] else None
+        while own is not None and row is not None and (wants_all or not found[row]):
+            found[row].append(own)
+            row = row_around(row)
+    return [found[row] for row in rows]
+
+
+def _value_reader(attribute: str, document: Document) -> Callable[[Any], Any]:
+    """Makes the function that gives the value of whatever a selector finds, or None."""
     resolve = url_resolver(document)
     notes: dict[Any, Any] = {}
 
-    @cache  # many rows may lead to one heading
     def value(node: Any) -> Any:
         if isinstance(node, Element):
             if attribute == _TEXT_AFTER:
@@ -93,14 +146,7 @@ def _field_reader(
         leaf = parent.nodes[place]
         return collapse(getattr(leaf, "data", leaf)) or None
 
-    most = None if wants_all else 1
-    find = _finder(selector, document, rows, inside, lambda node: value(node) is not None, most)
-
-    def read(row: Element) -> Any:
-        values = (found for found in map(value, find(row)) if found is not None)
-        return list(values) if wants_all else next(values, None)
-
-    return read
+    return value
 
 
 def split_attribute(field: str) -> tuple[str, str]:
@@ -117,13 +163,10 @@ def _finder(
     selector: str,
     document: Document,
     rows: list[Element],
-    inside: _Inside,
     has_value: Callable[[Any], bool],
     most: int | None,
 ) -> Callable[[Element], Iterable[Any]]:
-    """A search may leave out nodes that have no value, and stop when it has the `most` that are needed."""
-    if selector in ("", ".", ":scope"):
-        return lambda row: [row]
+    """A search from one row. It may leave out nodes that have no value, and stop at the `most` that are needed."""
     if is_xpath(selector):
         from .rowpaths import xpath_finder
 
@@ -134,4 +177,4 @@ def _finder(
         selector = re.sub(r"(^|,\s*):scope(?=[\s>+~])", r"\1", selector)
         return relative_finder(selector, document, has_value, most)
     matches = compile_css(selector, document.is_xml, document.quirks)
-    return lambda row: matches(inside(row), row)
+    return lambda row: matches(row.descendants(), row)

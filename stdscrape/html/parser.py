@@ -38,16 +38,7 @@ def parse(
     """
     if isinstance(source, Node):
         raise TypeError("this source is parsed already; use it as it is")
-    is_as_fetched = url is None and content_type is None and encoding is None and xml is None
-    if is_as_fetched and (spare := spare_tree(source)):
-        return spare
     return build_document(read_source(source, url, content_type, encoding), xml)
-
-
-def spare_tree(source: object) -> Document | None:
-    """Take the tree that a reply was given while it was fetched. Whoever takes it owns it."""
-    spares: list[Document] = getattr(source, "spare_trees", [])
-    return spares.pop() if spares else None
 
 
 def parse_fragment(markup: str, context: str = "div") -> Document:

@@ -30,11 +30,11 @@ from typing import Any
 
 from ..errors import FetchError, LimitError, ScrapeError
 from ..files import FilePath, replacing
+from ..url.login import is_login_url
 from ..url.masking import mask_url
 from ..url.resolve import absolute
 from .cookies import Cookies, parse_cookies
 from .headers import Headers, http_date, is_secret, masked_value
-from .login import is_login_url
 from .request import DEFAULT_HEADERS, Hop
 from .response import Response
 from .transport import LOG

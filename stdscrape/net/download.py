@@ -15,8 +15,8 @@ from pathlib import Path
 
 from ..errors import FetchError, HTTPError, ScrapeError
 from ..files import FilePath
+from ..url.login import leads_to_login
 from ..url.masking import mask_url
-from .login import leads_to_login
 from .received import Received, receiving
 from .request import Call
 from .response import Response

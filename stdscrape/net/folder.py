@@ -9,14 +9,16 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
 from ..encoding.labels import encoding_for
 from ..errors import FetchError
+from ..extract.login import is_login_page
 from ..files import FilePath, locked, writing
+from ..html.parser import parse
 from ..url.masking import mask_url
 from ..url.resolve import split_url
 from .download import Download, Progress
@@ -34,27 +36,29 @@ class NamedDownload(Download):
     """A download that learns its name from the reply."""
 
     name = ""
-    reply: Response | None = None  # the latest that brought any of the file
 
     def receive(self, response: Response, pieces: Iterator[bytes]) -> bool:
         self.name = file_name(response)
         is_archive = self.name.endswith((".gz", ".tgz"))
         if is_archive and self.call.decompress and "content-encoding" in response.headers:
             self.call.decompress, self.may_go_on = False, True  # under that name it stays packed: ask again
-        else:
-            first = next(pieces, b"")
-            self._refuse_login_form(response, first)
-            if not super().receive(response, chain([first], pieces)):
-                return False
-        self.reply = response
-        return True
+            return True
+        first = next(pieces, b"")
+        self._refuse_web_page(response, first)
+        return super().receive(response, chain([first], pieces))
 
-    def _refuse_login_form(self, response: Response, start: bytes) -> None:
-        """Saved as report.pdf, it would pass for the file on every later run."""
+    def _refuse_web_page(self, response: Response, start: bytes) -> None:
+        """A login form or an error page that was saved as report.pdf would pass for the file on every later run."""
         headers, extension = response.headers, split_extension(self.name)[1].lower()
-        is_page = "html" in headers.text("content-type") and "content-disposition" not in headers
-        if is_page and "htm" not in extension and re.search(rb"(?i)type\s*=\s*\W?password", start):
-            raise FetchError(f"{mask_url(response.url)}: a login form came, and not the file; log in first")
+        if (
+            "html" in headers.text("content-type")
+            and "content-disposition" not in headers
+            and "htm" not in extension
+        ):
+            if b"password" in start.lower() and is_login_page(parse(start)):
+                raise FetchError(
+                    f"{mask_url(response.url)}: a login form came, and not the file; log in first"
+                )
 
 
 class Folder:
@@ -80,9 +84,9 @@ class Folder:
     def start(self, call: Call, progress: Progress | bool) -> NamedDownload:
         return NamedDownload(call, self.path / f".stdscrape-{_url_key(call.url)}", progress)
 
-    def finish(self, download: NamedDownload, send: Callable[[Call], Response]) -> Path:
-        """Run a download, and give its file a name that no other has."""
-        key, hidden = _url_key(download.call.url), download.run(send)
+    def keep(self, download: NamedDownload) -> Path:
+        """Give the file of a finished download a name that no other has."""
+        key, hidden = _url_key(download.call.url), download.path
         with locked(self.index, wait=True), writing(self.path):
             name = self.names.get(key)
             if not name or os.path.lexists(self.path / name):

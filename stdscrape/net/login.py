@@ -1,54 +1,58 @@
-"""Tell from URLs alone that a request was bounced to a login.
-
-A site whose login has run out seldom answers 401. It redirects to its sign-on page, which comes
-with status 200 and would pass for the page that was asked for.
-"""
+"""Choose one of a page's forms by its fields, and notice when a login has failed."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Collection
 
-from ..url.resolve import URL, absolute, is_web, split_url
+from ..errors import FetchError, ScrapeError, brief
+from ..extract.forms import Form, forms
+from ..extract.login import PASSWORD_BOX
+from ..html.parser import PageSource
+from ..url.masking import mask_url
+from .response import Response
 
-_LOGIN_HOST = re.compile(r"(login|logon|signin|signon|sso|auth|idp|adfs|accounts)\d*\.[^.]+\.")
-_LOGIN_WORD = re.compile(
-    r"(wp-|user[_-]?)?(log|sign)[_-]?(in|on)|sso|o?auth|oauth2|authori[sz]e|authenticate|saml2?"
-)
-_PAGE_EXTENSION = re.compile(r"\.(php|aspx?|jsp|jsf|do|action|cgi|pl|cfm|[sx]?html?)$")
-# Below these, "auth" or "login" is a subject that is written about.
-_READING_MATTER = frozenset(
-    "doc docs documentation guide guides manual reference blog wiki tag tags tagged topic topics category".split()
-)
+_SHOWN = "input:not([type=hidden i])"
 
 
-def leads_to_login(asked: str, landed: str) -> bool:
-    """Whether a request for one URL ended at a sign-on page that it did not ask for."""
-    return asked != landed and is_login_url(landed) and not is_login_url(asked)
+def form_with_fields(page: PageSource, names: Collection[str]) -> Form:
+    """Of a login and a sign-up form that both have the fields, the login asks for less. And a form
+    that goes to another site may have been put there by a stranger, so it comes last."""
+    found = forms(page)
+    fitting = [form for form in found if {*form.fields, *_control_names(form)}.issuperset(names)]
+    if not fitting:
+        # What was typed is not repeated, as a password may have been put in place of a name.
+        listed = "; ".join(brief(", ".join(sorted(_control_names(form))), 200) for form in found)
+        raise ScrapeError(
+            f"no form has those fields; the page's have: {listed}" if found else "the page has no form"
+        )
+    form = min(
+        fitting, key=lambda form: (_goes_elsewhere(form), len(_control_names(form, _SHOWN).difference(names)))
+    )
+    if passwords_among(form, names) and (form.default_button or form).method == "GET":
+        raise ScrapeError("this form would put the password in its URL; it probably needs JavaScript")
+    return form
 
 
-def is_login_url(url: str) -> bool:
-    resolved = absolute(None, url)
-    if not resolved or not is_web(resolved):
-        return False
-    parts = split_url(resolved)
-    return bool(_LOGIN_HOST.match(parts.host)) or _has_login_path(parts) or _has_login_query(parts)
+def passwords_among(form: Form, names: Collection[str]) -> set[str]:
+    return _control_names(form, PASSWORD_BOX).intersection(names)
 
 
-def _has_login_path(url: URL) -> bool:
-    segments = [segment.partition(";")[0] for segment in url.path.lower().split("/") if segment]
-    if not segments or _READING_MATTER.intersection(segments[:-1]):
-        return False
-    name = _PAGE_EXTENSION.sub("", segments[-1])
-    if _LOGIN_WORD.fullmatch(name) or segments[-2:] in (["session", "new"], ["sessions", "new"]):
-        return True
-    # /sso/start and /login/index.php are steps of a login; /auth/tokens.html is a document.
-    is_document = name != "index" and re.search(r"\.(?!php|asp|jsp)\w+$", segments[-1])
-    return not is_document and any(map(_LOGIN_WORD.fullmatch, segments[:-1]))
+def check_login(sent: Form, names: Collection[str], reply: Response) -> None:
+    """A login has failed if its form comes back. A member's page may have a form to change the
+    password, but that one goes elsewhere."""
+    passwords = passwords_among(sent, names)
+    if not passwords or "html" not in (reply.headers.text("content-type") or "html"):
+        return
+    for form in forms(reply):
+        is_same = form.action == sent.action or _control_names(sent, _SHOWN) <= _control_names(form)
+        if is_same and passwords_among(form, passwords) == passwords:
+            raise FetchError(f"{mask_url(reply.url)}: the login form came back; check the name and password")
 
 
-def _has_login_query(url: URL) -> bool:
-    pairs = (pair.partition("=") for pair in url.query[1:].lower().split("&"))
-    query = {name: value for name, _, value in pairs}
-    is_oauth = "redirect_uri" in query and "client_id" in query  # RFC 6749, "Authorization Request"
-    actions = (query.get(name, "") for name in ("action", "do", "mode"))
-    return is_oauth or "samlrequest" in query or any(map(_LOGIN_WORD.fullmatch, actions))
+def _goes_elsewhere(form: Form) -> bool:
+    return (form.default_button or form).action.split("/")[:3] != (form.page_url or "").split("/")[:3]
+
+
+def _control_names(form: Form, selector: str = "input, select, textarea, button") -> set[str]:
+    assert form.element
+    return {control["name"] for control in form.element.select(selector) if control.get("name")}

@@ -59,8 +59,6 @@ class Response:
     history: list[Response] = field(default_factory=list)
     from_cache: bool = False
     chosen_encoding: str | None = None  # the caller's `encoding=`
-    # A tree that was built to judge this reply. The next `parse` takes it, and so builds none.
-    spare_trees: list[Any] = field(default_factory=list)
     _has_warned = False
 
     @cached_property
@@ -92,7 +90,6 @@ class Response:
     def encoding(self, label: str) -> None:
         self.chosen_encoding = label
         vars(self).pop("decoded", None)
-        self.spare_trees.clear()
 
     def json(self) -> Any:
         """The body, read as JSON. Raises `ParseError` if it is not.

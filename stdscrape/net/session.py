@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack  # only type checkers read this
 
     from ..extract.forms import Form
+    from ..tree.nodes import Document
     from .folder import Folder
     from .handlers import Handlers
 
@@ -85,6 +86,7 @@ class Session:
             raise ValueError("retries and delay cannot be negative")
         self._headers, secrets = sort_headers(headers, auth)
         self._credentials, self._naming = Credentials(secrets, trust), threading.Lock()
+        self._has_credentials = any(secrets.values()) or cookies is not None or bool(handlers)
         self.timeout, self.retries, self.max_bytes = timeout, retries, max_bytes
         self.delay, self.offline = delay, offline
         self.cookies = Cookies()
@@ -129,6 +131,11 @@ class Session:
     def user_agent(self) -> str:
         """The User-Agent header that the session sends."""
         return self._headers.get("user-agent") or DEFAULT_HEADERS["user-agent"]
+
+    @property
+    def has_login(self) -> bool:
+        """Whether it has anything to be known by: credentials, cookies, or a file of them."""
+        return bool(self._has_credentials or self.cookies or any(self._credentials.logins.values()))
 
     def get(self, url: str, **options: Unpack[RequestOptions]) -> Response:
         """Fetch `url`. Takes the keywords of `request`.
@@ -185,16 +192,29 @@ class Session:
         response.chosen_encoding = encoding
         return response
 
-    def submit(self, form: Form, values: Mapping[str, Any] | None = None, *, check: bool = True) -> Response:
+    def submit(
+        self, form: Form | Response | Document, values: Mapping[str, Any] | None = None, *, check: bool = True
+    ) -> Response:
         """Send a form as pressing Enter would, with `values` in place of its defaults.
 
+        Given a page, it sends the form there that has these fields. If that is a login, and its form
+        comes back, `FetchError` is raised.
+
         >>> session = ss.Session()
-        >>> [form] = ss.forms(session.get("http://127.0.0.1:8000/login"))
-        >>> session.submit(form, {"user": "guest", "password": "popcorn"}).status_code
+        >>> page = session.get("http://127.0.0.1:8000/login")
+        >>> session.submit(page, {"user": "guest", "password": "popcorn"}).status_code
         200
         """
+        from ..extract.forms import Form
+        from .login import check_login, form_with_fields
         from .submit import fill_call, pressed_button
 
+        if not isinstance(form, Form):
+            chosen = form_with_fields(form, values or ())
+            reply = self.submit(chosen, values, check=check)
+            if check:
+                check_login(chosen, values or (), reply)
+            return reply
         button, values = pressed_button(form, values or {})
         action = (button or form).action
         if not is_web(action):
@@ -233,7 +253,11 @@ class Session:
 
         place = os.path.abspath(path)
         folder = self._folders.get(place) or self._folders.setdefault(place, Folder(place))
-        return folder.find(call.url) or folder.finish(folder.start(call, progress), self.send)
+        if found := folder.find(call.url):
+            return found
+        download = folder.start(call, progress)
+        download.run(self.send)
+        return folder.keep(download)
 
     # Below here is what the crawler and the command line build on.
 

@@ -1,141 +1,217 @@
-"""Tell a page that came with status 200 from the login form or apology that came in its place.
+"""Is this page really one of the site's pages? Many error pages come with status 200.
 
-Some say what they are. The words count only in a heading or on a short page: an article may well
-say "try again later". Others show it only by being empty, and the same at several URLs.
+A page that gives its fields, and is more than a few lines, is taken as good. Any other is in doubt,
+and is compared with the rest of the run. It is an error page if
+
+- it lacks the layout that the good pages share; or
+- it is the same at several URLs, with most fields empty; or
+- it has no rows though a link promised some, and does not keep the list's heading.
+
+Words decide only where there is no shape to go by.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from ..net.login import is_login_url
-from ..url.resolve import split_url
+from ..url.login import is_place_for_login
 from .page import Page
+from .shape import fingerprint, heading_of, page_layout
 
-PROMISED_AND_EMPTY = "empty: it has no rows, though the page before it links to it"
-SAME_EMPTY_PAGE = (
-    "empty: several URLs gave this same page, with nothing on it; the site may be down or blocking"
-)
-_LOGIN_WORDS = (
-    r"(?i)\b(?:(?:log|sign)(?:ged|ed)?[ _-]?(?:in|on)|session (?:has )?expired|authenticat\w+|anmeld\w+|einloggen"
-    r"|connexion|se connecter|iniciar[ -]sesi[oó]n|entrar|accedi|inloggen|logowanie|вход|войти)\b|ログイン|登录|로그인"
-)
-_ACCOUNT_WORDS = (
-    r"(?i)account|member|user|admin|profile|regist|sign[_-]?up|join|portal|passw"
-    r"|(?:log|sign)[_-]?out|checkout|\bmy\b|konto|compte"
-)
-_APOLOGIES = (
-    "try again later|try again in|back soon|back shortly|be right back|for maintenance|under maintenance"
-    "|scheduled maintenance|undergoing maintenance|temporarily unavailable|service unavailable|temporarily down"
-    "|something went wrong|an error occurred|too many requests|rate limit exceeded|access denied"
-    "|checking your browser|just a moment|verify you are human|please log in|please sign in|login required"
-    "|session expired|session has expired|wartungsarbeiten|en maintenance|en mantenimiento|in manutenzione"
-).split("|")
+_Judged = TypeVar("_Judged")
+MOST_HELD = 20  # a page in doubt waits for this many more, as an error page's twin is seldom further off
 NO_RESULTS = r"""(?ix)
-    \bno[ ](?:\w+[ ]){0,2}(?:results?|items|products|matches|records|entries|posts|rows|data|found)\b
-  | \b0[ ]results | \bno[ ]more\b | nothing[ ](?:found|more|match|to[ ]show) | (?:not|n.t)[ ]find[ ]any
-  | end[ ]of[ ](?:the[ ])?(?:list|results) | out[ ]of[ ]range | invalid[ _]page
-  | \bkeine[ ](?:ergebnisse|treffer|produkte) | \baucun[ ](?:résultat|produit) | \bsin[ ]resultados"""
+    \bno[ ](?:\w+[ ]){0,2}(?:results?|items|products|matches|records|entries|posts|rows|found)\b
+  | \b0[ ]results | \bno[ ]more\b | \bnothing[ ] | out[ ]of[ ]range | invalid[ _]page"""
+_APOLOGY = r"""(?ix)
+    try[ ]again[ ](?:later|in) | back[ ]soon | (?:for|under|scheduled)[ ]maintenance | went[ ]wrong
+  | (?:service|temporarily)[ ]unavailable | (?:database|server|fatal)[ ]error | error[ ](?:establishing|occurred)
+  | bad[ ]gateway | too[ ]many[ ]requests | access[ ]denied | just[ ]a[ ]moment | please[ ](?:log|sign)[ ]?in"""
+_LAYOUT_PAGES = 10  # a site's layout is learned from this many
+_SMALLEST_LAYOUT = 3  # parts, such as a header, a style sheet and a footer
+_SHORT_TEXT = 500  # characters. Error pages that servers and frameworks write are shorter.
 
 
-def is_login_page(page: Page) -> bool:
-    """Whether logging in is what the page is for. Many pages just have a box for it."""
-    if not page.is_html or not re.search(rb"type\s*=\s*\W?password", page.lower_source):
-        return False
-    document = page.document
-    fields = document.select("input[type=password i]")
-    text = document.text
-    if not fields or len(text) > 3000:
-        return False
-    around = text.replace((fields[0].closest("form") or fields[0]).text, "", 1).strip()
-    heading, title = document.find("h1"), document.find("title")
-    lead = f"{title.text if title else ''} {heading.text if heading else around[:60]}"
-    return not around or bool(re.search(_LOGIN_WORDS, lead))
+@dataclass
+class Summary:
+    """What is kept of a page to judge it by. Only a page in doubt has a `fingerprint`."""
+
+    url: str
+    filled: frozenset[str] = frozenset()  # the fields that have a value
+    is_empty: bool = False  # at least half of them have none
+    has_rows: bool = True
+    is_bare: bool = False  # it is a few lines of text, with next to no links
+    layout: frozenset[str] | None = None
+    heading: str = ""
+    fingerprint: str = ""
+    apology: str = ""
+    says_no_results: bool = False
+    # What the caller knows:
+    is_wanted: bool = True  # the user asked for it by name or by rule; it is not just any page of the site
+    is_promised: bool = False  # the page before it in a list links to it
 
 
-def is_place_for_login(url: str) -> bool:
-    """Whether a login form is to be expected here: at /account, but not at /account/orders/7."""
-    parts = split_url(url)
-    end = parts.path.rstrip("/").rpartition("/")[2] + parts.query
-    return is_login_url(url) or bool(re.search(_LOGIN_WORDS, end) or re.search(_ACCOUNT_WORDS, end))
+def summarize(url: str, page: Page, records: Sequence[Any], needs_layout: bool = True) -> Summary:
+    """`url` is the one that was asked for. A good page is looked at closely only if it `needs_layout`."""
+    fields = _fields_of(records, page)
+    filled = frozenset(name for name, has_value in fields.items() if has_value)
+    is_empty = not records or 2 * len(filled) <= len(fields) > 0
+    summary = Summary(url, filled, is_empty, has_rows=bool(records))
+    if page.is_html and (needs_layout or is_empty or page.content.lower().count(b"href") < 9):
+        document = page.document
+        summary.is_bare = len(document.find_all("a", limit=3)) < 3 and len(document.text) < _SHORT_TEXT
+        summary.layout, summary.heading = page_layout(document), heading_of(document)
+        if is_empty or summary.is_bare:
+            text = document.text
+            summary.says_no_results = bool(re.search(NO_RESULTS, text))
+            if len(text) < _SHORT_TEXT and not is_place_for_login(page.url):
+                summary.apology = _apology(summary, text)
+    if is_empty or summary.is_bare:
+        summary.fingerprint = fingerprint(page)
+    return summary
 
 
-def says_no_results(page: Page) -> bool:
-    return page.is_html and bool(re.search(NO_RESULTS, page.document.text))
+def _fields_of(records: Sequence[Any], page: Page) -> dict[str, bool]:
+    """Whether each field has a value in one of the first records. The page's own URL does not count."""
+    fields: dict[str, bool] = {}
+    for record in records[:5]:
+        for name, value in record.items() if isinstance(record, Mapping) else ():
+            if not (isinstance(value, str) and value == page.url):
+                is_blank = value is None or (isinstance(value, (str, list)) and not value)
+                fields[name] = fields.get(name) or not is_blank
+    return fields
 
 
-def apology(page: Page) -> str | None:
-    """The words by which a page seems to say that the site is down, busy or closed to us."""
-    if not page.is_html:
+def _apology(summary: Summary, text: str) -> str:
+    """A page that has a layout and gives its fields is data, even if it is a book called "Access Denied"."""
+    if not summary.is_empty and len(summary.layout or ()) >= _SMALLEST_LAYOUT:
+        return ""
+    found = re.search(_APOLOGY, summary.heading) or (
+        summary.is_empty and not summary.filled and re.search(_APOLOGY, text)
+    )
+    return found[0].strip() if found else ""
+
+
+class ErrorPages:
+    """`add` each page of a run. The more it has seen, the surer `problem` is."""
+
+    def __init__(self, queries_count: bool = True) -> None:
+        """Unless `queries_count`, /about and /about?from=menu may be one page."""
+        self._queries_count = queries_count
+        self._queried: set[str] = set()  # the paths at which some query gave a good page
+        self._layouts: dict[str, list[frozenset[str]]] = defaultdict(list)  # of each host's first good pages
+        self._sampled: Counter[str] = Counter()  # how many those are, counting any that have no layout
+        self._headings: set[str] = set()  # of those pages
+        self._pages = 0  # each is counted once, however many URLs it has
+        self._filled: Counter[str] = Counter()  # how many of them give each field
+        self._urls: dict[str, list[str]] = defaultdict(list)  # of the pages in doubt, by fingerprint
+        self._led_on: set[str] = set()  # the fingerprints of pages that gave nothing, but had new links
+        self._plain: dict[tuple[object, str], set[str]] = defaultdict(set)  # see _lacks_layout
+
+    def needs_layout(self, url: str) -> bool:
+        return self._sampled[_host_of(url)] < _LAYOUT_PAGES
+
+    def add(self, page: Summary, leads_on: bool = False) -> None:
+        """A page that `leads_on` to new pages of a crawl has done its job, though it gave no record."""
+        if page.fingerprint not in self._urls:
+            self._pages += 1
+            self._filled.update(page.filled)
+        if page.fingerprint:
+            self._urls[page.fingerprint].append(page.url)
+        if leads_on:
+            self._led_on.add(page.fingerprint)
+        if page.is_empty and not leads_on:
+            return
+        if "?" in page.url:
+            self._queried.add(page.url.partition("?")[0])
+        if page.is_bare:
+            self._plain[page.layout, _host_of(page.url)].add(page.heading)
+        if page.layout is not None and self.needs_layout(page.url) and not page.apology:
+            self._sampled[_host_of(page.url)] += 1
+            self._headings.add(page.heading)
+            if len(page.layout) >= _SMALLEST_LAYOUT and not (page.is_bare and self._lacks_layout(page)):
+                self._layouts[_host_of(page.url)].append(page.layout)
+
+    def judged(self, pages: Iterable[tuple[_Judged, Summary | None]]) -> Iterator[tuple[_Judged, str | None]]:
+        """Each item with its page's problem, in order. A page in doubt holds back those after it for a while."""
+        held: deque[tuple[_Judged, Summary | None]] = deque()
+
+        def must_wait(page: Summary | None) -> bool:
+            return page is not None and (self.is_in_doubt(page) or (page.is_bare and self._pages < MOST_HELD))
+
+        def first() -> tuple[_Judged, str | None]:
+            item, page = held.popleft()
+            return item, self.problem(page) if page else None
+
+        for item, page in pages:
+            if page:
+                self.add(page)
+            held.append((item, page))
+            while held and (len(held) > MOST_HELD or not must_wait(held[0][1])):
+                yield first()
+        while held:
+            yield first()
+
+    def is_in_doubt(self, page: Summary) -> bool:
+        """Whether later pages may yet show that this is an error page."""
+        is_empty = page.is_empty and page.fingerprint not in self._led_on
+        return is_empty or bool(page.is_bare and (page.apology or self._lacks_layout(page)))
+
+    def problem(self, page: Summary) -> str | None:
+        """Why this is an error page, as a failure's reason; or None."""
+        if not self.is_in_doubt(page):
+            return None
+        keeps_heading = not page.has_rows and page.heading in self._headings - {""}
+        if page.apology and not (keeps_heading and re.search(_APOLOGY, page.heading)):
+            return f"empty: it is an error page, which says {page.apology!r}"
+        if keeps_heading:
+            return None
+        if (page.is_bare or page.is_wanted) and self._lacks_layout(page):
+            return "empty: it looks like an error page, as it lacks the layout of the site's other pages"
+        if not page.has_rows and page.says_no_results:
+            return None
+        if page.is_promised:
+            return "empty: it has no rows, though the page before it links to it"
+        if self._is_repeated(page) and self._lacks_fields(page):
+            return "empty: several URLs gave this same page, with nothing on it; the site may be down or blocking"
         return None
-    said = _headings(page)
-    if len(page.response.content) < 10_000 and len(text := page.document.text) < 500:
-        said += " " + text
-    said = said.lower()
-    words = next((words for words in _APOLOGIES if words in said), None)
-    return None if words is None or is_place_for_login(page.url) else words
 
+    def _lacks_layout(self, page: Summary) -> bool:
+        samples = self._layouts[_host_of(page.url)]
+        if page.layout is None or not samples:
+            return False
+        # Plain pages that give their fields under different headings are a part of the site too, such
+        # as its print views. So may one alone be, while a single page is all that we know of the layout.
+        if not page.is_empty:
+            is_alone = len(self._urls.get(page.fingerprint, ())) < 2 and len(samples) < 2
+            if is_alone or len(self._plain[page.layout, _host_of(page.url)]) > 1:
+                return False
+        counts = Counter(part for layout in samples for part in layout)
+        shared = {part for part in counts if counts[part] >= min(2, len(samples))}
+        return len(shared) >= _SMALLEST_LAYOUT and len(page.layout & shared) < min(len(shared) / 3, 5)
 
-def is_only_apology(page: Page, words: str) -> bool:
-    """Whether the page is little more than these words, so that there can be no doubt."""
-    text = page.document.text
-    return len(text) < 200 and words in _headings(page).lower()
-
-
-def _headings(page: Page) -> str:
-    """The title and the first heading, or else the first words."""
-    heading, title = page.document.find("h1"), page.document.find("title")
-    return f"{title.text if title else ''} {heading.text if heading else page.document.text[:50]}"
-
-
-def has_values(records: list[Any], page: Page) -> bool:
-    """Whether any of a page's records found something. The page's own URL does not count."""
-    for record in records:
-        if not isinstance(record, Mapping):
-            return True
-        values = [value for value in record.values() if not (isinstance(value, str) and value == page.url)]
-        empty = [value for value in values if value is None or (isinstance(value, (str, list)) and not value)]
-        if not empty or len(empty) < len(values):
-            return True
-    return False
-
-
-class EmptyPages:
-    """The pages of a run that gave it nothing. One such page is ordinary. One and the same at
-    several URLs is an error page that came with status 200."""
-
-    def __init__(self, queries_count: bool = False) -> None:
-        self._queries_count = queries_count  # as they do in URLs that a person lists
-        self._urls: dict[str, list[str]] = {}  # by fingerprint
-        self._wanted: set[str] = set()  # fingerprints of pages that something was expected of
-        self._useful: set[str] = set()  # fingerprints that gave something at another URL
-        self._queried: set[str] = set()  # paths at which some query gave something
-
-    def add(self, url: str, fingerprint: str, is_wanted: bool = True) -> None:
-        self._urls.setdefault(fingerprint, []).append(url)
-        if is_wanted:
-            self._wanted.add(fingerprint)
-
-    def add_useful(self, url: str, fingerprint: str | None) -> None:
-        if fingerprint:
-            self._useful.add(fingerprint)
-        if "?" in url:
-            self._queried.add(url.partition("?")[0])
-
-    def failed(self) -> list[str]:
-        failed = []
-        for fingerprint, urls in self._urls.items():
-            # A healthy site has a few equal pages that nobody asked for: /cart and /wishlist.
-            several = 2 if fingerprint in self._wanted else 4
-            if fingerprint not in self._useful and len(set(map(self._place, urls))) >= several:
-                failed += urls
-        return failed
+    def _is_repeated(self, page: Summary) -> bool:
+        # A healthy site has a few equal pages that nobody asked for, such as /cart and /wishlist.
+        several = 2 if page.is_wanted else 4
+        return len(set(map(self._place, self._urls[page.fingerprint][-50:]))) >= several
 
     def _place(self, url: str) -> str:
-        """/about, /about/index.html and /about?from=menu are one place. /item?id=1 and
-        /item?id=2 are two, where the query is known to choose the page."""
+        """/about and /about/index.html are one place. /item?id=1 and /item?id=2 are two, if the query counts."""
         path, _, query = url.partition("?")
         place = re.sub(r"^https?://(?:www\.)?|/(?:index\.\w+)?$|\.html?$", "", path.lower())
-        return f"{place}?{query}" if path in self._queried or self._queries_count else place
+        return f"{place}?{query}" if self._queries_count or path in self._queried else place
+
+    def _lacks_fields(self, page: Summary) -> bool:
+        """Only the fields that most other pages give count. An item with no sale price is still an item."""
+        usual = {
+            name for name, count in self._filled.items() if 2 * (count - (name in page.filled)) >= self._pages
+        }
+        return 2 * len(usual & page.filled) <= len(usual)
+
+
+def _host_of(url: str) -> str:
+    return url.partition("//")[2].partition("/")[0]

@@ -6,25 +6,28 @@ against the scope and robots.txt, each redirect too.
 
 from __future__ import annotations
 
+import re
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..encoding.charset import media_type
 from ..errors import LimitError, ScrapeError, brief
+from ..extract.login import is_login_page
 from ..limits import MAX_BYTES, MAX_CRAWL_DELAY, MAX_PAGE_BYTES, MAX_REFUSALS
-from ..net.login import leads_to_login
 from ..net.pacing import RETRIED_STATUSES, Pacer
 from ..net.request import Call, Dropped
 from ..net.response import Response, http_error
 from ..net.session import Session
 from ..net.trip import BadRedirect, Trip
 from ..source import binary_kind
+from ..url.login import is_place_for_login, leads_to_login
 from ..url.masking import mask_url
 from ..url.resolve import split_url
-from .error_pages import is_login_page, is_place_for_login
 from .outcome import Outcome, Result
-from .page import Page, refresh_of
+from .page import Page
+from .refresh import refresh_of
 
 if TYPE_CHECKING:
     from .robots import Robots
@@ -34,7 +37,7 @@ _ROBOTS_LIFETIME = 24 * 3600  # RFC 9309, "Caching"
 
 
 class Fetcher:
-    """`fetch` gets a page at once. A crawl takes the same steps one by one, for many hosts in
+    """`fetch` gets a page at once. The scheduler takes the same steps one by one, for many hosts in
     turn: `begin`, then `objection` and `advance` until one of them gives the outcome."""
 
     def __init__(
@@ -52,13 +55,16 @@ class Fetcher:
         self.scope = scope
         self.pacer = Pacer(max(delay, session.delay), MAX_CRAWL_DELAY, per_host)
         self.most_refusals = MAX_REFUSALS + allow_failures
+        self.follows_refresh = True
+        self.encoding: str | None = None  # overrules each page's own
+        self.may_need_login: Callable[[str], bool] = lambda url: False  # such a URL is skipped, if it does
         self._robots: dict[str, Robots] = {}  # by origin
         self._closed: dict[str, str] = {}  # the hosts that are asked no more, and why
 
-    def fetch(self, call: Call, *, follows_refresh: bool = True) -> Outcome:
+    def fetch(self, call: Call) -> Outcome:
         trip = self.begin(call)
         while True:
-            if outcome := self.objection(trip) or self.advance(trip, follows_refresh):
+            if outcome := self.objection(trip) or self.advance(trip):
                 return outcome
 
     def begin(self, call: Call) -> Trip:
@@ -67,8 +73,8 @@ class Fetcher:
     def objection(self, trip: Trip) -> Outcome | None:
         """The outcome, if the trip's next request must not be made."""
         url = split_url(trip.call.url)
-        if self.scope and url not in self.scope:
-            return _stopped(trip, "scope: not one of the crawl's hosts")
+        if self.scope and (reason := self.scope.objection(url)):
+            return self._stopped(trip, reason)
         if reason := self._closed.get(url.authority):
             return _failed(trip, reason)
         robots = self._robots.get(url.origin) if self.obeys_robots else None
@@ -76,7 +82,7 @@ class Fetcher:
             reason = robots.verdict(self.session.user_agent, url.address).reason
             if robots.problem:
                 return _failed(trip, f"robots: {reason}")
-            return _stopped(trip, f"robots: forbidden by robots.txt: {reason}")
+            return self._stopped(trip, f"robots: forbidden by robots.txt: {reason}")
         return None
 
     def needs_robots(self, url: str) -> bool:
@@ -86,7 +92,7 @@ class Fetcher:
         robots = self._robots.get(split_url(url).origin)
         return robots is None or time.time() - robots.mtime() > _ROBOTS_LIFETIME
 
-    def advance(self, trip: Trip, follows_refresh: bool = True) -> Outcome | None:
+    def advance(self, trip: Trip) -> Outcome | None:
         """Make the trip's next request. Returns None if another must follow."""
         if self.needs_robots(trip.call.url):
             self.fetch_robots(trip.call.url)
@@ -94,7 +100,7 @@ class Fetcher:
         response = None
         try:
             response = trip.step()
-            outcome = _judge(trip, response, follows_refresh) if response else None
+            outcome = self._judge(trip, response) if response else None
         except ScrapeError as error:
             outcome = _judge_error(trip, error)
         if outcome:
@@ -116,11 +122,44 @@ class Fetcher:
         self._robots[parts.origin] = robots
         return robots
 
+    def _judge(self, trip: Trip, response: Response) -> Outcome | None:
+        if response.status_code in (404, 410) and not _is_bounced(trip):
+            return _outcome(trip, Result.GONE, "gone", http_error(response))
+        if response.status_code == 401 and self.may_need_login(trip.first_url):
+            return self._met_login(trip)
+        if response.status_code >= 300:
+            return _failed(trip, "http", http_error(response))
+        if trip.call.is_download:
+            return replace(_outcome(trip, Result.READ), page=Page(response))  # it judges its own bytes
+        if trip.call.stream and (kind := _kind_if_binary(response)):  # see only_text
+            return _outcome(trip, Result.LEFT_OUT, f"binary: it is {kind}")
+        if response.status_code == 202 and not response.content.strip():
+            return _failed(trip, "http: HTTP 202 with no page: it is not ready, or the site wants a browser")
+        page = Page(response, encoding=self.encoding)
+        if self.follows_refresh and (refresh := refresh_of(page)) and refresh.is_immediate:
+            trip.redirect(response, refresh.url)
+            return None
+        if _is_bounced(trip) or (_shows_login(page) and not is_place_for_login(trip.first_url)):
+            return replace(self._met_login(trip), login_page=page)
+        return replace(_outcome(trip, Result.READ), page=page)
+
+    def _stopped(self, trip: Trip, reason: str) -> Outcome:
+        """A login page is often on another host, or forbidden to robots. To be sent there is still a bounce."""
+        return self._met_login(trip) if _is_bounced(trip) else _outcome(trip, Result.LEFT_OUT, reason)
+
+    def _met_login(self, trip: Trip) -> Outcome:
+        address = brief(mask_url(trip.call.url.partition("?")[0]))
+        what = f"it was redirected to a login page, {address}" if trip.history else "it is a login page"
+        if self.may_need_login(trip.first_url):
+            return Outcome(Result.LEFT_OUT, trip.first_url, trip.first_url, reason=f"login: {what}")
+        return _failed(trip, f"login: {what}; log in, or renew the login")
+
     def _count_refusals(self, trip: Trip, outcome: Outcome, response: Response | None) -> None:
         """A host that refuses page after page is asked ever more slowly, and then no more."""
         host = split_url(trip.first_url).authority
         pace = self.pacer.of(trip.first_url)
-        if outcome.name not in ("http", "network", "login") or self.session.offline:
+        is_refusal = outcome.result is Result.FAILED and outcome.name in ("http", "network", "login")
+        if not is_refusal or self.session.offline:
             pace.refusals = 0
             return
         pace.refusals += 1 + trip.attempt
@@ -149,24 +188,6 @@ def only_text(call: Call) -> Call:
     return call
 
 
-def _judge(trip: Trip, response: Response, follows_refresh: bool) -> Outcome | None:
-    if response.status_code in (404, 410) and not _is_bounced(trip):
-        return _outcome(trip, Result.GONE, "gone", http_error(response))
-    if response.status_code >= 300:
-        return _failed(trip, "http", http_error(response))
-    if trip.call.stream and (kind := _kind_if_binary(response)):  # see only_text
-        return _outcome(trip, Result.LEFT_OUT, f"binary: it is {kind}")
-    if response.status_code == 202 and not response.content.strip():
-        return _failed(trip, "http: HTTP 202 with no page: it is not ready, or the site wants a browser")
-    page = Page(response)
-    if follows_refresh and (refresh := refresh_of(page)) and refresh.is_immediate:
-        trip.redirect(response, refresh.url)
-        return None
-    if _is_bounced(trip) or (is_login_page(page) and not is_place_for_login(trip.first_url)):
-        return replace(_met_login(trip), login_page=page)
-    return replace(_outcome(trip, Result.READ), page=page)
-
-
 def _judge_error(trip: Trip, error: ScrapeError) -> Outcome:
     if not isinstance(error, LimitError):
         return _failed(trip, "redirect" if isinstance(error, BadRedirect) else "network", error)
@@ -175,19 +196,14 @@ def _judge_error(trip: Trip, error: ScrapeError) -> Outcome:
     return _failed(trip, "too_large", error)
 
 
-def _stopped(trip: Trip, reason: str) -> Outcome:
-    """A sign-on page is often on another host, or forbidden to robots. That excuses no bounce."""
-    return _met_login(trip) if _is_bounced(trip) else _outcome(trip, Result.LEFT_OUT, reason)
+def _shows_login(page: Page) -> bool:
+    """Most pages have no password box, and need not be parsed to tell."""
+    may_have_box = page.is_html and re.search(rb"type\s*=\s*\W?password", page.content.lower())
+    return bool(may_have_box) and is_login_page(page.document)
 
 
 def _is_bounced(trip: Trip) -> bool:
     return trip.is_diverted and leads_to_login(trip.first_url, trip.call.url)
-
-
-def _met_login(trip: Trip) -> Outcome:
-    address = brief(mask_url(trip.call.url.partition("?")[0]))
-    what = f"it was redirected to a login page, {address}" if trip.history else "it is a login page"
-    return _failed(trip, f"login: {what}; log in, or renew the login")
 
 
 def _failed(trip: Trip, reason: str, cause: ScrapeError | None = None) -> Outcome:

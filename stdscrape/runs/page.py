@@ -1,110 +1,121 @@
-"""A fetched page, as a crawl's handler gets it, and where it sends a browser by itself."""
+"""`Page`: one reply or file, which is decoded and parsed when that is first needed."""
 
 from __future__ import annotations
 
 import re
-from copy import deepcopy
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from ..encoding.charset import media_type
 from ..errors import ScrapeError
-from ..net.headers import escape_bytes
-from ..net.response import Response
+from ..source import Loaded, log_warning, read_source, root_name
 from ..url.masking import mask_url
-from ..url.resolve import absolute, is_web
+from ..url.resolve import absolute
 
 if TYPE_CHECKING:
+    from ..net.response import Response
     from ..tree.nodes import Document
 
-# https://html.spec.whatwg.org/multipage/semantics.html#shared-declarative-refresh-steps
-_REFRESH = re.compile(r"""(?i)\s*([0-9]+)(?:\.[0-9.]*)?[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))""")
-
-
-class NoDataYet(BaseException):
-    """Puts a handler off until later. It is no Exception, so that the handler does not catch it."""
+_JSON_START = rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|-?[0-9.]+\s*[,\]]))'
 
 
 class Page:
-    """`url` is the address after redirects, and `depth` the number of links from a start page."""
+    """`url` is the address after redirects. In a crawl, `depth` is the number of links from a start
+    page, and `data` is what `follow` sent here, or None.
 
-    def __init__(self, response: Response, depth: int = 0) -> None:
-        self.response = response
-        self.url = response.url
-        self.depth = depth
-        self.followed: list[tuple[str, Any]] = []
-        self.given: Any = None
-        self.may_wait = self.was_asked_for_data = False
-        self.unreadable: ScrapeError | None = None
-        kind = media_type(response.headers.text("content-type"))
-        self.is_html = kind in ("", "text/html", "application/xhtml+xml")
-        self.is_json = kind.endswith("json") or response.content[:1] in (b"{", b"[")
+    `url` and `encoding` overrule what the source says of itself, and `name` is for messages.
+    """
+
+    def __init__(
+        self, source: Response | bytes, name: str = "", url: str | None = None, encoding: str | None = None
+    ) -> None:
+        self.source, self.encoding = source, encoding
+        if isinstance(source, bytes):
+            self.content, self.media_type, self.url = source, "", url or ""
+        else:
+            self.content, self.url = source.content, url or source.url
+            self.media_type = media_type(source.headers.text("content-type"))
+        self.name = name or mask_url(self.url)
+        self.depth = 0
+        self.data: Any = None
+        self.followed: list[tuple[str, Any, Callable[[Page], Any] | None]] = []
+        self.warn: Callable[[str], object] = log_warning
+        self.parse_error: ScrapeError | None = None
 
     @property
-    def data(self) -> Any:
-        """What `follow` sent to this page; or None, once no other page is left to send any."""
-        self.was_asked_for_data = True
-        if self.given is None and self.may_wait:
-            raise NoDataYet
-        return self.given
+    def response(self) -> Response:
+        """The server's reply."""
+        if isinstance(self.source, bytes):
+            raise ScrapeError(f"{self.name} is a file, so it has no response")
+        return self.source
+
+    @cached_property
+    def is_json(self) -> bool:
+        """Many APIs send JSON under another content type, so its first bytes count too."""
+        is_named = self.media_type.endswith("json") or self.name.endswith((".json", ".json.gz"))
+        return starts_as_json(self.content) or (is_named and not self.content.lstrip().startswith(b"<"))
+
+    @property
+    def is_html(self) -> bool:
+        """Whether it is a web page, and not XML, JSON or plain text."""
+        return self.media_type in ("", "text/html", "application/xhtml+xml") and not self.is_json
+
+    @cached_property
+    def loaded(self) -> Loaded:
+        """The text, and how it was decoded."""
+        return read_source(self.source, self.url, None, self.encoding, self.name, self.warn)
 
     @cached_property
     def document(self) -> Document:
-        from ..html.parser import parse
+        """The page's tree."""
+        from ..html.parser import build_document
 
         try:
-            return parse(self.response)
+            text = self.loaded.decoded.text
+            # Piped XML has no content type and no file name to say what it is.
+            is_piped_xml = self.name == "-" and text.startswith("<?xml") and root_name(text) != "html"
+            return build_document(self.loaded, is_piped_xml or None)
         except ScrapeError as error:
-            self.unreadable = error  # the page's fault, which the crawl reports; not the handler's
+            self.parse_error = error  # so that a crawl blames the page, and not its handler
             raise
 
     @cached_property
-    def lower_source(self) -> bytes:
-        """For a quick look at whether the page could hold something, before any parsing."""
-        return self.response.content.lower()
+    def json(self) -> Any:
+        """The page, read as JSON."""
+        from ..values.jsontext import read_json
 
-    def give_up_tree(self) -> None:
-        """Leave the tree, if one was built, to whoever parses the response next."""
-        if document := vars(self).pop("document", None):
-            self.response.spare_trees.append(document)
+        return read_json(self.loaded.decoded.text)
+
+    @property
+    def language(self) -> str:
+        """The language that the page declares, if it has been parsed."""
+        return self.document.language if "document" in vars(self) else ""
 
     def resolve(self, written: str) -> str | None:
         """The absolute URL for one that is written on this page."""
         from ..extract.links import url_resolver
 
-        return url_resolver(self.document)(written) if self.is_html else absolute(self.url, written)
+        return url_resolver(self.document)(written) if self.is_html else absolute(self.url or None, written)
 
-    def follow(self, url: str, data: Any = None) -> None:
+    def follow(self, url: str, data: Any = None, handler: Callable[[Page], Any] | None = None) -> None:
         """Crawl this URL too, whether or not a rule matches it. It may be relative to the page.
 
-        Its handler gets a copy of `data` as `Page.data`, and is called for each that is sent.
+        `handler` gets that page, with a copy of `data` as `Page.data`. Without one, the page goes
+        to the handler of its rule.
         """
+        from copy import deepcopy
+
         if resolved := self.resolve(url):
-            self.followed.append((resolved, deepcopy(data)))
+            self.followed.append((resolved, deepcopy(data), handler))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A tree cannot be sent to another process, which can build its own."""
+        return {name: value for name, value in vars(self).items() if name not in ("document", "loaded")}
 
     def __repr__(self) -> str:
-        return f"<Page {mask_url(self.url)}>"
+        return f"<Page {self.name}>"
 
 
-class Refresh(NamedTuple):
-    """Where a page sends the browser by itself."""
-
-    url: str
-    is_immediate: bool  # then the page is only a redirect
-
-
-def refresh_of(page: Page) -> Refresh | None:
-    """Where a Refresh header or <meta> sends a browser, if that is another page."""
-    orders = [(escape_bytes(page.response.headers.text("refresh")), True)]
-    if page.is_html and re.search(rb"equiv\s*=\s*\W?refresh", page.lower_source):
-        for meta in page.document.find_all("meta"):
-            if meta.get("http-equiv", "").lower() == "refresh":
-                # One in <noscript> leads from the real page to "please turn JavaScript on".
-                orders.append((meta.get("content", ""), meta.closest("noscript") is None))
-    for text, is_for_all in orders:
-        if order := _REFRESH.match(text):
-            written = order[2] or order[3] or order[4] or ""
-            url = page.resolve(written)
-            if url and is_web(url) and url.partition("#")[0] != page.url:
-                return Refresh(url, is_for_all and not order[1].strip("0"))
-    return None
+def starts_as_json(content: bytes) -> bool:
+    return not content.startswith(b"<") and bool(re.match(_JSON_START, content))

@@ -14,8 +14,8 @@ from .outcome import Outcome, Result
 class Report:
     """`skipped` and `failed` give each URL's reason as "name: detail".
 
-    Skipped: gone, login, robots, scope, nofollow, depth, max_pages, url_repeats, binary, too_large.
-    Failed: http, network, redirect, login, empty, parse, robots, wait, given_up, and the
+    Skipped: gone, login, robots, scope, exclude, nofollow, depth, max_pages, url_repeats, binary, too_large.
+    Failed: http, network, redirect, login, empty, parse, more, overlap, robots, wait, given_up, and the
     built-in limits depth, url_length and too_large.
     `linked_from` has the first page that links to each URL that is gone or failed.
     """
@@ -51,20 +51,14 @@ class Report:
         reasons = self.failed if outcome.result is Result.FAILED else self.skipped
         reasons[outcome.url] = outcome.reason
 
-    def whence(self, url: str) -> str:
-        """To end a line about a URL."""
+    def linked_from_note(self, url: str) -> str:
+        """The words to end a line about a URL with, which say where its link is."""
         return f" (linked from {mask_url(self.linked_from[url])})" if url in self.linked_from else ""
-
-    def count_records(self, number: int) -> None:
-        self.records += number
-
-    def end(self) -> None:
-        self.has_ended = True
 
     def shortfall(self) -> str:
         """In one line, why the run is not whole."""
         for url, reason in self.failed.items():
-            first = f"{mask_url(url)}: {reason.partition(': ')[2]}{self.whence(url)}"
+            first = f"{mask_url(url)}: {reason.partition(': ')[2]}{self.linked_from_note(url)}"
             return f"the run is not whole: {counted(len(self.failed), 'page')} failed, such as {first}"
         return f"the run is not whole: it has {counted(self.pending, 'page')} yet to fetch"
 

@@ -15,14 +15,15 @@ _SESSION_IN_PATH = re.compile(
     r"(?i);(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/\((?:[SAF]\(\w+\))+\)(?=/)"
 )
 _SESSION_IN_QUERY = re.compile(r"(?i)(?:phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid|cfid|cftoken)=.*")
-# These also name stories and talks. `SessionIds` finds out which they are.
+# These also name stories and talks, so only the pages can show which they are.
 DOUBTFUL_ID = re.compile(r"(?i)\b(?:sid|sessid|session_?id)=[a-z0-9]{16,}")
 
 
 class Scope:
-    """The start hosts with their www forms, and any that the caller adds."""
+    """The start hosts with their www forms, and any that the caller adds, less the URLs that are excluded."""
 
-    def __init__(self, starts: list[str], hosts: Iterable[str]) -> None:
+    def __init__(self, starts: list[str], hosts: Iterable[str], exclude: list[re.Pattern[str]]) -> None:
+        self.exclude = exclude
         self.authorities = {authority for url in starts for authority in www_forms(url)}
         self.names: set[str] = set()  # added with no port, so meant for any
         for host in hosts:
@@ -32,8 +33,14 @@ class Scope:
             else:
                 self.authorities.add(url.authority)
 
-    def __contains__(self, url: URL) -> bool:
-        return url.authority in self.authorities or url.host in self.names
+    def objection(self, url: URL) -> str | None:
+        """The reason to skip a URL, if it is out of scope."""
+        if url.authority not in self.authorities and url.host not in self.names:
+            return "scope: not one of the crawl's hosts"
+        for pattern in self.exclude:
+            if pattern.search(url.address):
+                return f"exclude: it matches {pattern.pattern}"
+        return None
 
 
 def www_forms(url: str) -> tuple[str, str]:

@@ -3,21 +3,51 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from math import inf
 
 from .resolve import is_web, split_url
 
-_PAGE_NUMBER = (
-    r"(?i)(?:pag(?:e|ina)[a-z_]{0,30}(?:\d(?==))?|seite|offset|(?<![a-z])(?:p|pg|pn|index|skip|start[a-z]{0,5}))"
-    r"[=/_-]?(\d{1,6})\b"
-)
-_PAGE_SIZE = r"(?i)(?:per[_-]?pag[a-z]*|page[_-]?(?:size|limit|count))[=/_-]?\d+"
+_OFFSET_NAME = r"offset|(?<![a-z])(?:skip|start(?:_?(?:at|index|row|record))?|first_?(?:result|row))"
+_PAGE_NAME = r"pag(?:e|ina)[a-z_]{0,30}(?:\d(?==))?|seite|(?<![a-z])(?:p|pg|pn|index|start[a-z]{0,5})"
+_SIZE_NAME = r"per[_-]?pag[a-z]*|page[_-]?(?:size|limit|count)"
+_PAGE_NUMBER = rf"(?i)(?:{_SIZE_NAME})[=/_-]?\d+|(?:{_PAGE_NAME}|{_OFFSET_NAME})[=/_-]?(\d{{1,6}})\b"
+
+
+def is_offset_name(name: str) -> bool:
+    """Whether a parameter of this name counts rows, and not pages."""
+    words = re.sub("(?<=[a-z])(?=[A-Z])", "_", name)
+    return bool(re.fullmatch(rf"(?i).*(?:{_OFFSET_NAME})\W*|from", words))
+
+
+def is_size_name(name: str) -> bool:
+    """Whether a parameter of this name says how many rows a page has."""
+    return bool(
+        re.fullmatch(rf"(?i).*(?:{_SIZE_NAME}|limit|size|max_?results)\W*|count|rows|num|\$?top|take", name)
+    )
 
 
 def page_number(url: str) -> int | None:
     """Such as the 2 of `?page=2` and `/p/2/`, or the 40 of `?offset=40`."""
-    numbers = re.findall(_PAGE_NUMBER, re.sub(_PAGE_SIZE, "", url.partition("#")[0]))
-    return int(numbers[-1]) if numbers else None
+    found = _last_number(url)
+    return int(found[1]) if found else None
+
+
+def page_name(url: str) -> str:
+    """What a URL calls its page number, such as "page"."""
+    found = _last_number(url)
+    return found[0].rstrip("0123456789").rstrip("=/_-") if found else ""
+
+
+def with_page_number(url: str, number: int) -> str:
+    found = _last_number(url)
+    return f"{url[: found.start(1)]}{number}{url[found.end(1) :]}" if found else url
+
+
+@lru_cache(maxsize=256)  # a pager's few URLs are each asked about several times
+def _last_number(url: str) -> re.Match[str] | None:
+    numbers = [found for found in re.finditer(_PAGE_NUMBER, url.partition("#")[0]) if found[1]]
+    return numbers[-1] if numbers else None
 
 
 def pages_on(here: str, there: str) -> float:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..errors import LimitError, ParseError
@@ -54,6 +54,28 @@ def lists_in(data: Any) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
             yield keys, value
         elif isinstance(value, dict):
             pending += [((*keys, key), inner) for key, inner in value.items()]
+
+
+def locate(data: Any, path: str) -> tuple[Any, Any] | None:
+    """The object or list that a path such as "links.next" or "hits.0" ends in, and the key there.
+
+    A key may have dots of its own, as "@odata.nextLink" does.
+    """
+    keys: Iterable[Any] = sorted(data, key=len, reverse=True) if isinstance(data, dict) else ()
+    if isinstance(data, list) and (index := re.match(r"-?[0-9]{1,9}", path)):
+        keys = [int(index[0])] if -len(data) <= int(index[0]) < len(data) else []
+    for key in keys:
+        if path == str(key):
+            return data, key
+        if path.startswith(f"{key}.") and (found := locate(data[key], path[len(str(key)) + 1 :])):
+            return found
+    return None
+
+
+def value_at(data: Any, path: str) -> Any:
+    """What a path leads to, or None. The paths "" and "." lead to the data itself."""
+    found = locate(data, path.removeprefix(".")) or locate(data, path)
+    return found[0][found[1]] if found else data if path in ("", ".") else None
 
 
 def read_literal(script: str, start: int) -> tuple[Any, int]:

@@ -51,12 +51,14 @@ def record_dict(record: Any) -> dict[Any, Any]:
 
 
 def records_in(given: Any) -> Any:
-    """The records that a caller means by a `Table`, a `Crawler`, or one record by itself."""
+    """The records that a caller means by a `Table`, or by one record by itself."""
     if is_table(given):
         return given.records()
-    if isinstance(given, Mapping) or hasattr(given, "__dataclass_fields__"):
+    if isinstance(given, Mapping) or (
+        hasattr(given, "__dataclass_fields__") and not hasattr(given, "__iter__")
+    ):
         return [given]
-    return given.whole_records() if hasattr(given, "whole_records") else given
+    return given
 
 
 def is_table(given: Any) -> bool:

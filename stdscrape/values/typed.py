@@ -109,6 +109,7 @@ def typed(records: Iterable[Any], *, decimal: str | None = None) -> list[dict[An
     if is_table(records) and (element := getattr(records, "element", None)):
         typist.languages.add(element.document.language)
     result = TypedRecords(record_dict(record).copy() for record in records_in(records))
+    typist.languages.update(getattr(records, "languages", ()))  # which `scrape` knows, now that it has run
     for start in range(0, len(result), 2000):
         typist.see(result[start : start + 2000])
     typist.decide()

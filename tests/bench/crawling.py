@@ -15,7 +15,7 @@ class Spider(scrapy.Spider):
     def parse(self, response):
         yield {"name": response.css("h1::text").get()}
         yield from response.follow_all(css="a")
-process = scrapy.crawler.CrawlerProcess({"LOG_ENABLED": False, "ROBOTSTXT_OBEY": True, "TELNETCONSOLE_ENABLED": False})
+process = scrapy.crawler.CrawlerProcess({"LOG_ENABLED": False, "WARN_ON_GENERATOR_RETURN_VALUE": False, "ROBOTSTXT_OBEY": True, "TELNETCONSOLE_ENABLED": False})
 crawler = process.create_crawler(Spider)
 process.crawl(crawler)
 process.start()

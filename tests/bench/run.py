@@ -8,7 +8,7 @@ from importlib import import_module
 
 from harness import JOBS, row
 
-TOPICS = "fetching crawling command_line parsing querying extracting feed_reading saving scaling"
+TOPICS = "scraping fetching crawling command_line parsing querying extracting feed_reading saving scaling"
 
 warnings.simplefilter("ignore")
 logging.disable()

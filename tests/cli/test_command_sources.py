@@ -120,7 +120,7 @@ def test_pages_that_were_read_do_not_pile_up_in_memory(serve, command):
 
 
 @needs_modules
-@pytest.mark.parametrize(("jobs", "parses"), [(1, 3), (2, 0)])
+@pytest.mark.parametrize(("jobs", "parses"), [(1, 3), (2, 1)])
 def test_the_search_for_error_pages_parses_nothing_again(serve, jobs, parses):
     server = serve({"/a": "<h1>Tea</h1>", "*": "<p>Hello"})
     words = ["select", *(server.url + path for path in ("/a", "/b", "/c")), "h1", "-j", str(jobs), *QUICK]

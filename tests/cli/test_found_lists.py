@@ -10,8 +10,8 @@ from samples import MENU, NAMES, SHOP
 
 import stdscrape as ss
 from fixtures.server import Server
-from stdscrape.cli.hints import likely_cause
 from stdscrape.cli.retyping import quoted
+from stdscrape.extract.hints import likely_cause
 
 
 @pytest.fixture

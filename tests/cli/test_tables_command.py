@@ -25,7 +25,7 @@ def test_a_terminal_gets_previews_and_aligned_columns(terminal):
 
 def test_paged_tables_keep_to_one_table(serve):
     def page(request):
-        number = int(request.query["p"])
+        number = int(request.query.get("p", 1))
         rows = {1: "<tr><td>a<td>1" * 3, 2: "<tr><td>b<td>2"}.get(number)
         return f"<table><tr><td>on<td>{number * 7}<tr><td>x<td>y</table>" + f"<table>{rows}</table>" * bool(
             rows

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from commands import QUICK, names_in, run
-from sites import CRAWL, LOGIN, crawler_of, items, links, names, reasons, shop, spoil
+from sites import CRAWL, LOGIN, crawler_of, items, links, names, reasons, records_of, shop, spoil
 
 import stdscrape as ss
 from fixtures.server import Raw, Reply, redirect
@@ -78,7 +78,7 @@ def test_a_reply_that_breaks_off_is_a_failure(serve):
 def test_the_built_in_depth_is_a_failure_and_the_users_own_is_not(serve):
     server = serve({"*": lambda request: links(int(request.path[1:]) + 1), "/robots.txt": ""})
     crawler = ss.Crawler(server.url + "/0", delay=0)
-    assert list(crawler) == []
+    assert records_of(crawler) == []
     assert (crawler.report.whole, crawler.report.done) == (False, 1001)
     crawler = ss.Crawler(server.url + "/0", delay=0, max_depth=3)
     assert list(crawler) == []
@@ -149,5 +149,5 @@ def test_a_broken_page_and_a_shared_loop_are_failures_and_the_crawl_goes_on(serv
     )
     crawler = ss.Crawler(server.url, delay=0, per_host=1)
     crawler.on("", lambda page: {"text": page.document.text})
-    assert list(crawler) == [{"text": "xxx"}]
+    assert records_of(crawler) == [{"text": "xxx"}]
     assert reasons(crawler.report.failed) == {"/feed": "parse", "/a": "redirect", "/b": "redirect"}

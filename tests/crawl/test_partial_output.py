@@ -12,12 +12,14 @@ import stdscrape as ss
 from fixtures.server import Reply
 
 
-def test_iterating_ends_normally_with_a_warning(serve, caplog):
+def test_iterating_raises_at_the_end_of_a_run_that_is_not_whole(serve, caplog):
     server = serve(shop(3))
     assert whole_crawl(server) == items(range(3)) and warnings_in(caplog) == []
     spoil(server, [1], Reply("Oops", 500))
-    assert names(crawler_of(server)) == items([0, 2])
-    assert len(warnings_in(caplog)) == 1
+    found = []
+    with pytest.raises(ss.IncompleteError, match="/p/1"):
+        found.extend(crawler_of(server))
+    assert names(crawler_of(server)) == sorted(record["name"] for record in found) == items([0, 2])
 
 
 @pytest.mark.parametrize("kind", ["csv", "json", "jsonl", "xlsx", "sqlite"])

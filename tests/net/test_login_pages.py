@@ -3,7 +3,7 @@
 import pytest
 
 import stdscrape as ss
-from stdscrape.net.login import leads_to_login
+from stdscrape.url.login import leads_to_login
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 from urllib.parse import parse_qsl
 
+import pytest
+
 import stdscrape as ss
 from fixtures.server import Reply
 
@@ -48,3 +50,15 @@ def test_the_button_that_is_pressed_decides_the_request(serve):
         ("/save", b"map.x=0&map.y=0"),
     ]
     assert all("Authorization" in request.headers for request in server.requests)
+
+
+def test_a_page_stands_for_its_form_that_has_the_fields_and_a_failed_login_raises(serve):
+    form = "<form method=post action={}><input name=user><input type=password name=word></form>"
+    elsewhere = serve({"*": "Thanks"})
+    page = form.format(elsewhere.url) + "<form><input name=q></form>" + form.format("/in")
+    server = serve({"/": page, "/in": lambda request: "Welcome" if b"right" in request.body else page})
+    with ss.Session() as session:
+        assert session.submit(session.get(server.url), {"user": "me", "word": "right"}).text == "Welcome"
+        with pytest.raises(ss.FetchError, match="came back"):
+            session.submit(session.get(server.url), {"user": "me", "word": "wrong"})
+    assert elsewhere.requests == []

@@ -104,7 +104,7 @@ def test_a_way_back_is_no_end_if_the_reply_shows_more(serve, paging, back, envel
     url = serve({"/api": api}).url + "/api?p=1"
     done = run("get", url, "--path", "items", "--delay", "0", *paging)
     assert (done.out, done.returncode) == ("id\n0\n1\n2\n3\n", 0 if is_whole else 1)
-    assert ("leads back" in done.err) != is_whole
+    assert (", but the list has more pages" in done.err) != is_whole
 
 
 def test_an_empty_reply_with_the_same_cursor_is_the_end(serve):

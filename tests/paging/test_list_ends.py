@@ -126,7 +126,7 @@ def test_a_list_that_counts_down_ends_at_its_first_page(serve):
 )
 def test_paginate_yields_at_most_one_page_past_the_end(serve, past_the_end, count):
     def page(request):
-        number = int(request.query["p"])
+        number = int(request.query.get("p", 1))
         return f"<p>item {number} of the list" if number < 3 else past_the_end(number)
 
     assert len(list(ss.paginate(serve({"/": page}).url, param="p", delay=0))) == count
@@ -135,7 +135,7 @@ def test_paginate_yields_at_most_one_page_past_the_end(serve, past_the_end, coun
 @pytest.mark.parametrize(
     ("second", "selector", "status", "said"),
     [
-        ("<li>b", ".nxt", 0, "no second page"),
+        ("<li>b", ".nxt", 0, "no link that '.nxt' matches"),
         ("<li>a</li>12:01 <a class=next href=/3>", ".next", 0, "same rows"),
         ("<input type=password>", ".next", 1, "login page"),
     ],

@@ -56,7 +56,7 @@ def test_paginate_stops_at_a_loop_and_obeys_robots(serve, caplog):
 )
 def test_numbered_pages_do_not_end_early(serve, template, row, kind):
     def page(request):
-        number = int(request.query["p"])
+        number = int(request.query.get("p", 1))
         return Reply(template.replace("ROW", row.replace("N", str(number * 11)) * (number <= 3)), type=kind)
 
     pages = list(ss.paginate(serve({"/": page}).url, param="p", delay=0))

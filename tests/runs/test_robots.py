@@ -52,7 +52,7 @@ def test_a_4xx_for_robots_allows_all_and_other_errors_forbid_all(serve, reply, a
     assert allowed or verdict.rule or "could not be read" in verdict.reason
 
 
-def test_unreadable_robots_forbids_all(serve, caplog):
+def test_unreadable_robots_forbids_all(serve):
     server = serve({"/robots.txt": Reply(status=500), "/": ""})
     crawler = crawl(server.url)
     assert (paths(crawler), reasons(crawler.report.failed), server.targets) == (
@@ -60,7 +60,7 @@ def test_unreadable_robots_forbids_all(serve, caplog):
         {"/": "robots"},
         ["/robots.txt"],
     )
-    assert "HTTP 500" in caplog.text
+    assert "HTTP 500" in crawler.report.failed[server.url + "/"]
 
 
 @pytest.mark.parametrize(

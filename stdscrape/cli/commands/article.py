@@ -1,11 +1,12 @@
 """The `article` command: a page's main content."""
 
 from ...errors import ParseError
+from ...extract.hints import likely_cause
 from ...extract.markdown.inline import escape_markdown
 from ...guess.article.reader import NO_ARTICLE, article, article_record
+from ...jobs.reader import Nothing, Records
+from ...runs.page import Page
 from ..command import READING, Args, command, option
-from ..hints import likely_cause
-from ..inputs import Input, Nothing, Records
 from ..prose import emit_prose, wants_markdown, wants_records
 
 
@@ -23,7 +24,7 @@ def run_article(args: Args) -> int:
     return emit_prose(args, _article_rows)
 
 
-def _article_rows(page: Input, args: Args) -> Records:
+def _article_rows(page: Page, args: Args) -> Records:
     try:
         found = article(page.document)
     except ParseError:

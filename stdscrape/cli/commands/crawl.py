@@ -1,13 +1,12 @@
 """The `crawl` command: records from a whole site."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 from ...crawl.crawler import Crawler
-from ...errors import ParseError, ScrapeError, brief
-from ...extract.metadata import page_title
+from ...errors import brief
+from ...jobs.page_records import PageRecords
 from ...net.request import web_url
 from ...runs.page import Page
 from ...runs.report import Report
@@ -16,9 +15,9 @@ from ...url.masking import mask_url
 from ...url.resolve import split_url
 from ..command import FOLLOWING, MAX_PAGES, OUTPUT, Args, UsageError, command, option, whole
 from ..fetching import full_url, open_session, polite_delay
-from ..fields import PageFields, parse_fields
+from ..fields import parse_fields
 from ..output import emit
-from ..progress import showing_progress
+from ..progress import with_progress
 from ..terminal import note
 
 
@@ -26,6 +25,7 @@ from ..terminal import note
     "crawl URL...",
     option("--follow REGEX", "follow the links whose URL holds this", action="append", default=[]),
     option("--match REGEX", "take records from the pages whose URL holds this", action="append", default=[]),
+    option("--exclude REGEX", "leave out the URLs that hold this", action="append", default=[]),
     option("--rows SELECTOR", "a record for each of these on a page, not one for the page"),
     option("--field NAME=FIELD", "a column, as in `records`", action="append", default=[]),
     option("--article", "a record of each page's article: title, author, date and text"),
@@ -54,16 +54,22 @@ def run_crawl(args: Args) -> int:
         raise UsageError("--replay needs the --state FILE to read from")
     if args.article and (args.rows or args.field):
         raise UsageError("--article chooses its own columns; leave out --rows and --field")
-    reader = PageFields(parse_fields(args.field) or ({"text": "."} if args.rows else {}), args.rows)
-    crawler = _make_crawler(args, partial(_read_page, reader, args))
+    reader = PageRecords(args.rows, parse_fields(args.field), args.article)
+    crawler = _make_crawler(args, reader.read)
+    records = with_progress(crawler, lambda: crawler.report)  # each run has a new report
     try:
-        status = emit(args, _with_progress(crawler), reader.languages)
+        status = emit(
+            args,
+            records,
+            reader.languages,
+            lambda: ["url", *reader.fields.fields] if crawler.report.done else None,
+        )
     except KeyboardInterrupt:
         resume = "run the same command to resume" if args.state else "with --state FILE a crawl can resume"
         left = f"{args.output} was left as it was; " if args.output else ""
         note(f"stopped: {crawler.report}; {left}{resume}")
         return 130
-    reader.note_what_never_matched()
+    reader.warn_of_unmatched(note)
     _note_report(crawler.report, args)
     return status
 
@@ -75,7 +81,7 @@ def _note_report(report: Report, args: Args) -> None:
     listed = list({**report.failed, **skipped}.items())[: None if args.verbose else 20]
     for url, reason in listed:
         what = "failed" if url in report.failed else "skipped"
-        note(f"{what}: {brief(mask_url(url), 300)}: {reason}{report.whence(url)}")
+        note(f"{what}: {brief(mask_url(url), 300)}: {reason}{report.linked_from_note(url)}")
     if report.done and not report.records:
         advice = "check --match and --rows against the list that `crawl URL` prints"
         if args.article:
@@ -84,27 +90,6 @@ def _note_report(report: Report, args: Args) -> None:
     verdict = "" if report.whole else "the run is not whole: "
     more = "; --verbose lists them" if len(report.skipped) + len(report.failed) > len(listed) else ""
     note(f"{verdict}{report}{more}")
-
-
-def _read_page(reader: PageFields, args: Args, page: Page) -> list[dict[str, Any]]:
-    """The crawl's handler."""
-    if args.article:
-        found = _article_records(page)
-    elif reader.fields:
-        found = reader.read(page.document)
-    else:
-        title = page_title(page.document) if page.is_html else None
-        found = [{"status": page.response.status_code, "title": title}]
-    return [{"url": page.url, **record} for record in found]
-
-
-def _article_records(page: Page) -> list[dict[str, Any]]:
-    from ...guess.article.reader import article, article_record
-
-    try:
-        return [article_record(article(page.document))] if page.is_html else []
-    except ParseError:  # a site has many pages with no article, and they are no failures
-        return []
 
 
 def _make_crawler(args: Args, read: Callable[[Page], Any]) -> Crawler:
@@ -117,6 +102,7 @@ def _make_crawler(args: Args, read: Callable[[Page], Any]) -> Crawler:
         max_pages=args.max_pages,
         max_depth=args.max_depth,
         hosts=args.host,
+        exclude=args.exclude,
         robots=not args.ignore_robots,
         sitemaps=args.sitemaps,
         state=args.state,
@@ -126,23 +112,15 @@ def _make_crawler(args: Args, read: Callable[[Page], Any]) -> Crawler:
     )
     columns = ["--article"] if args.article else args.field
     crawler.label = "\n".join([*args.match, args.rows or "", *columns])
-    try:
-        for pattern in args.match:
-            crawler.on(pattern, read)
-        for pattern in args.follow or [""]:
-            crawler.on(pattern, None if args.match else read)
-        if args.follow and not args.match:
-            crawler.on("|".join(re.escape(split_url(url).address) + "$" for url in crawler.start), read)
-    except ScrapeError as error:
-        raise UsageError(str(error)) from None
+    for pattern in args.match:
+        crawler.on(pattern, read)
+    for pattern in args.follow or [""]:
+        crawler.on(pattern, None if args.match else read)
+    if args.follow and not args.match:
+        crawler.on("|".join(re.escape(split_url(url).address) + "$" for url in crawler.start), read)
     return crawler
 
 
 def _www_origins(urls: list[str]) -> list[str]:
     """A site's www form is in a crawl's scope, and so gets its login too."""
     return [f"{split_url(url).scheme}://{host}/" for url in urls for host in www_forms(url)]
-
-
-def _with_progress(crawler: Crawler) -> Iterator[Any]:
-    with showing_progress(lambda: crawler.report):  # each run has a new report
-        yield from crawler.whole_records()

@@ -23,13 +23,15 @@ from ...explain.topics import (
 from ...explain.watch import WatchedBuilder
 from ...extract.records import is_xpath
 from ...extract.tables.reader import tables
+from ...jobs.job import is_url
+from ...jobs.reader import nothing_found
+from ...jobs.table_reader import chosen_index
+from ...runs.page import Page
 from ...url.masking import mask_url
 from ..command import INPUT, NETWORK, ROBOTS_OPTIONS, Args, UsageError, command, option, protect_inputs, whole
-from ..inputs import Input, is_url, nothing_found
 from ..layout import aligned
 from ..output import emit_text
-from ..sources import Sources
-from ..table_choice import chosen_index
+from ..sources import make_job, only_page
 from ..terminal import harmless, note
 
 TOPICS = ["fetch", "charset", "tokens", "tree", "select", "table", "list", "article", "robots"]
@@ -119,7 +121,9 @@ def _explanation(args: Args, topic: str, source: str, is_classroom: bool) -> Exp
                 "explain robots takes the URL of a page; for a saved robots.txt, add --file FILE"
             )
         return explain_robots(*next(robots_for(args, [source])))
-    page = Sources(args, [source], follows_refresh=False, takes_login=True).only_input()
+    job = make_job(args, [source], follows_refresh=False)
+    job.takes_login = True
+    page = only_page(job)
     if topic == "charset":
         return explain_charset(page.content, getattr(page.source, "headers", {}), args.encoding)
     if topic in ("tokens", "tree"):
@@ -138,7 +142,7 @@ def _explanation(args: Args, topic: str, source: str, is_classroom: bool) -> Exp
     return explain_table(document, chosen_index(found, args.index), len(found))
 
 
-def _explain_parsing(args: Args, topic: str, page: Input, is_classroom: bool) -> Explanation:
+def _explain_parsing(args: Args, topic: str, page: Page, is_classroom: bool) -> Explanation:
     text = page.loaded.decoded.text
     if text.strip() and page.document.is_xml:
         if topic == "tokens" or is_classroom or args.steps or args.lines:
@@ -156,15 +160,15 @@ def _explain_parsing(args: Args, topic: str, page: Input, is_classroom: bool) ->
 
 def _explain_fetch(args: Args, source: str, say: Callable[[str], object]) -> None:
     from ...net.transport import LOG
-    from ..fetching import LineHandler, open_session, prepare_call
+    from ..fetching import LineHandler
 
     say("Lines with > were sent, lines with < were received, and *** hides a secret.")
     handler = LineHandler(lambda line: say(("\n" if line.startswith(("* conn", "* reus")) else "") + line))
     handler.addFilter(lambda record: record.getMessage()[0] in "<>*")
     LOG.addHandler(handler)
     LOG.setLevel(logging.DEBUG)
-    session = open_session(args, [source])
-    response = session.send(prepare_call(session, args, source))
+    job = make_job(args, [source])
+    response = job.scheduler.fetcher.session.send(job.call_for(source))
     coding = response.headers.get("content-encoding")
     unpacked = f", after undoing {coding}" if coding else ""
     say(f"\nThe body of {mask_url(response.url)} has {counted(len(response.content), 'byte')}{unpacked}.")

@@ -1,16 +1,15 @@
 """The `feed` command: a feed's entries."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from ...errors import ParseError, counted
-from ...feeds.feed import advertised_feed, read_feed
-from ...url.masking import mask_url
-from ...url.resolve import is_web
+from ...errors import counted
+from ...feeds.feed import read_feed
+from ...jobs.feeds import FeedJob
+from ...jobs.reader import Nothing, Records
+from ...runs.page import Page
 from ..command import READING, Args, command, option
-from ..inputs import Input, Nothing, Records
 from ..output import output_format
-from ..sources import Sources
+from ..sources import make_job, run_job
 from ..terminal import note
 
 
@@ -24,31 +23,10 @@ def run_feed(args: Args) -> int:
         stdscrape feed https://example.org/blog/ --format jsonl
     """
     args.typed = False  # its dates are read already, and an id or a title is text even if it is digits
-    sources = Sources(args, args.words)
-    return sources.write(sources.read_pages(_feeds(sources), _entry_rows))
+    return run_job(args, make_job(args, args.words, _entry_rows, FeedJob))
 
 
-def _feeds(sources: Sources) -> Iterator[Input]:
-    """Each source; or for a web page, the feed that it advertises."""
-    for page in sources.inputs(sources.words):
-        with sources.reporting_failure(page.name):
-            url = advertised_feed(page.loaded)
-            if url is None:
-                yield page
-                continue
-            if not is_web(url):
-                raise ParseError(
-                    f"{page.name} is an HTML page whose feed is at {url!r}; give the page's address with --url"
-                )
-            note(f"{page.name} is a web page; following its feed, {mask_url(url)}")
-            outcome = sources.fetcher.fetch(sources.fetcher.session.prepare_found(url))
-            if outcome.page:
-                yield Input(mask_url(url), outcome.page.response, None, page.encoding)
-            else:
-                sources.count_unread(outcome)
-
-
-def _entry_rows(page: Input, args: Args) -> Records:
+def _entry_rows(page: Page, args: Args) -> Records:
     feed = read_feed(page.loaded)
     for repair in feed.repairs:
         note(f"{page.name}: repaired: {repair}")

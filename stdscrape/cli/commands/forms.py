@@ -1,9 +1,10 @@
 """The `forms` command: a row for each field."""
 
 from ...extract.forms import forms
+from ...jobs.reader import Records, nothing_found
+from ...runs.page import Page
 from ..command import READING, Args, command
-from ..inputs import Input, Records, nothing_found
-from ..sources import Sources
+from ..sources import make_job, run_job
 
 
 @command("forms SOURCE...", *READING)
@@ -13,10 +14,12 @@ def run_forms(args: Args) -> int:
     example:
         stdscrape forms https://example.org/login
     """
-    return Sources(args, args.words, takes_login=True).emit(_form_rows)
+    job = make_job(args, args.words, _form_rows)
+    job.takes_login = True
+    return run_job(args, job)
 
 
-def _form_rows(page: Input, args: Args) -> Records:
+def _form_rows(page: Page, args: Args) -> Records:
     if not (found := forms(page.document)):
         raise nothing_found(page.document, "form", "no form on this page")
     return [

@@ -1,10 +1,11 @@
 """The `images` command: a row for each image."""
 
 from ...extract.links import images
+from ...jobs.reader import Records, nothing_found
+from ...runs.page import Page
 from ..command import READING, Args, command
-from ..inputs import Input, Records, nothing_found
 from ..output import output_format
-from ..sources import Sources
+from ..sources import make_job, run_job
 
 
 @command("images SOURCE...", *READING)
@@ -14,10 +15,10 @@ def run_images(args: Args) -> int:
     example:
         stdscrape images saved.html --url https://example.org/gallery
     """
-    return Sources(args, args.words).emit(_image_rows)
+    return run_job(args, make_job(args, args.words, _image_rows))
 
 
-def _image_rows(page: Input, args: Args) -> Records:
+def _image_rows(page: Page, args: Args) -> Records:
     if not (found := images(page.document)):
         raise nothing_found(page.document, "img", "no images on this page")
     if output_format(args) in ("json", "jsonl"):

@@ -1,9 +1,10 @@
 """The `links` command: a row for each link."""
 
 from ...extract.links import links
+from ...jobs.reader import Records, nothing_found
+from ...runs.page import Page
 from ..command import READING, Args, command
-from ..inputs import Input, Records, nothing_found
-from ..sources import Sources
+from ..sources import make_job, run_job
 
 
 @command("links SOURCE...", *READING)
@@ -13,10 +14,10 @@ def run_links(args: Args) -> int:
     example:
         stdscrape links https://example.org/ --format jsonl
     """
-    return Sources(args, args.words).emit(_link_rows)
+    return run_job(args, make_job(args, args.words, _link_rows))
 
 
-def _link_rows(page: Input, args: Args) -> Records:
+def _link_rows(page: Page, args: Args) -> Records:
     if not (found := links(page.document)):
         raise nothing_found(page.document, "a[href]", "no links on this page")
     return [{**vars(link), "rel": " ".join(link.rel)} for link in found]

@@ -2,10 +2,11 @@
 
 from ...extract.embedded import embedded_json
 from ...extract.metadata import metadata
+from ...jobs.reader import Nothing, Records
+from ...runs.page import Page
 from ..command import READING, Args, command, option
-from ..inputs import Input, Nothing, Records
 from ..output import output_format
-from ..sources import Sources
+from ..sources import make_job, run_job
 from ..terminal import note
 
 
@@ -16,10 +17,10 @@ def run_meta(args: Args) -> int:
     example:
         stdscrape meta https://example.org/product/7 --format json
     """
-    return Sources(args, args.words).emit(_script_rows if args.scripts else _meta_rows)
+    return run_job(args, make_job(args, args.words, _script_rows if args.scripts else _meta_rows))
 
 
-def _meta_rows(page: Input, args: Args) -> Records:
+def _meta_rows(page: Page, args: Args) -> Records:
     found = dict(vars(metadata(page.document)))
     for problem in found.pop("problems"):
         note(f"{page.name}: {problem}")
@@ -37,7 +38,7 @@ def _meta_rows(page: Input, args: Args) -> Records:
     ]
 
 
-def _script_rows(page: Input, args: Args) -> Records:
+def _script_rows(page: Page, args: Args) -> Records:
     found = embedded_json(page.document)
     if not any(found.values()):
         raise Nothing("no JSON in this page's scripts")

@@ -2,10 +2,11 @@
 
 from ...extract.links import url_resolver
 from ...extract.records import attribute_value, is_xpath
+from ...jobs.reader import Nothing, Records, nothing_found
+from ...runs.page import Page
 from ...tree.nodes import Element, Node
 from ..command import READING, Args, UsageError, command, option
-from ..inputs import Input, Nothing, Records, nothing_found
-from ..sources import Sources
+from ..sources import make_job, run_job
 
 
 @command(
@@ -24,10 +25,10 @@ def run_select(args: Args) -> int:
     """
     if args.attr and args.html:
         raise UsageError("give --attr or --html, not both")
-    return Sources(args, args.words[:-1]).emit(_selected_rows)
+    return run_job(args, make_job(args, args.words[:-1], _selected_rows))
 
 
-def _selected_rows(page: Input, args: Args) -> Records:
+def _selected_rows(page: Page, args: Args) -> Records:
     document, selector = page.document, args.words[-1]
     as_xpath = args.xpath or is_xpath(selector)
     found = document.xpath(selector) if as_xpath else document.select(selector)

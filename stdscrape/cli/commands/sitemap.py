@@ -1,13 +1,11 @@
 """The `sitemap` command: the URLs that a site lists."""
 
-from collections.abc import Iterator
-from itertools import chain
-
 from ...feeds.sitemap import parse_sitemap
-from ...url.masking import mask_url
+from ...jobs.feeds import SitemapJob
+from ...jobs.reader import Nothing, Records
+from ...runs.page import Page
 from ..command import IGNORE_ROBOTS, READING, Args, command
-from ..inputs import Input, Nothing, Records, is_url
-from ..sources import Batch, Sources
+from ..sources import make_job, run_job
 from ..terminal import note
 
 
@@ -20,28 +18,10 @@ def run_sitemap(args: Args) -> int:
     example:
         stdscrape sitemap https://example.org/ -o urls.csv
     """
-    sources = Sources(args, args.words)
-    files = sources.inputs([word for word in sources.words if not is_url(word)])
-    return sources.write(chain(sources.read_pages(files, _sitemap_rows), _walk_sitemaps(sources, args)))
+    return run_job(args, make_job(args, args.words, _sitemap_rows, SitemapJob, follows_links=True))
 
 
-def _walk_sitemaps(sources: Sources, args: Args) -> Iterator[Batch]:
-    """A file is read by itself, but a URL is the start of a walk."""
-    if urls := list(filter(is_url, sources.words)):
-        from ...crawl.sitemaps import SitemapWalk
-        from ..fetching import full_url, open_fetcher
-
-        fetcher = open_fetcher(args, urls, follows_links=True)
-        for url in urls:
-            walk = SitemapWalk(fetcher, fetcher.session.prepare("GET", full_url(args, url)).url)
-            yield mask_url(url), ({"url": entry.url, "lastmod": entry.lastmod} for entry in walk)
-            for outcome in walk.unread:
-                sources.count_unread(outcome)
-            if not walk.count and not walk.unread:
-                note(f"{mask_url(url)}: the sitemap lists no URLs")
-
-
-def _sitemap_rows(page: Input, args: Args) -> Records:
+def _sitemap_rows(page: Page, args: Args) -> Records:
     entries = parse_sitemap(page.source, url=args.url, encoding=args.encoding)
     if not entries:
         raise Nothing("the sitemap lists no URLs")

@@ -2,10 +2,10 @@
 
 import sys
 
+from ...jobs.table_reader import TableChooser, describe_table
 from ..command import PAGING, READING, Args, command, option, whole
 from ..output import emit
-from ..sources import Sources
-from ..table_choice import TableChooser, describe_table, find_tables, table_rows
+from ..sources import make_job, only_page, run_job
 from ..terminal import note, preview, show
 
 
@@ -28,13 +28,15 @@ def run_tables(args: Args) -> int:
     example:
         stdscrape tables https://example.org/films --match Director -o films.xlsx
     """
-    sources = Sources(args, args.words)
-    is_browsing = sys.stdout.isatty() and not (args.format or args.output or sources.is_paged)
-    if not is_browsing or len(sources.words) > 1 or args.index is not None or args.all:
-        return sources.emit(TableChooser().rows)
-    found = find_tables(sources.only_input(), args)
+    chooser = TableChooser(args.index, args.match, args.all, args.links, args.header_rows, args.hidden_cells)
+    job = make_job(args, args.words, chooser)
+    is_browsing = sys.stdout.isatty() and not (args.format or args.output or job.paging)
+    if not is_browsing or len(job.sources) > 1 or args.index is not None or args.all:
+        return run_job(args, job)
+    page = only_page(job)
+    found = chooser.tables_on(page)
     if len(found) == 1:
-        return emit(args, table_rows(found, args))
+        return emit(args, chooser.read(page, is_first=True).records, {page.language})
     from ..layout import aligned, terminal_width
 
     for index, table in enumerate(found):

@@ -1,7 +1,8 @@
 """The `text` command: what a reader sees, plain or as Markdown."""
 
+from ...jobs.reader import Records, nothing_found
+from ...runs.page import Page
 from ..command import READING, Args, command, option
-from ..inputs import Input, Records, nothing_found
 from ..prose import emit_prose, wants_markdown
 
 
@@ -20,7 +21,7 @@ def run_text(args: Args) -> int:
     return emit_prose(args, _text_rows)
 
 
-def _text_rows(page: Input, args: Args) -> Records:
+def _text_rows(page: Page, args: Args) -> Records:
     parts = page.document.select(args.select) if args.select else [page.document]
     if wants_markdown(args):
         from ...extract.markdown.blocks import markdown

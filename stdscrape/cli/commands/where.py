@@ -1,10 +1,11 @@
 """The `where` command: from a text that you can see to a selector."""
 
 from ...errors import brief
+from ...jobs.reader import Nothing, Records
 from ...query.paths import elements_showing, similar_selector
+from ...runs.page import Page
 from ..command import READING, Args, UsageError, command
-from ..inputs import Input, Nothing, Records
-from ..sources import Sources
+from ..sources import make_job, run_job
 from ..terminal import note, preview
 
 
@@ -20,10 +21,10 @@ def run_where(args: Args) -> int:
     """
     if not args.words[-1].strip():
         raise UsageError("the text to look for is empty")
-    return Sources(args, args.words[:-1]).emit(_where_rows)
+    return run_job(args, make_job(args, args.words[:-1], _where_rows))
 
 
-def _where_rows(page: Input, args: Args) -> Records:
+def _where_rows(page: Page, args: Args) -> Records:
     document, text = page.document, args.words[-1]
     found = elements_showing(document, text)
     if not found:

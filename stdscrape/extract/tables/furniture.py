@@ -33,6 +33,18 @@ def is_pager(row: GridRow, texts: list[str]) -> bool:
     return is_turning or (len(row.slots) > 1 and any(number + 1 in numbers for number in numbers))
 
 
+def is_pager_table(columns: list[str], rows: list[list[str]]) -> bool:
+    """Whether a table is one row of page numbers, as ASP.NET puts inside a grid."""
+    if (
+        len(rows) != 1
+        or not columns[0].startswith("column ")
+        or re.sub(_PAGER_TEXT, "", " ".join(rows[0]).lower())
+    ):
+        return False
+    numbers = [int(text) for text in rows[0] if text.isdecimal() and len(text) < 6]
+    return len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+
+
 def _links(row: GridRow) -> list[str]:
     return [link.text for cell in row.own for link in cell.find_all(["a", "button", "input"])]
 

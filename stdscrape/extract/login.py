@@ -1,0 +1,31 @@
+"""Tell a login page from a page that merely has a login box."""
+
+from __future__ import annotations
+
+import re
+
+from ..tree.nodes import Document
+from ..url.login import LOGIN_WORDS
+
+PASSWORD_BOX = "input[type=password i]"
+_MENU = ":is(header, nav, aside, footer)"
+_LONGEST_LOGIN_PAGE = (
+    3000  # characters outside its menus and its form. A longer page has content beside its login box.
+)
+
+
+def is_login_page(document: Document, has_no_content: bool = False) -> bool:
+    """Whether the page is short and has a password box, and either nothing else or a heading such as "Log in".
+
+    Where the caller has found that it `has_no_content`, the box is enough.
+    """
+    box = document.select_one(PASSWORD_BOX)
+    if box is None:
+        return False
+    around = document.text.replace((box.closest("form") or box).text, "", 1).strip()
+    menus = document.select(f"{_MENU}:not({_MENU} *)")
+    if len(around) - sum(len(menu.text) for menu in menus) > _LONGEST_LOGIN_PAGE:
+        return False
+    heading, title = document.find("h1"), document.find("title")
+    lead = f"{title.text if title else ''} {heading.text if heading else around[:60]}"
+    return has_no_content or not around or bool(re.search(LOGIN_WORDS, lead))

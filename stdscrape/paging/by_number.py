@@ -1,0 +1,110 @@
+"""Turn to a list's next page by raising a number in its request: a page number, or the offset of a row."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import parse_qsl
+
+from ..errors import InvalidURL
+from ..extract.links import linked_urls
+from ..extract.pager import caption_of
+from ..net.request import Call
+from ..runs.page import Page
+from ..url.masking import mask_url
+from ..url.page_numbers import is_offset_name, is_size_name
+from ..url.resolve import split_url
+from .by_link import envelope_of, rel_next_links
+from .page_rows import PageRows
+from .parameter import Parameter
+
+
+class ByNumber:
+    """`call` is the request to make next. The first is the URL as it was typed, as only its page
+    can show whether the site counts from 0 or from 1."""
+
+    promises_new_page = leads_back = False
+
+    def __init__(self, first: Call, name: str, step: int | None) -> None:
+        self.parameter, self.name = Parameter(first, name), name
+        self.call = first
+        self.is_offset = is_offset_name(name) or (step or 1) > 1
+        self.step, self._measures_step = step or 1, step is None and self.is_offset
+        written = self.parameter.values.get(name, "")
+        if written not in ("", "None") and not re.fullmatch("[0-9]{1,9}", written):
+            raise InvalidURL(f"{mask_url(first.url)}: its {name} is not a page number")
+        self.number = int(written) if written.isdecimal() else None
+        self.promises_rows = False  # the last page links to `call`, so its page should not be empty
+        self.is_past_pager = False  # the pages had such links, and the last one has none
+        self.is_trial = False  # `call` may be the last page again, under another number, or overlap it
+
+    @property
+    def url(self) -> str:
+        """The page's name. Pages that are asked for by POST share their URL."""
+        is_hidden = self.parameter.is_in_body and self.number is not None
+        return self.call.url + (f"#{self.name}={self.number}" if is_hidden else "")
+
+    def turn(self, page: Page, rows: PageRows) -> bool:
+        """There is always a next number."""
+        links = self._links(page, rows)
+        is_first = self.call is self.parameter.first
+        number = self._own_number(page, rows, links) if self.number is None else self.number
+        later = [linked - number for linked in links if linked > number]
+        if self._measures_step:
+            self.step = self._pageful(page, rows, later)
+        self.is_past_pager = self.promises_rows and not later
+        self.promises_rows = self.step in later
+        self.is_trial = is_first and number == 0 and not (later and min(later) == self.step and self.step > 1)
+        self.go_to(number + self.step)
+        return True
+
+    def skip(self, last_url: str) -> bool:
+        """Go past a page that could not be read."""
+        self.promises_rows = self.is_trial = False
+        self.go_to((self.number or 0) + self.step if self.number is not None or not self.is_offset else 0)
+        return True
+
+    def go_to(self, number: int) -> None:
+        self.number, self.call = number, self.parameter.call_with(number)
+
+    def lengthen_step(self, rows: int) -> None:
+        """The page overlapped the last by this many rows, so ask for it again from where they end."""
+        assert self.number is not None
+        self.go_to(self.number + rows)
+        if self._measures_step and self.is_trial:
+            self.step += rows
+        self.is_trial = False
+
+    def _own_number(self, page: Page, rows: PageRows, links: dict[int, str]) -> int:
+        """The number of a page that was asked for without one. If nothing shows it, 0 loses no page."""
+        if position := envelope_of(page, rows).position(self.is_offset):
+            if self.is_offset or links.get(position[1]) is None:
+                return min(position[1], 1)
+        return 1 if links and not self.is_offset and links.get(1, "1") == "1" else 0
+
+    def _links(self, page: Page, rows: PageRows) -> dict[int, str]:
+        """The numbers that this page links to, each with what its link says."""
+        links = [(url, "next") for url in rel_next_links(page)]
+        if next_url := envelope_of(page, rows).next_url:
+            links.append((page.resolve(next_url[1]) or "", "next"))
+        path = page.url.partition("?")[0] + "?"
+        if not page.is_json and page.content.strip():
+            links += [
+                (url, caption_of(link)) for link, url in linked_urls(page.document) if url.startswith(path)
+            ]
+        numbers: dict[int, str] = {}
+        for url, caption in links:
+            written = (
+                dict(parse_qsl(split_url(url).query[1:])).get(self.name, "") if url.startswith(path) else ""
+            )
+            if re.fullmatch("[0-9]{1,9}", written) and numbers.get(int(written)) != written:
+                numbers[int(written)] = caption
+        return numbers
+
+    def _pageful(self, page: Page, rows: PageRows, later: list[int]) -> int:
+        """Of the clues to a page's size the smallest is taken: too short a step shows as an overlap, but
+        too long a one would lose rows unseen. HTML may have adverts among its rows, so their count is no clue."""
+        sizes = later + ([len(rows.keys)] if page.is_json and rows.keys else [])
+        for name, value in self.parameter.values.items():
+            if is_size_name(name) and re.fullmatch("[1-9][0-9]{0,8}", value):
+                sizes.append(int(value))
+        return min(sizes, default=self.step)

@@ -1,0 +1,102 @@
+"""What a JSON reply says about its list, around the rows: which page it is, how many there are, and the way on."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ..url.page_numbers import is_offset_name
+
+# Names are matched in lower case, and without their punctuation.
+_HAS_MORE = r"(?:has)?more(?:results|items|pages)?|hasnext(?:page)?|exceededtransferlimit|is?truncated"
+_IS_LAST = r"(?:is)?last(?:page)?"
+_ROW_TOTAL = (
+    r"(?:odata|filteredtablerows)?count|numfound|nbhits|recordsfiltered"
+    r"|total(?:count|size|hits|results|items|records|elements|entries|rows)?"
+)
+_PAGE_TOTAL = r"(?:total|num|nb)?pages|pagecount|lastpage"
+_PAGE = r"(?:current)?page(?:number|num|no|index)?|number"
+_NEXT_URL = r"(?:odata)?next(?:page|records)?(?:url|uri|link|href)?"
+_NEXT_CURSOR = r"next(?:page)?(?:cursor|token)"
+
+
+class Envelope:
+    """`values` has each key and value that is outside the rows, outermost first."""
+
+    def __init__(self, data: Any, rows: Any) -> None:
+        self.values: list[tuple[str, Any]] = []
+        objects = [data] if isinstance(data, dict) and data is not rows else []
+        for holder in objects:  # the list grows as it is read
+            for key, value in holder.items():
+                if value is rows and rows is not None:
+                    continue
+                self.values.append((key, value))
+                if isinstance(value, dict):
+                    objects.append(value)
+                elif isinstance(value, list) and key.strip("_") in (
+                    "link",
+                    "links",
+                ):  # [{"rel": "next", ...}]
+                    links = [link for link in value if isinstance(link, dict)]
+                    self.values += [(str(link.get("rel") or link.get("relation")), link) for link in links]
+
+    def named(self, pattern: str) -> list[tuple[str, Any]]:
+        return [pair for pair in self.values if re.fullmatch(pattern, re.sub(r"[\W_]", "", pair[0].lower()))]
+
+    def numbers(self, pattern: str) -> list[tuple[str, int]]:
+        """Some APIs write their numbers as strings."""
+        pairs = [
+            (key, value.get("value") if isinstance(value, dict) else value)
+            for key, value in self.named(pattern)
+        ]
+        return [(key, int(str(value))) for key, value in pairs if re.fullmatch("[0-9]{1,12}", str(value))]
+
+    @property
+    def flag(self) -> tuple[str, bool] | None:
+        """A flag such as has_more, in words, and whether it says that there is more."""
+        flags = [(key, value, value) for key, value in self.named(_HAS_MORE) if type(value) is bool]
+        flags += [(key, value, not value) for key, value in self.named(_IS_LAST) if type(value) is bool]
+        key, value, has_more = max(flags, key=lambda flag: flag[2], default=("", False, False))
+        return (f"its {key} is {str(value).lower()}", has_more) if flags else None
+
+    @property
+    def row_totals(self) -> list[tuple[str, int]]:
+        return self.numbers(_ROW_TOTAL)
+
+    @property
+    def page_totals(self) -> list[tuple[str, int]]:
+        return self.numbers(_PAGE_TOTAL)
+
+    def position(self, is_offset: bool) -> tuple[str, int] | None:
+        """The page number or the offset that the reply echoes, with its key."""
+        found = [
+            pair
+            for pair in self.numbers(".*" if is_offset else _PAGE)
+            if is_offset_name(pair[0]) == is_offset
+        ]
+        return next((pair for pair in found if not re.match("(?i)next|prev|last", pair[0])), None)
+
+    @property
+    def next_url(self) -> tuple[str, str] | None:
+        """The URL of the next page, with its key."""
+        for key, value in self.named(_NEXT_URL):
+            url = (
+                value.get("href") or value.get("url") or value.get("link")
+                if isinstance(value, dict)
+                else value
+            )
+            if isinstance(url, str) and re.match(r"https?://|\.{0,2}/(?!.*=$)|[\w./-]*\?", url):
+                return key, url
+        return None
+
+    @property
+    def cursors(self) -> dict[str, Any]:
+        """Parameters to send back, where the reply's own names show what they are called."""
+        for key, value in self.values:
+            if key == "continue" and isinstance(value, dict):
+                return value
+        pairs = [pair for pair in self.named(_NEXT_CURSOR) if pair[1] and type(pair[1]) in (str, int)]
+        # next_cursor goes back as cursor, and nextPageToken as pageToken.
+        return {
+            re.sub(r"(?i)next_?(.)", lambda start: start[1].lower(), key): value for key, value in pairs[:1]
+        }

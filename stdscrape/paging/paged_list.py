@@ -1,0 +1,369 @@
+"""The list loop: fetch a page, see what kind of answer it is, and then turn the page or end the list.
+
+Past its end, a site may answer with a 404, an empty page or the last page again. A site that is
+broken gives the same answers. So wherever the list seems to end, more.py is asked whether its last
+page shows that there is more.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from enum import Enum
+from typing import NamedTuple
+
+from ..errors import HTTPError, ParseError, ScrapeError, SelectorError, counted
+from ..limits import MAX_PAGINATION
+from ..net.request import Call
+from ..runs.error_pages import NO_RESULTS, ErrorPages, summarize
+from ..runs.outcome import Outcome, Result
+from ..runs.page import Page
+from ..runs.scheduler import Request, Scheduler
+from ..url.masking import mask_url
+from ..url.page_numbers import is_offset_name
+from .by_link import ByLink, NextFinder, envelope_of
+from .by_number import ByNumber
+from .more import Evidence
+from .page_rows import PageRows
+
+_NOT_UNDERSTOOD = "though the page before named a next one; a cursor needs the right param= (--page-param)"
+
+
+class Paging(NamedTuple):
+    """How to go from page to page, as `paginate` describes it."""
+
+    next: str | NextFinder | None = None
+    param: str | None = None
+    step: int | None = None
+    max_pages: int | None = None
+
+    def check(self) -> None:
+        if self.step is not None and (self.step < 1 or self.next or not self.param):
+            raise ValueError("step= is how far a number in param= moves, and is 1 or more")
+
+
+class Kind(Enum):
+    """What the answer to a request for a page turned out to be."""
+
+    ROWS = "new rows"
+    GAP = "no rows: the page is empty, missing or forbidden"
+    REPEAT = "the rows of an earlier page"
+    OVERLAP = "the last page's rows, moved up"
+    FAILURE = "an error, or an error page"
+
+
+class Answer(NamedTuple):
+    """One request's outcome, with its rows."""
+
+    kind: Kind
+    outcome: Outcome
+    rows: PageRows = PageRows([])
+
+
+class Ending(NamedTuple):
+    """Why a list has no more pages."""
+
+    reason: str  # to follow "the list ended: "
+    outcome: Outcome | None = None  # of the page that it ended at, if that was not read
+    next_was_tried: bool = False  # the page after the last was asked for, and had nothing new
+
+    @property
+    def is_failure(self) -> bool:
+        return self.outcome is not None and self.outcome.result is Result.FAILED
+
+
+class PagedList:
+    """Iterating gives each page that has rows. `ending` then says why there are no more.
+
+    `read` gives a page's rows, and is told whether it is the first.
+    """
+
+    def __init__(
+        self, scheduler: Scheduler, first: Call, paging: Paging, read: Callable[[Page, bool], PageRows]
+    ) -> None:
+        paging.check()
+        self.scheduler, self.first, self.paging, self.read = scheduler, first, paging, read
+        self.way: ByLink | ByNumber = ByLink(scheduler.fetcher.session, first, paging.next, paging.param)
+        if paging.param and not paging.next:
+            self.way = ByNumber(first, paging.param, paging.step)
+        self.allow_failures = 0
+        self.passed_over: list[Outcome] = []  # numbered pages that failed, and were allowed to
+        self.ending = Ending("it was not read to its end")
+        self.is_cut_short = False  # it broke off at a failure, and has pages beyond that one
+        self.count = 0
+        self.last: Answer | None = None  # the latest that had rows
+        self.gaps: list[tuple[Outcome, bool]] = []  # the pages since then, with whether each linked onward
+        self.evidence, self.error_pages = Evidence(first.url), ErrorPages()
+        self.seen: set[int] = set()  # the identity of each page with rows
+        self.overlapping: int | None = None  # that of the last page which overlapped
+        self.accept: str | None = None
+        self.request: Request | None = None  # one that has been made ahead
+
+    def start(self) -> Request:
+        """Ask for the next page, without waiting for it."""
+        call = self.way.call
+        if self.accept:
+            call = replace(call, headers={**call.headers, "accept": self.accept})
+        self.request = self.request or self.scheduler.add(Request(call.url, call), goes_first=True)
+        return self.request
+
+    def __iter__(self) -> Iterator[tuple[Page, PageRows]]:
+        after = {
+            Kind.ROWS: self._after_rows,
+            Kind.GAP: self._after_gap,
+            Kind.REPEAT: self._after_repeat,
+            Kind.OVERLAP: self._after_overlap,
+            Kind.FAILURE: self._after_failure,
+        }
+        ending = None
+        while ending is None and self.count != self.paging.max_pages:
+            answer = self._classify(self._fetch())
+            try:
+                ending = after[answer.kind](answer)  # None if it has turned the page
+            except ParseError as error:  # what names the next page is of no use
+                ending = _broken(answer.outcome, f"parse: {error}")
+            if answer is self.last and answer.outcome.page:
+                yield answer.outcome.page, answer.rows
+        is_users_limit = self.count == self.paging.max_pages and (ending is None or not ending.is_failure)
+        self.ending = ending or Ending("that is as many as were asked for")
+        if not is_users_limit:
+            self._ask_for_signs_of_more()
+
+    @property
+    def closing_line(self) -> str:
+        if not self.count and self.ending.outcome:
+            return self.ending.reason
+        how = "broke off" if self.ending.is_failure else "ended"
+        return f"the list {how} after {counted(self.count, 'page')}: {self.ending.reason}"
+
+    # What came?
+
+    def _fetch(self) -> Outcome:
+        outcome, self.request = self.scheduler.wait(self.start()), None
+        # Some servers choose their format by the Accept header, and their next links do not say which.
+        page, earlier = outcome.page, self.last and self.last.outcome.page
+        if (
+            page
+            and earlier
+            and page.media_type != earlier.media_type
+            and page.content.strip()
+            and not self.accept
+        ):
+            self.accept = earlier.media_type or "*/*"
+            return self._fetch()
+        return replace(outcome, url=self.way.url)
+
+    def _classify(self, outcome: Outcome) -> Answer:
+        if outcome.page is None:
+            is_gap = outcome.result is not Result.FAILED or (self.count and _says_out_of_range(outcome))
+            return Answer(Kind.GAP if is_gap else Kind.FAILURE, outcome)
+        try:
+            rows = self.read(outcome.page, not self.count and not self.gaps)
+        except SelectorError:
+            raise
+        except ScrapeError as error:
+            return Answer(Kind.FAILURE, outcome.failed(f"parse: {error}"))
+        if rows.records and (_identity(rows) in self.seen or self._is_first_page_again(rows)):
+            return Answer(Kind.REPEAT, outcome, rows)
+        if problem := self._problem_with(outcome.url, outcome.page, rows):
+            return Answer(Kind.FAILURE, outcome.failed(problem))
+        if not rows.records:
+            return Answer(Kind.GAP, outcome, rows)
+        return Answer(Kind.OVERLAP if self._overlap(rows) else Kind.ROWS, outcome, rows)
+
+    def _problem_with(self, url: str, page: Page, rows: PageRows) -> str | None:
+        """Why a page is an error page. The reader of JSON says so itself."""
+        if page.is_json or (self.last and self.last.outcome.page and self.last.outcome.page.is_json):
+            return None
+        summary = summarize(url, page, rows.records, self.error_pages.needs_layout(url))
+        if not rows.records:
+            if page.response.status_code == 204:
+                return None
+            # After a short page, the list is likely to be over, whatever the link says.
+            is_expected = self.way.promises_rows and self.evidence.is_last_page_full and not self.gaps
+            summary.is_promised = is_expected and not page.document.select_one("a[href*=page]")
+        self.error_pages.add(replace(summary, is_empty=not rows.records, fingerprint=""))
+        return self.error_pages.problem(summary)
+
+    def _is_first_page_again(self, rows: PageRows) -> bool:
+        """Under its number, the first page may have other adverts than it had without."""
+        way = self.way
+        if not (self.last and isinstance(way, ByNumber) and way.is_trial and not way.is_offset):
+            return False
+        return not rows.identity and 2 * len(set(rows.keys) & set(self.last.rows.keys)) > len(rows.keys) > 2
+
+    def _overlap(self, rows: PageRows) -> int:
+        """How many of a numbered page's rows stood lower down on the page before, if that shows that the
+        step is too short. A pinned row stays in its place, and a new row pushes down only one."""
+        way, earlier = self.way, self.last.rows.keys if self.last else ()
+        places = {key: place for place, key in enumerate(earlier)}
+        if not isinstance(way, ByNumber) or len(places) < len(earlier):  # rows that are alike tell nothing
+            return 0
+        moved = sum(places.get(key, -1) > place for place, key in enumerate(rows.keys))
+        if way.is_offset:
+            return moved if moved > 1 or way.is_trial or not self.evidence.is_last_page_full else 0
+        return moved if 2 * moved >= len(earlier) - way.step > 0 else 0
+
+    # What next? Each of these turns the page and returns None, or returns the ending.
+
+    def _after_rows(self, answer: Answer) -> Ending | None:
+        outcome, page, rows = answer.outcome, answer.outcome.page, answer.rows
+        assert page
+        for gap, links_onward in self.gaps:
+            if not links_onward:
+                what = "it has no rows" if gap.page else "it is missing"
+                return _broken(gap, f"empty: {what}, but the page after it has rows")
+        if self.count >= MAX_PAGINATION and self.paging.max_pages is None:
+            return _broken(outcome, f"limit: it has over {MAX_PAGINATION:,} pages; set max_pages")
+        way = self.way
+        start = (way.number, way.is_offset) if isinstance(way, ByNumber) and way.number is not None else None
+        self.evidence.note(page, rows, start)
+        self.seen.add(_identity(rows))
+        self.count, self.last, self.gaps = self.count + 1, answer, []
+        flag = envelope_of(page, rows).flag
+        if flag and not flag[1] and self.paging.param and not self.evidence.sign_of_more(next_was_tried=True):
+            return Ending(f"{mask_url(page.url)} is the last: {flag[0]}")
+        if way.turn(page, rows) or self._go_on_by_echo(page, rows):
+            return None
+        assert isinstance(way, ByLink)
+        if way.leads_back:
+            return Ending(f"{mask_url(page.url)} leads back to an earlier page")
+        return Ending(f"{mask_url(page.url)} has no {'further ' * (self.count > 1)}{way.sought}")
+
+    def _go_on_by_echo(self, page: Page, rows: PageRows) -> bool:
+        """With nothing named, a reply that says which page it is can be asked for the next."""
+        envelope = envelope_of(page, rows)
+        position = envelope.position(is_offset=False) or envelope.position(is_offset=True)
+        if self.paging.next or self.count > 1 or not position or (envelope.flag and not envelope.flag[1]):
+            return False
+        name = (
+            position[0] if is_offset_name(position[0]) or position[0].lower().startswith("page") else "page"
+        )
+        self.way, self.paging = ByNumber(self.first, name, None), self.paging._replace(param=name)
+        return self.way.turn(page, rows)
+
+    def _after_gap(self, answer: Answer) -> Ending | None:
+        """A page may be empty in the middle of a list, so look a little further."""
+        outcome, page, way = answer.outcome, answer.outcome.page, self.way
+        if outcome.result is Result.LEFT_OUT:
+            return Ending(str(outcome.error), outcome, next_was_tried=bool(self.gaps))
+        if page is None and not self.count and not self.gaps:
+            return None if self._try_with_a_number() else Ending(str(outcome.error), outcome)
+        if page is None and way.promises_new_page:
+            return _broken(outcome, f"http: there is no such page, {_NOT_UNDERSTOOD}")
+        is_past_pager = isinstance(way, ByNumber) and way.is_past_pager
+        flag = envelope_of(page, answer.rows).flag if page else None
+        says_more = bool(flag and flag[1])
+        if page and not says_more:
+            self.evidence.note_empty(page.url)
+        has_turned = page is not None and way.turn(page, answer.rows)
+        self.gaps.append(
+            (outcome, says_more or (has_turned and (isinstance(way, ByLink) or way.promises_rows)))
+        )
+        if is_past_pager or (flag and not says_more) or len(self.gaps) > self._most_gaps(page, says_more):
+            return self._ended_at_gap()
+        if has_turned or (self.count and self.evidence.is_last_page_full and way.skip(self._last_url)):
+            return None
+        return self._ended_at_gap()
+
+    def _most_gaps(self, page: Page | None, says_more: bool) -> int:
+        """An API that filters its rows may send many replies with none. A flag or a cursor that moves
+        is surer than a link, which may be printed on any page."""
+        if says_more or (page and page.is_json and self.way.promises_new_page):
+            return 100
+        return 5 if self.gaps[-1][1] and self.count else 1 if self.count or self.gaps[-1][1] else 0
+
+    def _ended_at_gap(self) -> Ending:
+        gap = self.gaps[0][0]
+        reason = (
+            f"{mask_url(gap.url)} has no rows" if gap.page else f"there is no page at {mask_url(gap.url)}"
+        )
+        return Ending(reason, next_was_tried=True)
+
+    def _after_repeat(self, answer: Answer) -> Ending | None:
+        way, outcome = self.way, answer.outcome
+        assert self.last
+        is_last_again = _identity(answer.rows) == _identity(self.last.rows)
+        if isinstance(way, ByNumber) and way.is_trial:  # the site counts from 1, or moves only by whole pages
+            way.lengthen_step(max(len(answer.rows.keys) - way.step, 1) if way.is_offset else 1)
+            return None
+        if self.gaps:
+            return self._ended_at_gap()
+        if isinstance(way, ByLink) and way.promises_new_page and not (way.may_stay and is_last_again):
+            return _broken(outcome, f"overlap: it repeats an earlier page, {_NOT_UNDERSTOOD}")
+        what = (
+            "has the same rows as the page before"
+            if is_last_again
+            else "leads back to the same rows as an earlier page"
+        )
+        # If even the second page is a repeat, the site may not know the parameter.
+        return Ending(f"{mask_url(outcome.url)} {what}", next_was_tried=self.count > 1)
+
+    def _after_overlap(self, answer: Answer) -> Ending | None:
+        way, moved = self.way, self._overlap(answer.rows)
+        assert isinstance(way, ByNumber)
+        if way.is_offset and _identity(answer.rows) != self.overlapping:
+            self.overlapping = _identity(answer.rows)
+            way.lengthen_step(moved)
+            return None
+        problem = f"its rows overlap the last page's; set step= (--page-step), perhaps to {way.step + moved}"
+        return _broken(answer.outcome, f"overlap: {problem}")
+
+    def _after_failure(self, answer: Answer) -> Ending | None:
+        way, outcome = self.way, answer.outcome
+        if isinstance(outcome.cause, HTTPError) and outcome.cause.response.status_code in (400, 422):
+            if not self.count and self._try_with_a_number():
+                return None
+        if self.gaps and not self.gaps[0][1]:  # we were only looking further
+            return self._ended_at_gap()
+        if isinstance(way, ByNumber) and way.is_past_pager:
+            return Ending(f"{mask_url(self._last_url)} is the last in its pager", next_was_tried=True)
+        if (
+            isinstance(way, ByNumber)
+            and way.number is not None
+            and len(self.passed_over) < self.allow_failures
+        ):
+            self.passed_over.append(outcome)
+            self.evidence.note_failed(outcome.url)
+            return None if way.skip(self._last_url) else _broken(outcome)
+        return _broken(outcome)
+
+    def _try_with_a_number(self) -> bool:
+        """Some APIs refuse a request that has no page number."""
+        way = self.way
+        return isinstance(way, ByNumber) and way.number is None and way.skip("")
+
+    @property
+    def _last_url(self) -> str:
+        return self.last.outcome.url if self.last else self.first.url
+
+    def _ask_for_signs_of_more(self) -> None:
+        ending = self.ending
+        if ending.is_failure and ending.outcome:  # allow_failures may excuse that page, but not the rest
+            self.evidence.note_empty(ending.outcome.url)
+            self.is_cut_short = bool(self.evidence.sign_of_more(next_was_tried=True))
+        elif self.last and (sign := self.evidence.sign_of_more(ending.next_was_tried)):
+            advice = "try again later, or name the way on with next= (--next) or param= (--page-param)"
+            if ending.outcome and ending.outcome.name == "robots":
+                advice = "take only what is allowed with max_pages= (--max-pages), or see robots= (--ignore-robots)"
+            problem = f"more: the list has more pages, as {sign}; {advice}"
+            self.ending = Ending(f"{ending.reason}, but {problem[6:]}", self.last.outcome.failed(problem))
+
+
+def _broken(outcome: Outcome, reason: str = "") -> Ending:
+    """A page that was read needs a `reason` why it is of no use."""
+    failure = outcome.failed(reason) if reason else outcome
+    return Ending(str(failure.error), failure)
+
+
+def _identity(rows: PageRows) -> int:
+    return hash(rows.identity or tuple(rows.keys))
+
+
+def _says_out_of_range(outcome: Outcome) -> bool:
+    """Some APIs answer a page past the end with a 400 that says so."""
+    if not isinstance(outcome.cause, HTTPError):
+        return False
+    response = outcome.cause.response
+    return response.status_code in (400, 416, 422) and bool(re.search(NO_RESULTS, response.text[:500]))

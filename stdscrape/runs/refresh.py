@@ -1,0 +1,38 @@
+"""Where a Refresh header or a <meta http-equiv=refresh> sends a browser.
+
+https://html.spec.whatwg.org/multipage/semantics.html#shared-declarative-refresh-steps
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from ..net.headers import escape_bytes
+from ..url.resolve import is_web
+from .page import Page
+
+_REFRESH = re.compile(r"""(?i)\s*([0-9]+)(?:\.[0-9.]*)?[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))""")
+
+
+class Refresh(NamedTuple):
+    """Where a page sends the browser by itself."""
+
+    url: str
+    is_immediate: bool  # then the page is only a redirect
+
+
+def refresh_of(page: Page) -> Refresh | None:
+    """The page's refresh, if that leads to another page."""
+    orders = [(escape_bytes(page.response.headers.text("refresh")), True)]
+    if page.is_html and re.search(rb"equiv\s*=\s*\W?refresh", page.content.lower()):
+        for meta in page.document.find_all("meta"):
+            if meta.get("http-equiv", "").lower() == "refresh":
+                # One in <noscript> leads from the real page to "please turn JavaScript on".
+                orders.append((meta.get("content", ""), meta.closest("noscript") is None))
+    for text, is_for_all in orders:
+        if order := _REFRESH.match(text):
+            url = page.resolve(order[2] or order[3] or order[4] or "")
+            if url and is_web(url) and url.partition("#")[0] != page.url:
+                return Refresh(url, is_for_all and not order[1].strip("0"))
+    return None
