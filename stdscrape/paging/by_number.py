@@ -53,7 +53,7 @@ class ByNumber:
             self.step = self._pageful(page, rows, later)
         self.is_past_pager = self.promises_rows and not later
         self.promises_rows = self.step in later
-        self.is_trial = is_first and number == 0 and not (later and min(later) == self.step and self.step > 1)
+        self.is_trial = is_first and number == 0 and links.get(self.step, "1") == "1"
         self.go_to(number + self.step)
         return True
 
@@ -66,20 +66,31 @@ class ByNumber:
     def go_to(self, number: int) -> None:
         self.number, self.call = number, self.parameter.call_with(number)
 
+    def try_further(self, size: int) -> bool:
+        """Number 1 gave the first page again, so the site counts from 1. If offset 2 does too, it
+        moves only by whole pages, of this `size`. Returns whether there is anything left to try."""
+        if not self.is_trial or self.number is None or self.number > 2:
+            return False
+        self.is_trial = self.is_offset and self.number == 1
+        self.step = size if self.number == 2 else self.step
+        self.go_to(2 if self.number == 1 else size)
+        return (self.number or 0) > 1
+
     def lengthen_step(self, rows: int) -> None:
         """The page overlapped the last by this many rows, so ask for it again from where they end."""
         assert self.number is not None
         self.go_to(self.number + rows)
-        if self._measures_step and self.is_trial:
+        if self._measures_step and self.step == 1:
             self.step += rows
         self.is_trial = False
 
     def _own_number(self, page: Page, rows: PageRows, links: dict[int, str]) -> int:
         """The number of a page that was asked for without one. If nothing shows it, 0 loses no page."""
         if position := envelope_of(page, rows).position(self.is_offset):
-            if self.is_offset or links.get(position[1]) is None:
-                return min(position[1], 1)
-        return 1 if links and not self.is_offset and links.get(1, "1") == "1" else 0
+            return min(position[1], 1)
+        if self.is_offset:
+            return int(1 in links or len(rows.keys) + 1 in links)
+        return int(bool(links) and links.get(1, "1") == "1")
 
     def _links(self, page: Page, rows: PageRows) -> dict[int, str]:
         """The numbers that this page links to, each with what its link says."""

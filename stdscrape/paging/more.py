@@ -32,7 +32,14 @@ from ..tree.display import BLOCKS, is_shown
 from ..tree.nodes import Element
 from ..tree.relatives import children_of, descendants_of, parents_of
 from ..url.masking import mask_url
-from ..url.page_numbers import is_offset_name, is_same_list, leads_back, page_name, page_number
+from ..url.page_numbers import (
+    is_offset_name,
+    is_other_page_of_site,
+    is_same_list,
+    leads_back,
+    page_name,
+    page_number,
+)
 from ..url.resolve import is_web
 from .by_link import envelope_of
 from .page_rows import PageRows
@@ -41,7 +48,7 @@ _COUNT = (
     r"(?<![\d.,/:$€£-])(\d{1,3}(?:[,.\xa0\u202f]\d{3})+|\d{1,9})(?![.,:]?\d)"  # not part of a price or a date
 )
 _PAGE_OF = rf"{_COUNT}(?: ?/ ?| ?[^\W\d]{{1,5}}\W{{0,3}}[^\W\d]? ?)(\d{{1,6}})(?![.,/]?\d)"
-_RANGE = rf"{_COUNT} ?(?:[-–—~～]|[^\W\d]{{1,4}}) ?(\d[\d,.]{{0,9}}\b)"
+_RANGE = rf"{_COUNT} ?(?:[-–—~～]|[^\W\d]{{1,4}}) ?(?=(\d+(?:[,.]\d{{3}})*))"
 _TOTAL = (
     rf"(?i)\W*(?:[^\W\d]+\W+){{0,2}}{_COUNT}\W+(?:results|items|products|records|entries|hits)(?: found)?\W*"
 )
@@ -60,6 +67,7 @@ class Evidence:
             0  # those on pages that the user began after; None if that is not known
         )
         self.urls: set[str] = set()  # of the pages that were read, as keys
+        self.tried: set[str] = set()  # and of those that gave an earlier page again
         self.empty_pages = 0  # after the last rows. A pager may count one page too many.
 
     def note(self, page: Page, rows: PageRows, start: tuple[int, bool] | None) -> None:
@@ -130,7 +138,7 @@ class Evidence:
         if envelope.flag and envelope.flag[1] and not self.empty_pages:
             yield envelope.flag[0]
         if envelope.next_url and not next_was_tried:
-            if url_key(page.resolve(envelope.next_url[1]) or page.url) not in self.urls:
+            if url_key(page.resolve(envelope.next_url[1]) or page.url) not in self.urls | self.tried:
                 yield f"its {envelope.next_url[0]} is {brief(mask_url(envelope.next_url[1]))}"
         # A count that is no more than a pageful may be of this page's rows.
         totals = [(total, key) for key, total in envelope.row_totals if total > self.pageful]
@@ -172,7 +180,7 @@ class Evidence:
                 is_this_page = last - first + 1 == self.last_size or (last == self.rows_read and first < last)
                 before, after = (
                     line[max(found.start() - 20, 0) : found.start()],
-                    line[found.end() : found.end() + 30],
+                    line[found.end(2) : found.end(2) + 30],
                 )
                 totals = re.findall(_COUNT, after)[:1] or re.findall(_COUNT, before)[-1:]
                 is_in_place = self.rows_before != 0 or self.rows_read - self.pageful < last <= self.rows_read
@@ -213,20 +221,32 @@ class Evidence:
         resolve = url_resolver(page.document)
         for link in controls:
             caption, url = caption_of(link), _target_of(link, page, resolve(link.get("href", "#")))
-            if not (says_only_next(caption) or re.match(r"\W*load more", caption) or "next" in rel_of(link)):
+            if not (
+                says_only_next(caption)
+                or re.match(r"\W*(?:load more|older)", caption)
+                or "next" in rel_of(link)
+            ):
                 continue
-            if url:
-                is_onward = _is_of_list(page.url, url) and not leads_back(page.url, url)
-                if is_onward and url_key(url) not in self.urls and (page_number(url) or self.count == 1):
-                    yield f"it has a Next link to {mask_url(url)}"
-            # Where links have led here, a Next that is only "#" is how the site turns it off.
-            elif self.count == 1 or link.name != "a" or "onclick" in link:
-                if (
-                    link.name != "a"
-                    or len(link.attrs.keys() - {"class", "href", "title"})
-                    or re.match(r"javascript:(?!void|;|$)", link.get("href", ""))
-                ):
+            if url is None:
+                # Where links have led here, a Next that is only "#" is how the site turns it off.
+                if _runs_script(link) and (self.count == 1 or link.name != "a" or "onclick" in link):
                     yield f"it has a {caption or 'next'!r} button that needs a script"
+            elif (
+                url_key(url) not in self.urls | self.tried
+                and is_other_page_of_site(page.url, url)
+                and not leads_back(page.url, url)
+            ):
+                # Later in a list, the user's selector has proved right, so a Next of another shape leads elsewhere.
+                is_numbered, is_of_list = page_number(url) is not None, _is_of_list(page.url, url)
+                if (is_numbered and is_of_list) or (
+                    self.count == 1 and (is_numbered or is_of_list or is_in_pager(link))
+                ):
+                    yield f"it has a Next link to {mask_url(url)}"
+
+
+def _runs_script(link: Element) -> bool:
+    has_hook = link.name != "a" or any(name == "onclick" or name.startswith("data-") for name in link.attrs)
+    return has_hook or bool(re.match(r"javascript:(?!void|;|$)", link.get("href", "")))
 
 
 def _text_around(page: Page, rows: PageRows) -> str:

@@ -20,6 +20,7 @@ from ..runs.error_pages import NO_RESULTS, ErrorPages, summarize
 from ..runs.outcome import Outcome, Result
 from ..runs.page import Page
 from ..runs.scheduler import Request, Scheduler
+from ..runs.scope import url_key
 from ..url.masking import mask_url
 from ..url.page_numbers import is_offset_name
 from .by_link import ByLink, NextFinder, envelope_of
@@ -61,6 +62,14 @@ class Answer(NamedTuple):
     rows: PageRows = PageRows([])
 
 
+class Gap(NamedTuple):
+    """A page with no new rows. It is the end of the list, unless a later one has some."""
+
+    outcome: Outcome
+    problem: str
+    leads_on: bool = False  # it shows by itself that the list goes on, so it may be empty on purpose
+
+
 class Ending(NamedTuple):
     """Why a list has no more pages."""
 
@@ -93,7 +102,7 @@ class PagedList:
         self.is_cut_short = False  # it broke off at a failure, and has pages beyond that one
         self.count = 0
         self.last: Answer | None = None  # the latest that had rows
-        self.gaps: list[tuple[Outcome, bool]] = []  # the pages since then, with whether each linked onward
+        self.gaps: list[Gap] = []  # the pages since then
         self.evidence, self.error_pages = Evidence(first.url), ErrorPages()
         self.seen: set[int] = set()  # the identity of each page with rows
         self.overlapping: int | None = None  # that of the last page which overlapped
@@ -210,10 +219,9 @@ class PagedList:
     def _after_rows(self, answer: Answer) -> Ending | None:
         outcome, page, rows = answer.outcome, answer.outcome.page, answer.rows
         assert page
-        for gap, links_onward in self.gaps:
-            if not links_onward:
-                what = "it has no rows" if gap.page else "it is missing"
-                return _broken(gap, f"empty: {what}, but the page after it has rows")
+        for gap in self.gaps:
+            if not gap.leads_on:
+                return _broken(gap.outcome, f"empty: it {gap.problem}, but the page after it has rows")
         if self.count >= MAX_PAGINATION and self.paging.max_pages is None:
             return _broken(outcome, f"limit: it has over {MAX_PAGINATION:,} pages; set max_pages")
         way = self.way
@@ -223,7 +231,7 @@ class PagedList:
         self.count, self.last, self.gaps = self.count + 1, answer, []
         flag = envelope_of(page, rows).flag
         if flag and not flag[1] and self.paging.param and not self.evidence.sign_of_more(next_was_tried=True):
-            return Ending(f"{mask_url(page.url)} is the last: {flag[0]}")
+            return Ending(f"{mask_url(page.url)} is the last: {flag[0]}", next_was_tried=True)
         if way.turn(page, rows) or self._go_on_by_echo(page, rows):
             return None
         assert isinstance(way, ByLink)
@@ -258,9 +266,8 @@ class PagedList:
         if page and not says_more:
             self.evidence.note_empty(page.url)
         has_turned = page is not None and way.turn(page, answer.rows)
-        self.gaps.append(
-            (outcome, says_more or (has_turned and (isinstance(way, ByLink) or way.promises_rows)))
-        )
+        leads_on = says_more or (has_turned and (isinstance(way, ByLink) or way.promises_rows))
+        self.gaps.append(Gap(outcome, "has no rows" if page else "is missing", leads_on))
         if is_past_pager or (flag and not says_more) or len(self.gaps) > self._most_gaps(page, says_more):
             return self._ended_at_gap()
         if has_turned or (self.count and self.evidence.is_last_page_full and way.skip(self._last_url)):
@@ -272,33 +279,30 @@ class PagedList:
         is surer than a link, which may be printed on any page."""
         if says_more or (page and page.is_json and self.way.promises_new_page):
             return 100
-        return 5 if self.gaps[-1][1] and self.count else 1 if self.count or self.gaps[-1][1] else 0
+        return (
+            5 if self.gaps[-1].leads_on and self.count else 1 if self.count or self.gaps[-1].leads_on else 0
+        )
 
     def _ended_at_gap(self) -> Ending:
-        gap = self.gaps[0][0]
-        reason = (
-            f"{mask_url(gap.url)} has no rows" if gap.page else f"there is no page at {mask_url(gap.url)}"
-        )
-        return Ending(reason, next_was_tried=True)
+        return Ending(f"{mask_url(self.gaps[0].outcome.url)} {self.gaps[0].problem}", next_was_tried=True)
 
     def _after_repeat(self, answer: Answer) -> Ending | None:
         way, outcome = self.way, answer.outcome
         assert self.last
         is_last_again = _identity(answer.rows) == _identity(self.last.rows)
-        if isinstance(way, ByNumber) and way.is_trial:  # the site counts from 1, or moves only by whole pages
-            way.lengthen_step(max(len(answer.rows.keys) - way.step, 1) if way.is_offset else 1)
+        if isinstance(way, ByNumber) and way.try_further(len(answer.rows.keys)):
             return None
         if self.gaps:
             return self._ended_at_gap()
         if isinstance(way, ByLink) and way.promises_new_page and not (way.may_stay and is_last_again):
             return _broken(outcome, f"overlap: it repeats an earlier page, {_NOT_UNDERSTOOD}")
-        what = (
-            "has the same rows as the page before"
-            if is_last_again
-            else "leads back to the same rows as an earlier page"
-        )
-        # If even the second page is a repeat, the site may not know the parameter.
-        return Ending(f"{mask_url(outcome.url)} {what}", next_was_tried=self.count > 1)
+        self.evidence.tried.add(url_key(outcome.url))
+        if is_last_again:  # if even the second page is the same, the site may not know the parameter
+            return Ending(
+                f"{mask_url(outcome.url)} has the same rows as the page before", next_was_tried=self.count > 1
+            )
+        self.gaps.append(Gap(outcome, "leads back to the same rows as an earlier page"))
+        return None if self.evidence.is_last_page_full and way.skip(self._last_url) else self._ended_at_gap()
 
     def _after_overlap(self, answer: Answer) -> Ending | None:
         way, moved = self.way, self._overlap(answer.rows)
@@ -315,7 +319,7 @@ class PagedList:
         if isinstance(outcome.cause, HTTPError) and outcome.cause.response.status_code in (400, 422):
             if not self.count and self._try_with_a_number():
                 return None
-        if self.gaps and not self.gaps[0][1]:  # we were only looking further
+        if self.gaps and not self.gaps[0].leads_on:  # we were only looking further
             return self._ended_at_gap()
         if isinstance(way, ByNumber) and way.is_past_pager:
             return Ending(f"{mask_url(self._last_url)} is the last in its pager", next_was_tried=True)
@@ -343,12 +347,17 @@ class PagedList:
         if ending.is_failure and ending.outcome:  # allow_failures may excuse that page, but not the rest
             self.evidence.note_empty(ending.outcome.url)
             self.is_cut_short = bool(self.evidence.sign_of_more(next_was_tried=True))
-        elif self.last and (sign := self.evidence.sign_of_more(ending.next_was_tried)):
+        elif self.last:
+            sign = self.evidence.sign_of_more(ending.next_was_tried)
             advice = "try again later, or name the way on with next= (--next) or param= (--page-param)"
             if ending.outcome and ending.outcome.name == "robots":
+                sign = sign or ("it links to that page" if self.way.promises_rows and not self.gaps else None)
                 advice = "take only what is allowed with max_pages= (--max-pages), or see robots= (--ignore-robots)"
-            problem = f"more: the list has more pages, as {sign}; {advice}"
-            self.ending = Ending(f"{ending.reason}, but {problem[6:]}", self.last.outcome.failed(problem))
+            if sign:
+                problem = f"the list has more pages, as {sign}; {advice}"
+                self.ending = Ending(
+                    f"{ending.reason}, but {problem}", self.last.outcome.failed(f"more: {problem}")
+                )
 
 
 def _broken(outcome: Outcome, reason: str = "") -> Ending:

@@ -132,7 +132,7 @@ class ErrorPages:
             self._plain[page.layout, _host_of(page.url)].add(page.heading)
         if page.layout is not None and self.needs_layout(page.url) and not page.apology:
             self._sampled[_host_of(page.url)] += 1
-            self._headings.add(page.heading)
+            self._headings.add(_without_numbers(page.heading))
             if len(page.layout) >= _SMALLEST_LAYOUT and not (page.is_bare and self._lacks_layout(page)):
                 self._layouts[_host_of(page.url)].append(page.layout)
 
@@ -165,7 +165,7 @@ class ErrorPages:
         """Why this is an error page, as a failure's reason; or None."""
         if not self.is_in_doubt(page):
             return None
-        keeps_heading = not page.has_rows and page.heading in self._headings - {""}
+        keeps_heading = not page.has_rows and _without_numbers(page.heading) in self._headings - {""}
         if page.apology and not (keeps_heading and re.search(_APOLOGY, page.heading)):
             return f"empty: it is an error page, which says {page.apology!r}"
         if keeps_heading:
@@ -211,6 +211,11 @@ class ErrorPages:
             name for name, count in self._filled.items() if 2 * (count - (name in page.filled)) >= self._pages
         }
         return 2 * len(usual & page.filled) <= len(usual)
+
+
+def _without_numbers(heading: str) -> str:
+    """ "Books (25)" and "Books (0)" head one list."""
+    return " ".join(re.findall(r"[^\W\d]+", heading))
 
 
 def _host_of(url: str) -> str:

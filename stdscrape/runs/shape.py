@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import re
 from collections import Counter
 
 from ..extract.embedded import embedded_json
@@ -44,11 +43,11 @@ def _box_name(box: Element) -> str:
 
 
 def heading_of(document: Document) -> str:
-    """The page's own heading, without its numbers: "Books, page 2" is still "Books, page"."""
+    """The page's own heading, and not the site's name in its header."""
     headings = document.select("h1") + document.select("h2")
     own = next((heading for heading in headings if not heading.closest("body > header, nav")), None)
     heading = own or document.find("title")
-    return " ".join(re.findall(r"[^\W\d]+", heading.text)) if heading else ""
+    return heading.text if heading else ""
 
 
 def fingerprint(page: Page) -> str:

@@ -408,3 +408,89 @@ def test_a_new_issue_link_that_bounces_to_a_login(run, rules):
     )
     got = run(pages, "crawl", "/issues", *rules, "--field", "name=h1")
     assert sorted(name for name in got if name.startswith("Issue")) == [f"Issue {n}" for n in range(1, 5)]
+
+
+def test_later_pages_are_asked_for_in_the_first_pages_format(run):
+    """The first URL names JSON. Its next link does not, and the server sends HTML unless it is asked for JSON."""
+
+    def app(request):
+        page = number(request)
+        if request.path != "/books.json" and "json" not in request.headers["Accept"]:
+            return catalogue(page, 25)
+        return reply(items=items(page * 10 - 10, 25), next=f"/books?page={page + 1}" if page < 3 else None)
+
+    assert run(app, "records", "/books.json", "--next") == names(25)
+
+
+@pytest.mark.parametrize("trouble", [(404, {}, ""), (302, {"Location": "/books"}, ""), layout("<ul></ul>")])
+def test_a_gap_in_a_list_whose_only_sign_is_next_is_found_by_looking_further(run, trouble):
+    def app(request):
+        page = number(request)
+        return trouble if page == 3 else layout(shelf(page, 50) + just_next(page) * (page < 5))
+
+    assert run(app, "records", "/books", *BOOKS, "--next") == "kept"
+
+
+def test_an_empty_page_that_keeps_its_pager_is_passed(run):
+    def app(request):
+        return layout(shelf(number(request), 40) * (number(request) != 2) + pager(number(request), 4))
+
+    assert run(app, "records", "/books", *BOOKS, "--next") == names(10) + names(40, 20)
+
+
+def test_next_is_an_image_button(run):
+    def app(request):
+        form = dict(parse_qsl(request.body))
+        page = int(form.get("page", 1)) + ("btnNext.x" in form)
+        button = "<input type=image name=btnNext src=right.gif>" * (page < 3)
+        return layout(
+            f"<form method=post><input type=hidden name=page value={page}>{shelf(page, 25)}{button}</form>"
+        )
+
+    assert run(app, "records", "/books", *BOOKS, "--next") == names(25)
+
+
+@pytest.mark.parametrize(
+    "control", ['<a href="#" onclick="Search.page(2)">Next</a>', "<button>Load more</button>"]
+)
+def test_a_next_that_needs_a_script_is_no_end(run, control):
+    assert (
+        run(lambda request: layout(shelf(1, 25) + control), "records", "/books", *BOOKS, "--next") == "kept"
+    )
+
+
+def test_an_allowed_failure_does_not_excuse_the_pages_behind_it(run):
+    def app(request):
+        return (500, {}, "") if number(request) == 3 else catalogue(number(request))
+
+    assert run(app, "records", "/books", *BOOKS, "--next", "--allow-failures", "3") == "kept"
+    assert run(app, "records", "/books", *BOOKS, "--page-param", "page", "--allow-failures", "1") == names(
+        20
+    ) + names(100, 30)
+
+
+def test_a_selector_that_takes_only_some_rows_does_not_fall_short_of_the_total(run):
+    def app(request):
+        return layout(
+            "<p class=count>30 results</p>"
+            + shelf(number(request), 30)
+            + just_next(number(request)) * (number(request) < 3)
+        )
+
+    assert run(app, "records", "/books", "li.book:first-child", "name=h3", "--next") == [
+        "Book 0",
+        "Book 10",
+        "Book 20",
+    ]
+
+
+def test_plain_pages_that_give_their_fields_are_a_part_of_the_site(run):
+    """Print views have none of the layout, but differ from each other, as error pages do not."""
+    plain = {
+        n: f"<title>Print</title><h1>Book {n}</h1><p class=isbn>978</p><p class=shelf>7</p>" for n in (5, 6)
+    }
+    assert sorted(run(library(plain), "crawl", "/books", "--match", "/book/", *FIELDS)) == names(8)
+
+
+def test_words_decide_where_there_is_no_other_page_to_compare(run):
+    assert run({"/": DATABASE}, "crawl", "/", "--field", "name=h1") == "kept"

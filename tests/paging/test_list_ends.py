@@ -82,7 +82,7 @@ def test_the_closing_line_says_why_a_list_ended(serve):
         assert done.returncode == 0
         return done.err.splitlines()[-1]
 
-    assert "there is no page" in closing_line("404", *BY_NUMBER)
+    assert "is missing" in closing_line("404", *BY_NUMBER)
     assert "no rows" in closing_line("no results", *BY_NUMBER)
     assert "same rows" in closing_line("last page again", *BY_NUMBER)
     assert "next" in closing_line("404", *BY_LINK)

@@ -25,7 +25,7 @@ def test_each_way_to_turn_a_page_keeps_the_crawl_delay(site, path, options, coun
     assert min(gaps(site)) >= 0.05  # its Crawl-delay
 
 
-def test_paginate_stops_at_a_loop_and_obeys_robots(serve, caplog):
+def test_paginate_stops_at_a_loop_and_obeys_robots(serve):
     server = serve(
         {
             "/robots.txt": "User-agent: *\nDisallow: /no",
@@ -36,8 +36,9 @@ def test_paginate_stops_at_a_loop_and_obeys_robots(serve, caplog):
         }
     )
     assert len(list(ss.paginate(server.url + "/a", next=".next", delay=0))) == 2
-    assert len(list(ss.paginate(server.url + "/c", delay=0))) == 1
-    assert "robots.txt: line 2" in caplog.text
+    assert len(list(ss.paginate(server.url + "/c", max_pages=1, delay=0))) == 1
+    with pytest.raises(ss.IncompleteError, match="robots.txt: line 2"):
+        list(ss.paginate(server.url + "/c", delay=0))
     with pytest.raises(ss.FetchError, match="robots.txt: line 2"):
         list(ss.paginate(server.url + "/no", delay=0))
     assert "/no" not in server.targets

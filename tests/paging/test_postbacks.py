@@ -1,5 +1,7 @@
 """ASP.NET grids, whose links submit the page's form."""
 
+import cProfile
+import pstats
 from urllib.parse import parse_qsl
 
 import pytest
@@ -46,3 +48,15 @@ def test_a_grid_is_read_to_its_end(serve, style, way):
 def test_a_grid_that_starts_again_is_not_whole(serve):
     with pytest.raises(ss.IncompleteError, match="after 3 pages"):
         list(ss.paginate(serve(grid("next", forgets_at=4)).url, delay=0))
+
+
+def test_the_work_on_a_grid_with_a_postback_in_each_row_grows_in_step(serve):
+    def calls(count):
+        row = "<tr><td>{0}<td><a href=\"javascript:__doPostBack('g$ctl{0}$more','')\">More</a>"
+        page = f"<form method=post><input type=hidden name=__VIEWSTATE><table><tr><th>No<th>Open{''.join(map(row.format, range(count)))}</table></form>"
+        profile, found = cProfile.Profile(), []
+        profile.runcall(found.extend, ss.scrape(serve({"/": page}).url, table=True, next=True, delay=0))
+        assert len(found) == count
+        return pstats.Stats(profile).total_calls
+
+    assert calls(1200) < 5 * calls(300)
