@@ -14,10 +14,10 @@ from ..runs.scope import Scope, path_repeats, url_key
 from ..url.resolve import split_url
 from .callbacks import Callback
 
-# The status of a URL that is not pending. Any other status is the reason why it was skipped.
-DONE, REDIRECTED, FAILED = "done", "redirected", "failed"
+# A URL's status. Any other is the reason why it was skipped.
+PENDING, DONE, REDIRECTED, FAILED = "", "done", "redirected", "failed"
 # A URL with one of these is queued again if it gets more to do. One that is gone or forbidden is not.
-_MAY_BE_QUEUED = ("", DONE, REDIRECTED, "depth", "nofollow", "url_repeats")
+_MAY_BE_QUEUED = (PENDING, DONE, REDIRECTED, "depth", "nofollow", "url_repeats")
 
 
 class RuleCall(IntEnum):
@@ -36,7 +36,7 @@ class CrawlRequest(Request):
     def __init__(self, url: str, depth: int, source: str | None) -> None:
         super().__init__(url)
         self.depth, self.source = depth, source
-        self.status = ""
+        self.status = PENDING
         self.is_queued = False
         self.rule_call = RuleCall.NOT_ASKED
         self.callbacks: list[Callback] = []
@@ -107,7 +107,7 @@ class Frontier:
         elif len(request.url) > MAX_URL_LENGTH:
             self.fail(request, f"url_length: over {MAX_URL_LENGTH:,} characters")
         else:
-            self.settle(request, "")
+            self.settle(request, PENDING)
             request.is_queued = True
             self.report.pending += 1
             if request.read_at is not None:  # max_pages has counted it already
@@ -186,7 +186,7 @@ class Frontier:
         report.redirected += (status == REDIRECTED) - (request.status == REDIRECTED)
         for reasons in report.skipped, report.failed:
             reasons.pop(request.url, None)
-        if status not in ("", DONE, REDIRECTED, FAILED):
+        if status not in (PENDING, DONE, REDIRECTED, FAILED):
             report.skipped[request.url] = status
         if request.source and status.startswith(("gone", FAILED)):
             report.linked_from[request.url] = request.source
@@ -209,7 +209,7 @@ class Frontier:
             name, status, request.status = request.status_name, request.status, ""
             if name in ("scope", "exclude", "depth", "max_pages"):
                 limited.append(request)
-            elif name in ("", "robots", "too_large"):
+            elif name in (PENDING, "robots", "too_large"):
                 pending.append(request)
             else:
                 self.settle(request, status)

@@ -21,8 +21,8 @@ from ..runs.scheduler import REPEAT, Scheduler
 from ..runs.scope import Scope, url_key
 from .callbacks import Callback
 from .following import Follower, page_links
-from .frontier import DONE, REDIRECTED, CrawlRequest, Frontier, RuleCall
-from .rules import call_handler
+from .frontier import DONE, PENDING, REDIRECTED, CrawlRequest, Frontier, RuleCall
+from .rules import Handler, call_handler
 
 if TYPE_CHECKING:
     from .crawler import Crawler
@@ -34,7 +34,7 @@ class Visit:
     """What came of one page. The state file gets all of it at once, or none of it."""
 
     asked: list[CrawlRequest]  # the requests that led to the page
-    page: CrawlRequest  # that of its own URL, after any redirects
+    target: CrawlRequest  # that of its own URL, after any redirects
     summary: Summary | None = None  # to judge it by
     records: list[Any] = field(default_factory=list)
     callbacks: list[Callback] = field(default_factory=list)  # those that were made
@@ -58,52 +58,53 @@ class Run:
         """Crawl until the queue is empty, and yield each page's records once they are stored."""
         frontier = self.frontier
         self.follower.queue_start(self.crawler.start, self.crawler.sitemaps)
-        self._store()
+        self._save()
         with closing(Scheduler(self.fetcher, self.crawler.workers, self.crawler.per_host)) as scheduler:
             scheduler.is_repeat = frontier.is_repeat
             while True:
+                # A page that may yet be sent data is put off until there is nothing else to fetch.
                 for queued in frontier.take(self.follower.may_get_data):
                     scheduler.add(queued)
                 if request := scheduler.next_finished():
                     assert isinstance(request, CrawlRequest) and request.outcome
-                    yield from self._take(request, request.outcome)
+                    yield from self._act_on(request, request.outcome)
                 elif not frontier.wake():
                     break
         while self.held:
             yield from self._release(self.held.popleft())
         self._end()
 
-    def _take(self, request: CrawlRequest, outcome: Outcome) -> list[Any]:
+    def _act_on(self, request: CrawlRequest, outcome: Outcome) -> list[Any]:
         """Act on one request's outcome. Returns the records that are ready."""
         self.frontier.finish(request)
         if outcome.result is Result.FAILED:
             self.frontier.fail(request, outcome.reason)
-            return self._store()
+            return self._save()
         visit = Visit([request], self.frontier.request_for(outcome.landed, request.depth, request.source))
-        if visit.page is not request:
+        if visit.target is not request:
             self.frontier.settle(request, REDIRECTED)
         if outcome.page:
             if problem := self._read(visit, outcome.page):
                 self._fail(visit, problem)
-                return self._store()
+                return self._save()
         elif outcome.reason == REPEAT:
-            self.frontier.settle(visit.page, DONE)
+            self.frontier.settle(visit.target, DONE)
         else:  # a later run, with other limits, may read it
-            visit.page.rule_call = visit.page.rule_call or request.rule_call
-            self.frontier.settle(visit.page, outcome.reason)
+            visit.target.rule_call = visit.target.rule_call or request.rule_call
+            self.frontier.settle(visit.target, outcome.reason)
         if outcome.is_diverted and outcome.result is not Result.GONE:
             self._check_redirect(visit, outcome)
         return self._hold_or_store(visit)
 
     def _read(self, visit: Visit, page: Page) -> str | None:
         """Call the page's handlers and queue its links. Returns the reason, if it proves unreadable."""
-        request, landed = visit.asked[0], visit.page
-        if self.follower.is_known_version(landed, page):
-            self.frontier.settle(landed, REDIRECTED)
+        request, target = visit.asked[0], visit.target
+        if self.follower.is_known_version(target, page):
+            self.frontier.settle(target, REDIRECTED)
             return None
-        page.depth = landed.depth = min(request.depth, landed.depth)
-        is_first_reading, landed.read_at = landed.read_at is None, page.depth
-        self.frontier.settle(landed, DONE)
+        page.depth = target.depth = min(request.depth, target.depth)
+        is_first_reading, target.read_at = target.read_at is None, page.depth
+        self.frontier.settle(target, DONE)
         links = page_links(page, self.fetcher)  # before a handler can edit the tree
         try:
             has_followed = self._call_handlers(visit, page)
@@ -114,31 +115,34 @@ class Run:
                 return problem  # an error page lacks what the handler expects, and that is no bug of its own
             raise
         leads_on = self.follower.queue_links(page, links, has_records=bool(visit.records))
-        if is_first_reading:
+        if is_first_reading or visit.callbacks:
             self._summarize(visit, page, has_followed, leads_on)
         return None
 
-    def _call_handlers(self, visit: Visit, page: Page) -> bool:
-        """Make the callbacks that wait for this page, and its rule's call. Returns whether they led anywhere new."""
-        requests = list(dict.fromkeys([*visit.asked, visit.page]))
+    def _calls_for(self, visit: Visit, page: Page) -> list[tuple[Handler, Callback | None]]:
+        """A call for each callback that waits for this page; and one with no data for its rule's
+        handler, if a link leads here and that handler has not had the page."""
+        requests = list(dict.fromkeys([*visit.asked, visit.target]))
         rule_handler = self.rules.handler_for(page.url, visit.asked[0].url)
         for request in requests:
             visit.callbacks += request.callbacks
             request.callbacks = []
-        calls: list[tuple[Any, Callback | None]] = [
-            (one.handler or rule_handler, one) for one in visit.callbacks
-        ]
-        has_rule_call = any(
-            handler == rule_handler for handler, _ in calls
-        )  # it is not made without data too
-        if has_rule_call or any(request.rule_call == RuleCall.DUE for request in requests):
-            if not has_rule_call and visit.page.rule_call != RuleCall.MADE:
-                calls.append((rule_handler, None))
+        calls: list[tuple[Handler | None, Callback | None]]
+        calls = [(callback.handler or rule_handler, callback) for callback in visit.callbacks]
+        gets_data = any(handler == rule_handler for handler, _ in calls)
+        is_linked = any(request.rule_call == RuleCall.DUE for request in requests)
+        if is_linked and not gets_data and visit.target.rule_call != RuleCall.MADE:
+            calls.append((rule_handler, None))
+        if is_linked or gets_data:
             visit.rule_calls = [request for request in requests if request.rule_call != RuleCall.MADE]
             for request in visit.rule_calls:
                 request.rule_call = RuleCall.MADE
+        return [(handler, callback) for handler, callback in calls if handler]
+
+    def _call_handlers(self, visit: Visit, page: Page) -> bool:
+        """Returns whether they followed anything new."""
         followed = []
-        for number, (handler, callback) in enumerate(call for call in calls if call[0]):
+        for number, (handler, callback) in enumerate(self._calls_for(visit, page)):
             own = Page(page.response) if number else page  # an earlier call may have edited the tree
             own.depth, own.data = page.depth, callback and callback.data
             parent = callback and callback._replace(data=repr(callback.data))  # as it was before the call
@@ -157,11 +161,12 @@ class Run:
         is_named = bool(visit.callbacks) or self.rules.names(url)
         summary.is_wanted = is_named or (has_handler and summary.is_bare)
         summary.is_promised = url in self.follower.next_pages and not summary.filled
-        # A page that records are wanted from must give some, or be a list whose handler followed its rows.
-        self.error_pages.add(summary, has_followed or (leads_on and not (is_named and has_handler)))
+        if is_named and has_handler:  # the user wants records from it, so new links alone do not vouch for it
+            leads_on = False
+        self.error_pages.add(summary, has_followed or leads_on)
 
     def _check_redirect(self, visit: Visit, outcome: Outcome) -> None:
-        """Several pages with records that are all sent, for now, to one page of another kind have not been read."""
+        """If several item pages get a 302 to one page of another kind, such as the home page, they were not read."""
         if self.rules.is_other_kind(outcome.landed, outcome.url):
             summary = Summary(outcome.url, is_empty=True, fingerprint=url_key(outcome.landed))
             self.error_pages.add(summary)
@@ -171,34 +176,34 @@ class Run:
     def _hold_or_store(self, visit: Visit) -> list[Any]:
         if visit.summary and self.error_pages.is_in_doubt(visit.summary):
             self.held.append(visit)
-            return self._release(self.held.popleft()) if len(self.held) > MOST_HELD else self._store()
+            return self._release(self.held.popleft()) if len(self.held) > MOST_HELD else self._save()
         for held in self.held:
-            if held.page is visit.page:  # another way to a page that is in doubt, so it shares its fate
+            if held.target is visit.target:  # another way to a page that is in doubt, so it shares its fate
                 held.asked += visit.asked
                 held.records += visit.records
                 held.callbacks += visit.callbacks
                 held.rule_calls += visit.rule_calls
-                return self._store()
-        return self._store(visit.records, visit.callbacks)
+                return self._save()
+        return self._save(visit.records, visit.callbacks)
 
     def _release(self, visit: Visit) -> list[Any]:
         """Decide on a page that was held."""
         assert visit.summary
         if problem := self.error_pages.problem(visit.summary):
             self._fail(visit, problem)
-            return self._store()
+            return self._save()
         if not visit.records and not visit.callbacks:
             visit.summary.layout = None  # it has passed that test, and the layouts of many pages take memory
             self.once_held.append(visit)
-        return self._store(visit.records, visit.callbacks)
+        return self._save(visit.records, visit.callbacks)
 
     def _fail(self, visit: Visit, reason: str) -> None:
         """Take back a visit. Its callbacks are still pending in the state file."""
         for request in visit.rule_calls:
             request.rule_call = RuleCall.DUE
-        if visit.page in visit.rule_calls or visit.page in visit.asked:
-            visit.page.read_at = None
-            self.frontier.settle(visit.page, "" if visit.page.is_queued else REDIRECTED)
+        if visit.target in visit.rule_calls or visit.target in visit.asked:  # no earlier visit had read it
+            visit.target.read_at = None
+            self.frontier.settle(visit.target, PENDING if visit.target.is_queued else REDIRECTED)
         for request in visit.asked:
             self.frontier.fail(request, reason)
 
@@ -208,20 +213,20 @@ class Run:
                 self._fail(visit, problem)
         self.frontier.skip_the_rest()
         self.frontier.fail_lost_logins()
-        self._store()
+        self._save()
         self.report.has_ended = True
         if self.state and self.report.whole:
             self.state.finish_pass()
 
-    def _store(self, records: Iterable[Any] = (), made: Iterable[Callback] = ()) -> list[Any]:
-        """Write what has changed to the state file. A page that is held stays pending there."""
+    def _save(self, records: Iterable[Any] = (), made: Iterable[Callback] = ()) -> list[Any]:
+        """Write what has changed to the state file, and return the records. A page that is held stays pending."""
         records, changed, sent = list(records), self.frontier.unsaved, self.follower.unsaved
         self.frontier.unsaved, self.follower.unsaved = {}, []
         self.report.records += len(records)
         if self.state is None:
             return records
         for visit in self.held:
-            for request in (*visit.asked, visit.page):
+            for request in (*visit.asked, visit.target):
                 if request in changed:
                     self.frontier.unsaved[request] = changed.pop(request)
         return self.state.commit(list(changed), sent, list(made), records)
@@ -230,7 +235,7 @@ class Run:
         """Take over what the state file holds. Returns whether its pass has any more to do."""
         has_wider_limits = self.frontier.restore(state.requests())
         self.follower.restore(state.callbacks(self.follower.named))
-        if state.is_finished is None:
+        if state.is_finished is None:  # format 1 did not say
             return bool(self.frontier.queue) and self.frontier.room > 0
         return has_wider_limits or not state.is_finished
 

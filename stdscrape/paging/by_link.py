@@ -34,6 +34,8 @@ class ByLink:
     """`call` is the request to make next. `way` is a selector, a path in JSON or a function, or None
     to have the link found. With a `parameter`, what it gives is a cursor to send under that name."""
 
+    is_past_pager = False
+
     def __init__(
         self, session: Session, first: Call, way: str | NextFinder | None, parameter: str | None
     ) -> None:
@@ -66,6 +68,9 @@ class ByLink:
         if new:
             self.call, self._has_turned = new[0], True
         return bool(new)
+
+    def try_another_start(self, is_empty: bool) -> bool:
+        return False
 
     def skip(self, last_url: str) -> bool:
         """Go past a page that has no link of its own, if its URL shows where the next would be."""
@@ -116,7 +121,7 @@ class ByLink:
         call = self.first
         for name, value in envelope.cursors.items():
             call, self.promises_new_page = Parameter(call, name).call_with(value), True
-        return [call] if envelope.cursors else []
+        return [call] if envelope.cursors and envelope.has_more is not False else []
 
     def _from_value(self, page: Page, value: object) -> list[Call]:
         if not value:

@@ -22,7 +22,7 @@ class ByNumber:
     """`call` is the request to make next. The first is the URL as it was typed, as only its page
     can show whether the site counts from 0 or from 1."""
 
-    promises_new_page = leads_back = False
+    promises_new_page = False
 
     def __init__(self, first: Call, name: str, step: int | None) -> None:
         self.parameter, self.name = Parameter(first, name), name
@@ -46,21 +46,30 @@ class ByNumber:
     def turn(self, page: Page, rows: PageRows) -> bool:
         """There is always a next number."""
         links = self._links(page, rows)
-        is_first = self.call is self.parameter.first
         number = self._own_number(page, rows, links) if self.number is None else self.number
         later = [linked - number for linked in links if linked > number]
         if self._measures_step:
             self.step = self._pageful(page, rows, later)
         self.is_past_pager = self.promises_rows and not later
         self.promises_rows = self.step in later
-        self.is_trial = is_first and number == 0 and links.get(self.step, "1") == "1"
+        self.is_trial = number == 0 and links.get(self.step, "1") == "1"
         self.go_to(number + self.step)
         return True
 
     def skip(self, last_url: str) -> bool:
         """Go past a page that could not be read."""
         self.promises_rows = self.is_trial = False
-        self.go_to((self.number or 0) + self.step if self.number is not None or not self.is_offset else 0)
+        self.go_to((self.number or 0) + self.step)
+        return True
+
+    def try_another_start(self, is_empty: bool) -> bool:
+        """Some APIs refuse a request that has no number. Ask those for page 0, and failing that for page 1."""
+        if self.number is None and not is_empty:
+            self.go_to(0)
+        elif self.number == 0 and self.call is not self.parameter.first:
+            self.go_to(1)
+        else:
+            return False
         return True
 
     def go_to(self, number: int) -> None:

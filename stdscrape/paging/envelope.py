@@ -52,12 +52,16 @@ class Envelope:
         return [(key, int(str(value))) for key, value in pairs if re.fullmatch("[0-9]{1,12}", str(value))]
 
     @property
-    def flag(self) -> tuple[str, bool] | None:
-        """A flag such as has_more, in words, and whether it says that there is more."""
-        flags = [(key, value, value) for key, value in self.named(_HAS_MORE) if type(value) is bool]
-        flags += [(key, value, not value) for key, value in self.named(_IS_LAST) if type(value) is bool]
-        key, value, has_more = max(flags, key=lambda flag: flag[2], default=("", False, False))
-        return (f"its {key} is {str(value).lower()}", has_more) if flags else None
+    def has_more(self) -> bool | None:
+        """What a flag such as has_more or isLast says, if there is one."""
+        flags = [value for _, value in self.named(_HAS_MORE) if type(value) is bool]
+        flags += [not value for _, value in self.named(_IS_LAST) if type(value) is bool]
+        return any(flags) if flags else None
+
+    @property
+    def flag(self) -> str:
+        """That flag's name."""
+        return next(key for key, value in self.named(f"{_HAS_MORE}|{_IS_LAST}") if type(value) is bool)
 
     @property
     def row_totals(self) -> list[tuple[str, int]]:

@@ -135,8 +135,8 @@ class Evidence:
 
     def _in_json(self, page: Page, rows: PageRows, next_was_tried: bool) -> Iterator[str]:
         envelope = envelope_of(page, rows)
-        if envelope.flag and envelope.flag[1] and not self.empty_pages:
-            yield envelope.flag[0]
+        if envelope.has_more and not self.empty_pages:
+            yield f"its {envelope.flag} says so"
         if envelope.next_url and not next_was_tried:
             if url_key(page.resolve(envelope.next_url[1]) or page.url) not in self.urls | self.tried:
                 yield f"its {envelope.next_url[0]} is {brief(mask_url(envelope.next_url[1]))}"

@@ -25,6 +25,7 @@ from ..url.masking import mask_url
 from ..url.page_numbers import is_offset_name
 from .by_link import ByLink, NextFinder, envelope_of
 from .by_number import ByNumber
+from .envelope import Envelope
 from .more import Evidence
 from .page_rows import PageRows
 
@@ -75,7 +76,7 @@ class Ending(NamedTuple):
 
     reason: str  # to follow "the list ended: "
     outcome: Outcome | None = None  # of the page that it ended at, if that was not read
-    next_was_tried: bool = False  # the page after the last was asked for, and had nothing new
+    next_was_tried: bool = False  # or was ruled out; then a mere Next link is no sign of more
 
     @property
     def is_failure(self) -> bool:
@@ -93,13 +94,14 @@ class PagedList:
     ) -> None:
         paging.check()
         self.scheduler, self.first, self.paging, self.read = scheduler, first, paging, read
-        self.way: ByLink | ByNumber = ByLink(scheduler.fetcher.session, first, paging.next, paging.param)
+        self.way: ByLink | ByNumber
         if paging.param and not paging.next:
             self.way = ByNumber(first, paging.param, paging.step)
+        else:
+            self.way = ByLink(scheduler.fetcher.session, first, paging.next, paging.param)
         self.allow_failures = 0
         self.passed_over: list[Outcome] = []  # numbered pages that failed, and were allowed to
         self.ending = Ending("it was not read to its end")
-        self.is_cut_short = False  # it broke off at a failure, and has pages beyond that one
         self.count = 0
         self.last: Answer | None = None  # the latest that had rows
         self.gaps: list[Gap] = []  # the pages since then
@@ -127,17 +129,23 @@ class PagedList:
         }
         ending = None
         while ending is None and self.count != self.paging.max_pages:
-            answer = self._classify(self._fetch())
+            answer, count = self._classify(self._fetch()), self.count
             try:
                 ending = after[answer.kind](answer)  # None if it has turned the page
             except ParseError as error:  # what names the next page is of no use
                 ending = _broken(answer.outcome, f"parse: {error}")
-            if answer is self.last and answer.outcome.page:
+            if self.count > count and answer.outcome.page:  # its rows were accepted
                 yield answer.outcome.page, answer.rows
         is_users_limit = self.count == self.paging.max_pages and (ending is None or not ending.is_failure)
         self.ending = ending or Ending("that is as many as were asked for")
         if not is_users_limit:
             self._ask_for_signs_of_more()
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it broke off with pages unread. allow_failures may excuse the page that failed, but not those."""
+        outcome = self.ending.outcome
+        return bool(self.count and outcome and self.ending.is_failure and outcome.name != "more")
 
     @property
     def closing_line(self) -> str:
@@ -192,6 +200,7 @@ class PagedList:
             # After a short page, the list is likely to be over, whatever the link says.
             is_expected = self.way.promises_rows and self.evidence.is_last_page_full and not self.gaps
             summary.is_promised = is_expected and not page.document.select_one("a[href*=page]")
+        # Any page with rows shows the layout. The fingerprint is left out, as a repeat is this loop's to judge.
         self.error_pages.add(replace(summary, is_empty=not rows.records, fingerprint=""))
         return self.error_pages.problem(summary)
 
@@ -200,7 +209,8 @@ class PagedList:
         way = self.way
         if not (self.last and isinstance(way, ByNumber) and way.is_trial and not way.is_offset):
             return False
-        return not rows.identity and 2 * len(set(rows.keys) & set(self.last.rows.keys)) > len(rows.keys) > 2
+        shared = set(rows.keys) & set(self.last.rows.keys)
+        return not rows.identity and len(shared) > max(len(rows.keys) / 2, 1)
 
     def _overlap(self, rows: PageRows) -> int:
         """How many of a numbered page's rows stood lower down on the page before, if that shows that the
@@ -210,9 +220,14 @@ class PagedList:
         if not isinstance(way, ByNumber) or len(places) < len(earlier):  # rows that are alike tell nothing
             return 0
         moved = sum(places.get(key, -1) > place for place, key in enumerate(rows.keys))
-        if way.is_offset:
-            return moved if moved > 1 or way.is_trial or not self.evidence.is_last_page_full else 0
-        return moved if 2 * moved >= len(earlier) - way.step > 0 else 0
+        if (
+            way.is_offset
+        ):  # two equal rows may meet at a page's edge, so one counts only if the step was a guess
+            is_guess = way.is_trial or not self.evidence.is_last_page_full
+            return moved if moved > 1 or is_guess else 0
+        # If the number counts rows after all, a step of 1 on pages of 10 moves 9 of them up.
+        expected = len(earlier) - way.step
+        return moved if expected > 0 and moved >= expected / 2 else 0
 
     # What next? Each of these turns the page and returns None, or returns the ending.
 
@@ -229,25 +244,23 @@ class PagedList:
         self.evidence.note(page, rows, start)
         self.seen.add(_identity(rows))
         self.count, self.last, self.gaps = self.count + 1, answer, []
-        flag = envelope_of(page, rows).flag
-        if flag and not flag[1] and self.paging.param and not self.evidence.sign_of_more(next_was_tried=True):
-            return Ending(f"{mask_url(page.url)} is the last: {flag[0]}", next_was_tried=True)
-        if way.turn(page, rows) or self._go_on_by_echo(page, rows):
+        envelope = envelope_of(page, rows)
+        is_last = envelope.has_more is False and not self.evidence.sign_of_more(next_was_tried=True)
+        if is_last and (self.paging.param or not way.turn(page, rows)):
+            return Ending(f"{mask_url(page.url)} says that it is the last page", next_was_tried=True)
+        if is_last or way.turn(page, rows) or self._go_on_by_number(page, rows, envelope):
             return None
         assert isinstance(way, ByLink)
         if way.leads_back:
             return Ending(f"{mask_url(page.url)} leads back to an earlier page")
         return Ending(f"{mask_url(page.url)} has no {'further ' * (self.count > 1)}{way.sought}")
 
-    def _go_on_by_echo(self, page: Page, rows: PageRows) -> bool:
-        """With nothing named, a reply that says which page it is can be asked for the next."""
-        envelope = envelope_of(page, rows)
-        position = envelope.position(is_offset=False) or envelope.position(is_offset=True)
-        if self.paging.next or self.count > 1 or not position or (envelope.flag and not envelope.flag[1]):
+    def _go_on_by_number(self, page: Page, rows: PageRows, envelope: Envelope) -> bool:
+        """With nothing named, a first reply that says `"page": 1` or `"offset": 0` can be asked for the next."""
+        key, _ = envelope.position(is_offset=False) or envelope.position(is_offset=True) or ("", 0)
+        if self.paging.next or self.count > 1 or not key:
             return False
-        name = (
-            position[0] if is_offset_name(position[0]) or position[0].lower().startswith("page") else "page"
-        )
+        name = key if is_offset_name(key) or key.lower().startswith("page") else "page"
         self.way, self.paging = ByNumber(self.first, name, None), self.paging._replace(param=name)
         return self.way.turn(page, rows)
 
@@ -256,32 +269,33 @@ class PagedList:
         outcome, page, way = answer.outcome, answer.outcome.page, self.way
         if outcome.result is Result.LEFT_OUT:
             return Ending(str(outcome.error), outcome, next_was_tried=bool(self.gaps))
+        if not self.count and not self.gaps and way.try_another_start(is_empty=page is not None):
+            return None
         if page is None and not self.count and not self.gaps:
-            return None if self._try_with_a_number() else Ending(str(outcome.error), outcome)
+            return Ending(str(outcome.error), outcome)
         if page is None and way.promises_new_page:
             return _broken(outcome, f"http: there is no such page, {_NOT_UNDERSTOOD}")
-        is_past_pager = isinstance(way, ByNumber) and way.is_past_pager
-        flag = envelope_of(page, answer.rows).flag if page else None
-        says_more = bool(flag and flag[1])
-        if page and not says_more:
+        has_more = envelope_of(page, answer.rows).has_more if page else None
+        is_over = way.is_past_pager or has_more is False
+        if page and not has_more:
             self.evidence.note_empty(page.url)
         has_turned = page is not None and way.turn(page, answer.rows)
-        leads_on = says_more or (has_turned and (isinstance(way, ByLink) or way.promises_rows))
+        leads_on = bool(has_more) or (has_turned and (isinstance(way, ByLink) or way.promises_rows))
         self.gaps.append(Gap(outcome, "has no rows" if page else "is missing", leads_on))
-        if is_past_pager or (flag and not says_more) or len(self.gaps) > self._most_gaps(page, says_more):
+        if has_more or (page and page.is_json and way.promises_new_page):
+            most_gaps = 100  # an API that filters its rows may send many replies with none
+        elif leads_on:
+            most_gaps = 5 if self.count else 1  # a Next link is less sure, as it may be printed on any page
+        else:
+            most_gaps = 1 if self.count else 0
+        if is_over or len(self.gaps) > most_gaps:
             return self._ended_at_gap()
-        if has_turned or (self.count and self.evidence.is_last_page_full and way.skip(self._last_url)):
-            return None
-        return self._ended_at_gap()
+        return None if has_turned else self._look_past_gap()
 
-    def _most_gaps(self, page: Page | None, says_more: bool) -> int:
-        """An API that filters its rows may send many replies with none. A flag or a cursor that moves
-        is surer than a link, which may be printed on any page."""
-        if says_more or (page and page.is_json and self.way.promises_new_page):
-            return 100
-        return (
-            5 if self.gaps[-1].leads_on and self.count else 1 if self.count or self.gaps[-1].leads_on else 0
-        )
+    def _look_past_gap(self) -> Ending | None:
+        """After a short page the list is over. After a full one, the next number may show that it is not."""
+        can_go_on = self.count and self.evidence.is_last_page_full and self.way.skip(self._last_url)
+        return None if can_go_on else self._ended_at_gap()
 
     def _ended_at_gap(self) -> Ending:
         return Ending(f"{mask_url(self.gaps[0].outcome.url)} {self.gaps[0].problem}", next_was_tried=True)
@@ -302,7 +316,7 @@ class PagedList:
                 f"{mask_url(outcome.url)} has the same rows as the page before", next_was_tried=self.count > 1
             )
         self.gaps.append(Gap(outcome, "leads back to the same rows as an earlier page"))
-        return None if self.evidence.is_last_page_full and way.skip(self._last_url) else self._ended_at_gap()
+        return self._look_past_gap()
 
     def _after_overlap(self, answer: Answer) -> Ending | None:
         way, moved = self.way, self._overlap(answer.rows)
@@ -317,11 +331,11 @@ class PagedList:
     def _after_failure(self, answer: Answer) -> Ending | None:
         way, outcome = self.way, answer.outcome
         if isinstance(outcome.cause, HTTPError) and outcome.cause.response.status_code in (400, 422):
-            if not self.count and self._try_with_a_number():
+            if not self.count and way.try_another_start(is_empty=False):
                 return None
         if self.gaps and not self.gaps[0].leads_on:  # we were only looking further
             return self._ended_at_gap()
-        if isinstance(way, ByNumber) and way.is_past_pager:
+        if way.is_past_pager:
             return Ending(f"{mask_url(self._last_url)} is the last in its pager", next_was_tried=True)
         if (
             isinstance(way, ByNumber)
@@ -333,21 +347,13 @@ class PagedList:
             return None if way.skip(self._last_url) else _broken(outcome)
         return _broken(outcome)
 
-    def _try_with_a_number(self) -> bool:
-        """Some APIs refuse a request that has no page number."""
-        way = self.way
-        return isinstance(way, ByNumber) and way.number is None and way.skip("")
-
     @property
     def _last_url(self) -> str:
         return self.last.outcome.url if self.last else self.first.url
 
     def _ask_for_signs_of_more(self) -> None:
         ending = self.ending
-        if ending.is_failure and ending.outcome:  # allow_failures may excuse that page, but not the rest
-            self.evidence.note_empty(ending.outcome.url)
-            self.is_cut_short = bool(self.evidence.sign_of_more(next_was_tried=True))
-        elif self.last:
+        if self.last and not ending.is_failure:
             sign = self.evidence.sign_of_more(ending.next_was_tried)
             advice = "try again later, or name the way on with next= (--next) or param= (--page-param)"
             if ending.outcome and ending.outcome.name == "robots":

@@ -168,3 +168,13 @@ def test_a_handler_that_trips_on_an_error_page_fails_that_page_only(serve):
     crawler = ss.Crawler(server.url, delay=0)
     crawler.on("/p/", lambda page: {"text": page.document.find("b").text})
     assert (texts(records_of(crawler)), list(crawler.report.failed)) == (["4"], [server.url + "/p/1"])
+
+
+def test_an_error_page_is_noticed_when_a_page_is_read_again_for_late_data(serve):
+    item = ["<h1>Cup</h1>", "<h1>Service unavailable</h1>"]
+    server = serve({"/": links("/item", "/more"), "/more": links("/last"), "/last": "<p>End", "/item": item})
+    crawler = ss.Crawler(server.url, delay=0, per_host=1)
+    crawler.on("/last", lambda page: page.follow("/item", "late"))
+    crawler.on("/item", heading)
+    crawler.on("")
+    assert (texts(records_of(crawler)), crawler.report.whole) == (["Cup None"], False)

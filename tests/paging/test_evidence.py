@@ -494,3 +494,12 @@ def test_plain_pages_that_give_their_fields_are_a_part_of_the_site(run):
 
 def test_words_decide_where_there_is_no_other_page_to_compare(run):
     assert run({"/": DATABASE}, "crawl", "/", "--field", "name=h1") == "kept"
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_an_api_that_needs_its_page_number_loses_no_page(run, first):
+    def app(request):
+        page = int(request.query.get("page", -1)) - first
+        return reply(items=items(page * 10, 25)) if page >= 0 else (400, JSON, '{"error": "give a page"}')
+
+    assert run(app, "get", "/api", *ITEMS, "--page-param", "page") == names(25)
