@@ -1,6 +1,6 @@
 PYTHON ?= python3
 
-.PHONY: demo serve test test-layers test-programs test-bundles test-one-file test-quick lint bench
+.PHONY: demo serve test test-layers test-programs test-bundles test-one-file test-quick lint bench interop
 
 demo:
 	$(PYTHON) -m fixtures demo
@@ -48,12 +48,18 @@ lint: .venv-lint/ready
 bench: .venv-bench/ready
 	.venv-bench/bin/python tests/bench/run.py $(ONLY)
 
+# Our commands against real programs. `make interop ONLY="django trac"` runs some of them.
+interop: .venv-interop/ready
+	.venv-interop/bin/python tests/interop/run.py $(ONLY)
+
 # Each tool has a venv of its own, so that the tests run where pytest is all there is.
 .venv/ready: PACKAGES = pytest
 .venv-lint/ready: PACKAGES = ruff==0.17.8 mypy==2.5.0
 .venv-bench/ready: PACKAGES = -r tests/bench/peers.txt
 .venv-bench/ready: tests/bench/peers.txt
-.venv/ready .venv-lint/ready .venv-bench/ready: Makefile
+.venv-interop/ready: PACKAGES = -r tests/interop/programs.txt
+.venv-interop/ready: tests/interop/programs.txt
+.venv/ready .venv-lint/ready .venv-bench/ready .venv-interop/ready: Makefile
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check $(PACKAGES)
 	touch $@

@@ -31,7 +31,7 @@ if EDITION:  # the one file stands in for each of the package's modules
     for path in (ROOT / "stdscrape").rglob("[a-z]*.py"):
         sys.modules[".".join(path.relative_to(ROOT).with_suffix("").parts)] = stdscrape
 
-collect_ignore = ["bench"]
+collect_ignore = ["bench", "interop"]
 if EDITION:
     collect_ignore += ["test_house.py", "bundle", "test_docs.py", "test_course.py"]
     collect_ignore += ["test_limits.py", "test_mangled_input.py"]
