@@ -66,14 +66,12 @@ class ListReader(Reader):
             self.rows = self.current.rows
         if not items and is_first:
             raise nothing_found(page.document, self.rows or "", as_xpath=is_xpath(self.rows or ""))
-        rows = PageRows([{} for _ in items], row_keys(items), items)
+        rows = PageRows([{} for _ in items], (), items)
         if self.current and self.held is not None:
             self.held.append((self.current, page, rows))
         else:
             self._fill(self.current, page, rows.records, items)
-        if self.given:  # rows with the same text may differ in an attribute that is read
-            rows = rows._replace(keys=[f"{key} {record}" for key, record in zip(rows.keys, rows.records)])
-        return rows
+        return rows._replace(keys=row_keys(items, rows.records if self.given else ()))
 
     def _fill(self, found: FoundList | None, page: Page, records: Records, items: list[Element]) -> None:
         if self.given:

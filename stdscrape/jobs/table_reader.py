@@ -54,7 +54,7 @@ class TableChooser(Reader):
         records = [record for table in chosen for record in table.records(self.links)]
         firsts = (next(filter(None, slots), None) for table in chosen for slots in table.cells or ())
         elements = [row for cell in firsts if cell and (row := next(cell.ancestors(), None))]
-        return PageRows(records, list(map(repr, records)), elements)
+        return PageRows(records, [repr(row) for table in chosen for row in table.rows], elements)
 
     def _choose(self, found: list[Table], page: Page, is_first: bool) -> Table:
         if self.index is not None:
@@ -80,11 +80,13 @@ def _table_label(table: Table) -> tuple[str | None, str | None]:
 
 
 def _size(table: Table) -> int:
-    """A pager or a menu may be laid out as a table, and be larger than a small grid."""
+    """A pager, a menu or a search form may be laid out as a table, and be larger than a small grid."""
     around = list(islice(table.element.ancestors(), 20)) if table.element else []
     is_menu = any(element.name == "nav" or element.get("role") == "navigation" for element in around)
     is_pager = is_pager_table(table.columns, table.rows) and table.element and table.element.find("a")
-    return -1 if is_menu or is_pager else len(table.rows) * len(table.columns)
+    has_headings = not all(name.startswith("column ") for name in table.columns)
+    is_form = not has_headings and table.element and table.element.select_one("select, input[type=text i]")
+    return -1 if is_menu or is_pager or is_form else len(table.rows) * len(table.columns)
 
 
 def _with_same_columns(found: list[Table], chosen: Table) -> list[Table]:
@@ -123,7 +125,7 @@ def chosen_index(found: list[Table], index: int | None = None) -> int:
         index = max(range(len(found)), key=lambda n: _size(found[n]))
         if _size(found[index]) < 0:
             raise Nothing(
-                f"this page's only tables are menus or pagers; --index {index} takes one all the same"
+                f"this page's only tables are menus, forms or pagers; --index {index} takes one all the same"
             )
     if not -len(found) <= index < len(found):
         raise Nothing(f"there is no table {index}; --index goes from 0 to {len(found) - 1}")

@@ -95,8 +95,9 @@ class ByNumber:
 
     def _own_number(self, page: Page, rows: PageRows, links: dict[int, str]) -> int:
         """The number of a page that was asked for without one. If nothing shows it, 0 loses no page."""
-        if position := envelope_of(page, rows).position(self.is_offset):
-            return min(position[1], 1)
+        _, echoed = envelope_of(page, rows).position(self.is_offset) or ("", None)
+        if echoed in (0, 1):  # a larger one is where the next page starts
+            return echoed
         if self.is_offset:
             return int(1 in links or len(rows.keys) + 1 in links)
         return int(bool(links) and links.get(1, "1") == "1")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ..tree.nodes import Element
@@ -18,18 +19,25 @@ class PageRows(NamedTuple):
     identity: str = ""  # to know the page by, where the rows are only a guess
 
 
-def row_keys(rows: Sequence[Element]) -> list[str]:
-    """Each row's text and first link, less those of the rows inside it: an unclosed row holds all the later ones."""
-    others, keys = set(rows), []
+def row_keys(rows: Sequence[Element], records: Sequence[Any] = ()) -> list[str]:
+    """Each row's text and first link, less those of the rows inside it: an unclosed row holds all the later ones.
+
+    A link's query often says which page it is on. So that, and the row's record, count only where
+    nothing else tells the rows apart.
+    """
+    others, keys, links = set(rows), [], []
     for row in rows:
-        pieces, link, pending = [], None, [row]
+        pieces, link, pending = [], "", [row]
         for element in pending:  # the list grows as it is read
-            if link is None and element.name in ("a", "img"):
-                link = element.get("href") or element.get("src")
+            if not link and element.name in ("a", "img"):
+                link = element.get("href") or element.get("src", "")
             for node in element.nodes:
                 if type(node) is str:
                     pieces.append(node)
                 elif type(node) is Element and node not in others:
                     pending.append(node)
-        keys.append(f"{''.join(pieces)} {link}")
-    return keys
+        keys.append(f"{''.join(pieces)} {link.partition('?')[0]}")
+        links.append(link)
+    if len(set(keys)) == len(keys) > 1:
+        return keys
+    return [repr(parts) for parts in zip_longest(keys, links, records)]

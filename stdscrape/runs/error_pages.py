@@ -44,7 +44,7 @@ class Summary:
     filled: frozenset[str] = frozenset()  # the fields that have a value
     is_empty: bool = False  # at least half of them have none
     has_rows: bool = True
-    is_bare: bool = False  # it is a few lines of text, with next to no links
+    is_bare: bool = False  # it is a few lines of text, with next to no links, and loads no more
     layout: frozenset[str] | None = None
     heading: str = ""
     fingerprint: str = ""
@@ -64,6 +64,7 @@ def summarize(url: str, page: Page, records: Sequence[Any], needs_layout: bool =
     if page.is_html and (needs_layout or is_empty or page.content.lower().count(b"href") < 9):
         document = page.document
         summary.is_bare = len(document.find_all("a", limit=3)) < 3 and len(document.text) < _SHORT_TEXT
+        summary.is_bare = summary.is_bare and not document.select_one("script[src], iframe, frame")
         summary.layout, summary.heading = page_layout(document), heading_of(document)
         if is_empty or summary.is_bare:
             text = document.text

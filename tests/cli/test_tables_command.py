@@ -52,3 +52,13 @@ def test_all_and_links_go_on_to_later_pages(serve):
     server = serve({"/1": first, "/2": listing("Menu", *"xyz") + listing("Case", "c")})
     done = run("tables", server.url + "/1", *"--all --links --next a[rel] --delay 0 -f json".split())
     assert json.loads(done.out) == [{"Case": name, "Case URL": f"{server.url}/{name}"} for name in "abc"]
+
+
+def test_a_search_form_is_not_the_table_even_if_it_is_larger():
+    form = (
+        "<form><table>"
+        + "<tr><td>Owner<td><select><option>is</select><td><input type=text>" * 3
+        + "</table></form>"
+    )
+    assert run("tables", "-", stdin=form + listing("Case", "a")).out.split() == ["Case", "a"]
+    assert run("tables", "-", stdin=form).returncode == 1

@@ -503,3 +503,25 @@ def test_an_api_that_needs_its_page_number_loses_no_page(run, first):
         return reply(items=items(page * 10, 25)) if page >= 0 else (400, JSON, '{"error": "give a page"}')
 
     assert run(app, "get", "/api", *ITEMS, "--page-param", "page") == names(25)
+
+
+def test_the_next_offset_in_a_reply_is_not_taken_for_its_own(run):
+    def app(request):
+        start = int(request.query.get("sroffset", 0))
+        return reply(items=items(start, 25), **{"continue": {"sroffset": start + 10}})
+
+    assert run(app, "get", "/api", *ITEMS, "--page-param", "sroffset") == names(25)
+
+
+def test_a_page_that_comes_again_is_known_though_its_links_have_another_query(run):
+    def app(request):
+        if number(request) > 3:
+            return 302, {"Location": "/books?e=1"}, ""
+        return catalogue(number(request), 25).replace('">Book', f'?back={request.target[7:]}">Book')
+
+    assert run(app, "records", "/books", *BOOKS, "link=a@href", "--page-param", "page") == names(25)
+
+
+def test_a_page_that_a_script_draws_is_no_error_page(run):
+    app = library({5: "<title>API</title><div id=docs></div><script src=/docs.js></script><h1>Book 5</h1>"})
+    assert sorted(set(run(app, "crawl", "/books", "--field", "name=h1")) - {"Books"}) == names(8)
