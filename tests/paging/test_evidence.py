@@ -283,6 +283,25 @@ def test_the_url_as_typed_is_read_first(run, first):
     assert asked[0] == "/books"
 
 
+def test_an_api_that_counts_from_zero(run):
+    def app(request):
+        page = int(request.query.get("page", 0))
+        return reply(content=items(page * 3, 12, size=3), number=page, totalPages=4, totalElements=12)
+
+    assert run(app, "get", "/api", "--path", "content", "--page-param", "page") == names(12)
+
+
+def test_a_pager_that_counts_from_zero():
+    """The bare URL's Next leads to ?page=1. No selector is given, and the link has no rel."""
+
+    def app(request):
+        page = int(request.query.get("page", 0))
+        return layout(shelf(page + 1, 40) + just_next(page, "Next ›") * (page < 3)) if page < 4 else None
+
+    with serving(app) as site:
+        assert [row["title"] for row in ss.scrape(site + "/books", param="page", delay=0)] == names(40)
+
+
 @pytest.mark.parametrize(
     "lang, title, word, nothing",
     [
