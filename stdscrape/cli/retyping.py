@@ -14,13 +14,13 @@ from .terminal import harmless
 _PUBLIC_HEADER = r"(?i)\s*(?:accept[\w-]*|user-agent|content-type)\s*:"
 
 
-def show_command(name: str, words: list[str], args: Args, omit: str) -> None:
-    """On stderr, with these words and all the options in `args` but one."""
+def show_command(name: str, words: list[str], args: Args, omit: tuple[str, ...]) -> None:
+    """On stderr, with these words and the options in `args` that are not omitted."""
     words = [*_program(), name, *(mask_url(word) if is_url(word) else word for word in words)]
     for flags, settings in load_command(name).options:
         flag = flags[-1]
         given = getattr(args, settings.get("dest", flag[2:].replace("-", "_")))
-        if flag == omit or given == settings.get("default"):
+        if flag in omit or given == settings.get("default"):
             continue
         for value in given if isinstance(given, list) else [given]:
             if value == settings.get("const"):

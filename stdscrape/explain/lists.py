@@ -34,7 +34,7 @@ def explain_list(document: Document, index: int) -> Explanation:
         ["feature", *map(str, range(len(groups)))],
         *([name, *(f"{group.features[name]:.2f}" for group in groups)] for name in groups[0].features),
     ]
-    if not groups[0].is_answer:
+    if groups[0].ruled_out_by:
         yield "\nEach is a menu, prose, beside the content or a small part of the page, so there is no list."
     elif index >= len(found):
         yield f"\nThere is no list {index}."

@@ -27,6 +27,7 @@ _LAZY_SRCSET = ("data-srcset", "data-lazy-srcset")
 _STAND_IN = (
     r"(?i)^$|^data:|(?<![a-z])(?:blank|spacer|placeholder|1x1|pixel|lazy|loading|transparent)[^/]{0,40}$"
 )
+_BACKGROUND = r"""(?i)background[^;]*?url\(\s*["']?([^"')]+)"""
 
 
 @dataclass
@@ -77,7 +78,9 @@ def images(source: PageSource) -> list[Image]:
 
 
 def image_url(image: Element, resolve: Resolver) -> str | None:
-    """The picture that an <img> ends up showing. None for a <noscript> copy of the one beside it."""
+    """The picture that an <img> ends up showing, or a box's background. None for a <noscript> copy."""
+    if image.name != "img" and (drawn := re.search(_BACKGROUND, image.get("style", ""))):
+        return resolve(drawn[1].strip())
     url = _loaded_url(image, resolve)
     holder = image.parent
     if isinstance(holder, Element) and holder.name == "noscript":

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+
 from ..extract.hints import likely_cause
 from ..extract.records import query, read_fields
 from ..guess.lists.columns import FoundFields, find_fields
@@ -9,6 +11,8 @@ from ..guess.lists.finder import lists
 from ..runs.page import Page
 from ..tree.nodes import Document, Element
 from .reader import Nothing, Records
+
+_OTHER_WAYS = "`article` reads a story, and --example NAME=VALUE shows an item that is there"
 
 
 class FoundList:
@@ -18,6 +22,8 @@ class FoundList:
     def __init__(self, rows: str, first_items: list[Element], index: int, choices: int) -> None:
         self.rows, self.first_items, self.index, self.choices = rows, first_items, index, choices
         self.fields: FoundFields = {}
+        self.full_columns: list[str] | None = None
+        self.reported: set[str] = set()
         self.sources: list[str] = []  # the names of those that have this list
 
     def items_on(self, document: Document) -> list[Element]:
@@ -33,10 +39,25 @@ class FoundList:
     def find_fields(self, items: list[Element]) -> None:
         self.fields = find_fields(items)
 
-    def records_of(self, document: Document, items: list[Element]) -> Records:
+    def records_of(self, page: Page, items: list[Element], warn: Callable[[str], object]) -> Records:
+        """A column that the first page had in every row, and this one has in none, is looked for again."""
         if not self.fields:
             self.find_fields(items)
-        return read_fields(document, items, self.fields)
+        records = read_fields(page.document, items, self.fields)
+        if self.full_columns is None:
+            self.full_columns = [name for name in self.fields if all(record[name] for record in records)]
+        lost = [name for name in self.full_columns if not any(record[name] for record in records)]
+        found = find_fields(items) if lost and len(items) > 1 else {}
+        for name in lost if found else ():
+            problem = f"the column {name!r} is empty on {page.name}"
+            if name in found and found[name] not in self.fields.values():
+                problem = f"the column {name!r} has moved to {found[name]} on {page.name}, and was read there"
+                for record, own in zip(records, read_fields(page.document, items, {name: found[name]})):
+                    record.update(own)
+            if name not in self.reported:
+                self.reported.add(name)
+                warn(problem)
+        return records
 
 
 def found_list_on(page: Page, rows: str | None, index: int, known: list[FoundList]) -> FoundList:
@@ -44,7 +65,7 @@ def found_list_on(page: Page, rows: str | None, index: int, known: list[FoundLis
     document, choices = page.document, 0
     if rows is None:
         if not (found := lists(document)):
-            raise Nothing("; ".join(filter(None, ["no list on this page", likely_cause(document)])))
+            raise Nothing(f"no list on this page; {likely_cause(document) or _OTHER_WAYS}")
         if index >= len(found):
             raise Nothing(f"there is no list {index}; --index goes from 0 to {len(found) - 1}")
         rows, choices = found[index].rows, len(found)
@@ -54,3 +75,13 @@ def found_list_on(page: Page, rows: str | None, index: int, known: list[FoundLis
         known.append(same := FoundList(rows, items, index, choices))
     same.sources.append(page.name)
     return same
+
+
+def list_from_example(page: Page, example: Mapping[str, object], rows: str | None) -> FoundList:
+    """The list that has this item. Its selectors serve every page of every source."""
+    from ..guess.lists.example import learn_selectors
+
+    selector, fields = learn_selectors(page.document, example, rows)
+    found = FoundList(selector, query(page.document, selector), 0, int(rows is None))
+    found.fields = fields
+    return found

@@ -13,7 +13,7 @@ from ..tree.nodes import Element
 from ..values.jsontext import value_at
 from .fields import FieldReader
 from .json_reader import JsonReader
-from .reader import Batch, Reader, Records, nothing_found
+from .reader import Batch, Nothing, Reader, Records, nothing_found
 
 if TYPE_CHECKING:
     from .found_list import FoundList
@@ -26,9 +26,16 @@ class ListReader(Reader):
     """`index` chooses among the lists that are found. `detail` is the field that links to a row's own page."""
 
     def __init__(
-        self, rows: str | None, fields: Mapping[str, Field] | None, index: int = 0, detail: str | None = None
+        self,
+        rows: str | None,
+        fields: Mapping[str, Field] | None,
+        index: int = 0,
+        detail: str | None = None,
+        example: Mapping[str, object] | None = None,
     ) -> None:
-        self.given_rows, self.index, self.detail = rows, index, detail
+        if example is not None and fields is not None:
+            raise ValueError("an example finds the fields, so give one or the other")
+        self.given_rows, self.index, self.detail, self.example = rows, index, detail, example
         self.given = None if fields is None else FieldReader(fields)
         self.rows, self.fields = rows, fields
         self.json = JsonReader(rows)
@@ -37,7 +44,7 @@ class ListReader(Reader):
         self.current: FoundList | None = None
         # Page 1 alone may have no sale price, or the same status in each row. So the first pages'
         # records stay blank until `settled` has found the fields from all of them.
-        self.held: list[tuple[FoundList, Page, PageRows]] | None = [] if fields is None else None
+        self.held: list[tuple[FoundList, Page, PageRows]] | None = [] if fields is example is None else None
 
     def read(self, page: Page, is_first: bool) -> PageRows:
         if is_first:
@@ -45,6 +52,10 @@ class ListReader(Reader):
         return self._read_json(page, is_first) if self.is_json else self._read_markup(page, is_first)
 
     def _read_json(self, page: Page, is_first: bool) -> PageRows:
+        if self.example is not None:
+            raise Nothing(
+                "an example is for web pages; in JSON, choose fields by their paths, as in name=author.name"
+            )
         rows = self.json.read(page, is_first)
         self.rows = self.json.rows
         records = self.given.of_json(rows.records) if self.given else rows.records
@@ -58,9 +69,12 @@ class ListReader(Reader):
         if self.given_rows and self.given:
             items = query(page.document, self.given_rows)
         else:
-            from .found_list import found_list_on
+            from .found_list import found_list_on, list_from_example
 
-            if is_first or not self.current:
+            if self.example is not None:
+                self.found = self.found or [list_from_example(page, self.example, self.given_rows)]
+                self.current = self.found[0]
+            elif is_first or not self.current:
                 self.current = found_list_on(page, self.given_rows, self.index, self.found)
             items = self.current.items_on(page.document)
             self.rows = self.current.rows
@@ -78,7 +92,7 @@ class ListReader(Reader):
             values = self.given.of_rows(page.document, items)
         else:
             assert found
-            values = found.records_of(page.document, items)
+            values = found.records_of(page, items, self.warn)
             self.fields = found.fields
         for record, own in zip(records, values):
             record.update(own)

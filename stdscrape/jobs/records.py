@@ -10,7 +10,11 @@ from ..html.parser import PageSource, as_node
 
 
 def records(
-    source: PageSource, rows: str | None = None, fields: Mapping[str, Field] | None = None
+    source: PageSource,
+    rows: str | None = None,
+    fields: Mapping[str, Field] | None = None,
+    *,
+    example: Mapping[str, object] | None = None,
 ) -> list[dict[str, Any]]:
     """A dict for each element that `rows` selects. Selectors are CSS or XPath.
 
@@ -18,12 +22,17 @@ def records(
     matches), "." or "@id" (the row's own), or a function of the row. No match gives None.
     `fields` maps each column's name to its field. Without them the fields are found, and without
     `rows` they are those of the best of `lists`. A page with no list gives no records.
+    `example` is one item's values, by column: it finds that item's list, and exactly those columns.
     `source` is a parsed node, or anything that `parse` takes.
 
     >>> ss.records("<li><b>Tea</b><li>Jam", "li", {"name": "b"})
     [{'name': 'Tea'}, {'name': None}]
     """
     root = as_node(source)
+    if example is not None:
+        from ..guess.lists.example import learn_selectors
+
+        rows, fields = learn_selectors(root, example, rows, fields)
     if rows is None:
         from ..guess.lists.finder import lists
 

@@ -24,6 +24,7 @@ def scrape(
     rows: str | None = None,
     fields: Mapping[str, Field] | None = None,
     *,
+    example: Mapping[str, object] | None = None,
     table: int | str | bool | None = None,
     next: bool | str | NextFinder | None = None,
     param: str | None = None,
@@ -40,8 +41,8 @@ def scrape(
     """A job that yields a dict for each item of a list, in order, and raises `IncompleteError` at the
     end if it did not get them all. It then has a `report`, and the `rows` and `fields` that it used.
 
-    `sources` is a URL or a Path, or a list of them. `rows` and `fields` are as in `records`, and are
-    found if left out; on JSON they are paths. `table` reads a table instead: its index, some text in
+    `sources` is a URL or a Path, or a list of them. `rows`, `fields` and `example` are as in `records`, and
+    selectors are found if left out; on JSON they are paths. `table` reads a table instead: its index, some text in
     it, or True for the largest.
 
     `next=True` finds the next page. Otherwise `next`, `param`, `step` and `max_pages` are as in
@@ -65,7 +66,7 @@ def scrape(
     paging.check()
     return Job(
         names,
-        _reader(rows, fields, table, detail),
+        _reader(rows, fields, example, table, detail),
         lambda: Scheduler(Fetcher(session or Session(), delay, robots, allow_failures=allow_failures)),
         data,
         paging if is_paged else None,
@@ -82,12 +83,16 @@ def _url(source: str) -> str:
 
 
 def _reader(
-    rows: str | None, fields: Mapping[str, Field] | None, table: int | str | None, detail: str | None
+    rows: str | None,
+    fields: Mapping[str, Field] | None,
+    example: Mapping[str, object] | None,
+    table: int | str | None,
+    detail: str | None,
 ) -> Reader:
     if table is None or table is False:
-        return ListReader(rows, fields, detail=detail)
-    if rows or fields or detail:
-        raise ValueError("table= takes the table's own columns; leave out rows, fields and detail")
+        return ListReader(rows, fields, detail=detail, example=example)
+    if rows or fields or example or detail:
+        raise ValueError("table= takes the table's own columns; leave out rows, fields, example and detail")
     from .table_reader import TableChooser
 
     return (

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ..encoding.markup import split_words
 from ..tree.display import is_shown
-from ..tree.nodes import Document, Element, Node
+from ..tree.nodes import Element, Node
 from ..tree.relatives import inherited, parents_of
 from .css.compiler import select_among
 from .css.pseudo import containing
@@ -53,7 +53,7 @@ def xpath_to(element: Element) -> str:
     return ("/" if from_root else "//") + "/".join(step.xpath for step in steps)
 
 
-def elements_showing(document: Document, text: str) -> list[Element]:
+def elements_showing(document: Node, text: str) -> list[Element]:
     """The innermost elements in which a reader sees this text; those with nothing else first."""
     for flags in (0, re.IGNORECASE):
         pattern = re.compile(r"\s*".join(map(re.escape, text.split())), flags)
@@ -181,6 +181,9 @@ def _telling_test(items: list[Element], others: list[Element], root: Node) -> st
             tests += [f":has({sign}{step})" for step in [css_name(part.name), *class_steps(part)[:1]]]
     if items[0].name == "tr":  # against a subheading, and a row of headings with no <th>
         tests += [":has(> td + td)", ":not(:first-child)"]
+    if re.fullmatch(r"\?.*|[\w./~%-]*/", href := (others[0].find("a") or others[0]).get("href", "")):
+        link = '[href^="?"]' if href[0] == "?" else f'[href="{href}"]'  # it sorts an index, or leads up
+        tests.append(f":not({link})" if others[0].name == "a" else f":not(:has({link}))")
     passing = {test: len(select_among(others[:50], test, root)) for test in dict.fromkeys(tests)}
     for test in sorted(passing, key=passing.__getitem__):
         if passing[test] < len(others[:50]) and len(select_among(items, test, root)) == len(items):

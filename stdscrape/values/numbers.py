@@ -126,6 +126,8 @@ def _take_apart(digits: re.Match[str]) -> Written:
     before, after = text[max(start - 40, 0) : start].strip(), text[end : end + 40]
     after = re.sub(r"^[.,][-–—]+", "", after)  # "20,-" is 20 with no cents
     raised = ""
+    if has_sign(before + after):  # a shop's markup may have white space before the cents
+        after = re.sub(f"^ (?=[{RAISED_DIGITS}]{{2}}(?![{RAISED_DIGITS}]))", "", after)
     if found := re.match(f"[.,]?(⁻?[{RAISED_DIGITS}]+)", after):
         raised, after = found[1], after[found.end() :]
     power, after = _take_scale(before, after)

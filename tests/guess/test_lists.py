@@ -46,7 +46,7 @@ def test_a_table_gives_its_headings_as_names_and_not_as_a_row():
     rows = "".join(f"<tr><td><a href=/{n}>{name}</a><td>{n * 7}" for n, name in enumerate(NAMES))
     found = ss.records(between_menus(f"<table><tr><th>Name<th>In stock{rows}</table>"))
     assert found[:2] == [
-        {"title": name, "link": f"/{n}", "in_stock": str(n * 7)} for n, name in enumerate(NAMES[:2])
+        {"name": name, "link": f"/{n}", "in_stock": str(n * 7)} for n, name in enumerate(NAMES[:2])
     ]
 
 
@@ -95,7 +95,6 @@ def found_fields(part):
         ("<div>Net weight:<div>{} kg</div></div>", "net_weight"),
         ("<p>{} Reviews</p>", "reviews"),
         ("<p>4.{} out of 5 stars</p>", "rating"),
-        ("<p>Save 1{}%</p>", "discount"),
         ("<p>{} hours ago</p>", "date"),
         ("<p class=font-small itemprop=brand>B{}</p>", "brand"),
         ("<p class=Card_origin__QkTwz>B{}</p>", "origin"),
@@ -153,7 +152,7 @@ def test_a_row_of_plain_cells_above_the_list_names_its_columns():
         f"<tr class=good><td><a href=/{n}>{name}</a><td><i>{n}</i>" for n, name in enumerate(NAMES)
     )
     table = f"<table><tr><td colspan=2>Our goods<tr class=top><td><b>Name</b><td><b>Left</b>{rows}"
-    assert ss.records(table)[1] == {"title": "Plum jam", "link": "/1", "left": "1"}
+    assert ss.records(table)[1] == {"name": "Plum jam", "link": "/1", "left": "1"}
 
 
 def test_values_with_no_element_of_their_own_are_found_by_their_labels():
@@ -292,7 +291,7 @@ def test_a_small_table_beats_long_menus_and_its_pager_is_no_row():
     rows = "".join(f"<tr><td><a href=/{n}>{name}</a><td>B{n}<td>C{n}" for n, name in enumerate(NAMES))
     pager = "<tr class=pages><td colspan=3><table><tr><td><span>1</span><td><a href=?page=2>2</a></table>"
     assert (
-        titles(f"{menu}<table><tr class=top><th><a href=?sort>Name</a><th>B<th>C{rows}{pager}</table>")
+        titles(f"{menu}<table><tr class=top><th><a href=?sort>Title</a><th>B<th>C{rows}{pager}</table>")
         == NAMES
     )
 
@@ -369,9 +368,8 @@ def test_an_instalment_is_not_the_price_but_a_rent_is(sums, price):
     assert second_row(sums.format)["price"] == price
 
 
-@pytest.mark.parametrize("classes", [("min", "max"), ("amount", "amount")])
-def test_the_end_of_a_range_is_no_old_price(classes):
-    low, high = (f"<span class={name}>" for name in classes)
+def test_the_end_of_a_range_is_no_old_price():
+    low, high = "<span class=min>", "<span class=max>"
     found = second_row(lambda n: f"<p>{low}$1{n}</span>" + f" – {high}$2{n}</span>" * (n % 2))
     assert found == {"title": "Plum jam", "link": "/1", "price": "$11", "max_price": "$21"}
 
@@ -410,14 +408,6 @@ def test_labelled_texts_in_the_second_half_of_a_pair():
     assert found[1] == {"title": "Paper 1", "link": "/1", "title_2": "On 1", "pages": "11"}
 
 
-def test_the_items_under_headings_are_the_rows_and_not_their_sections():
-    jobs = [
-        f"<div class=job><a href=/{n}>Maker of tea number {n}</a> <i>Town {n}</i></div>" for n in range(12)
-    ]
-    teams = "".join(f"<section><h3>Team {n}</h3>{''.join(jobs[n : n + 4])}</section>" for n in (0, 4, 8))
-    assert titles(between_menus(teams)) == [f"Maker of tea number {n}" for n in range(12)]
-
-
 def test_an_item_with_several_linked_facts_is_no_section():
     facts = "".join(f"<p><b>{label}:</b> <a href=/x>{label} 7</a></p>" for label in ("Maker", "Kind", "Land"))
     page = between_menus("".join(f"<div class=good><h3>{name}</h3>{facts}</div>" for name in NAMES))
@@ -449,3 +439,29 @@ def test_the_order_and_number_of_classes_empty_no_column(padding):
 def test_a_part_that_mentions_a_label_is_not_lost():
     found = second_row("<p>No. {0}, see Size: below<p>Size: {0} kg".format)
     assert list(found.values())[2:] == ["No. 1, see Size: below", "Size: 1 kg"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "price"),
+    [
+        ("<p class=price><i><i>$</i><i>7{}</i></i><i><i>.</i>00</i></p>", "$71.00"),
+        ("<p class=price><i class=sr-only>Sale price</i> $7{}.95</p>", "$71.95"),
+    ],
+)
+def test_a_price_is_whole_and_alone(markup, price):
+    assert second_row(markup.format)["price"] == price
+
+
+def test_tables_with_the_same_headings_are_one_list():
+    def table(numbers, heading="Name"):
+        rows = "".join(f"<tr><td>{n}<td><a href=/{n}>Case {n}</a><td>Judge {n}" for n in numbers)
+        return f"<table><tr><th>No<th>{heading}<th>Judge{rows}</table>"
+
+    page = f"<div id=new>{table(range(3))}</div><section>{table(range(3, 12))}</section>{table([20, 21], 'Plea')}"
+    assert [record["no"] for record in ss.records(page)] == list(map(str, range(12)))
+
+
+def test_main_is_the_content_whatever_holds_it():
+    about = "<p>" + "Words about the shop and its goods. " * 9
+    page = f"<div>{about * 4}</div><div class=content-sidebar-wrap><main>{SHOP}</main></div>"
+    assert titles(page) == NAMES

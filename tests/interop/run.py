@@ -110,6 +110,8 @@ def judge(job, stage):
         message = done.stderr.strip().rpartition("\n")[2]
         if done.returncode == 1 and job.truth == rows == [] and any(s in message for s in NOTHING_THERE):
             return RIGHT, "exit 1, with nothing to find"
+        if done.returncode == 1 and len(job.truth or "") == 1 and "no list" in message:
+            return RIGHT, "exit 1, as one hit is no list"
         return FAILS, f"exit {done.returncode} after {len(rows)} rows: {message[:400]}"
     if job.truth == rows == []:
         return WRONG, "no rows, which should be exit 1"

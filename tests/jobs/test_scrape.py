@@ -558,3 +558,38 @@ def test_allow_empty_empties_the_file_only_for_a_list_that_is_really_empty(tmp_p
     with serving({"/": page}) as site:
         assert command("records", site, "li.item", "name=h3", "--allow-empty", "-o", out).returncode == status
     assert out.read_bytes() == (OLD if status else b"\xef\xbb\xbfname\r\n")
+
+
+def test_a_search_with_no_hits_does_not_save_its_filters(tmp_path):
+    """When a list is empty, the drop-down filters above it do not replace the file."""
+    out = tmp_path / "out.csv"
+    out.write_bytes(OLD)
+    menu = '<div class="dropdown filter"><span class=text>{0}</span><div class=menu><a href="/shop?q=zzz&{0}=all">All {0}s</a><a href="/shop?q=zzz&{0}=none">No {0}</a></div></div>'
+    filters = "".join(
+        menu.format(name) for name in ("colour", "maker", "size", "material", "pattern", "shape")
+    )
+    with serving(
+        lambda request: layout(f"<div class=filters>{filters}</div><ul class=goods></ul><p>No results</p>")
+    ) as site:
+        assert command("records", site + "/shop?q=zzz", "--next", "--delay", "0", "-o", out).returncode == 1
+    assert out.read_bytes() == OLD
+
+
+def test_a_found_column_that_goes_empty_late():
+    """When the price's class changes on page 11, the prices are still read, and the run says so."""
+    changed = []
+
+    def app(request):
+        page = int(request.query.get("page", 1))
+        rows = cards(range(page * 4 - 4, page * 4))
+        return layout(
+            (rows.replace("span class=price", "span class=cost") if changed and page > 10 else rows)
+            + next_link(page, 12)
+        )
+
+    with serving(app) as site:
+        usual = command("records", site + "/shop", "--next", "--delay", "0")
+        changed.append(True)
+        done = command("records", site + "/shop", "--next", "--delay", "0")
+    assert usual.returncode == 0 and usual.out.count("£") == 48
+    assert done.out.count("£") == 48 and "'price' has moved to span.cost" in done.err

@@ -19,6 +19,12 @@ _FIELD_WORD = re.compile(r"([^=\[\]/:(@]+)=(.*)", re.DOTALL)
 @command(
     "records SOURCE... [ROWS [NAME=FIELD...]]",
     option("-i --index N", "with no ROWS: which of the page's lists (default: 0, the best)", type=whole),
+    option(
+        "--example NAME=VALUE",
+        "a value of one item, as the page shows it; repeat it for each column",
+        action="append",
+        default=[],
+    ),
     option("--detail FIELD", "each row's link to a page of its own, such as a@href or a column's name"),
     option("--field NAME=FIELD", "a column from that page", action="append", default=[]),
     *PAGING,
@@ -33,6 +39,7 @@ def run_records(args: Args) -> int:
 
     example:
         stdscrape records https://example.org/shop --next -o items.xlsx
+        stdscrape records https://example.org/shop --example name="Blue teapot" --example price=24.00
         stdscrape records https://example.org/shop li.item name=h3 link=a@href --next a.next -o items.xlsx
         stdscrape records https://example.org/shop li.item name=h3 --detail a@href --field isbn=.isbn
     """
@@ -45,14 +52,31 @@ def run_records(args: Args) -> int:
     rows = words.pop() if written or (len(words) > 1 and not _is_source(words[-1])) else None
     if rows is not None and args.index is not None:
         raise UsageError("--index chooses among the lists that are found, so it cannot go with ROWS")
+    if args.example and (written or args.index is not None):
+        raise UsageError(
+            "--example finds the list and its fields, so it cannot go with --index or NAME=FIELD"
+        )
     if bool(args.detail) != bool(args.field):
         raise UsageError("--detail names each row's link, and --field what to read there; give both")
     if not written:  # each page's guess builds on those before it, which other processes would not know of
         args.jobs = 1
-    reader = ListReader(rows, parse_fields(written) or None, args.index or 0, args.detail)
+    reader = ListReader(
+        rows, parse_fields(written) or None, args.index or 0, args.detail, _example(args.example)
+    )
     job = make_job(args, words, reader)
     job.detail_fields = parse_fields(args.field) or None
     return run_job(args, job, lambda: _show_selectors(reader, words, args))
+
+
+def _example(words: list[str]) -> dict[str, object] | None:
+    example: dict[str, object] = {}
+    for name, _, value in (word.partition("=") for word in words):
+        if not name.strip() or not value.strip() or name.strip() in example:
+            raise UsageError(
+                'give --example a new name and a value each time, as in --example title="Blue teapot"'
+            )
+        example[name.strip()] = value
+    return example or None
 
 
 def _show_selectors(reader: ListReader, words: list[str], args: Args) -> None:
@@ -61,9 +85,13 @@ def _show_selectors(reader: ListReader, words: list[str], args: Args) -> None:
         summary = "found a list" if found.choices else "found the fields"
         if found.choices > 1:
             summary = f"took --index {found.index} of {found.choices} lists, which `explain list` shows"
-        note(f"{summary}; to keep or change the selectors, run:")
+        if not args.example:
+            note(f"{summary}; if that is wrong, show one item with --example NAME=VALUE")
+        note("to keep or change the selectors, run:")
         sources = words if len(reader.found) == 1 else found.sources
-        show_command("records", [*sources, found.rows, *field_words(found.fields)], args, omit="--index")
+        show_command(
+            "records", [*sources, found.rows, *field_words(found.fields)], args, omit=("--index", "--example")
+        )
     if reader.is_json and reader.given_rows is None and reader.rows not in (None, "."):
         note(f"found a list at {reader.rows}")
 

@@ -6,6 +6,7 @@ still say yes or no by an icon or a tick.
 
 from __future__ import annotations
 
+import re
 from itertools import filterfalse
 
 from ...tree.controls import input_type, options_of, selected_options
@@ -52,7 +53,18 @@ def shown_value(element: Element) -> str:
     if element.name in ("select", "input", "img") and element.namespace == "html":
         return control_value(element) or _icon_text(element)
     text = "" if element.name in ("td", "th") else element.text
-    return text or CellReader().read([element])[element]
+    text = text or CellReader().read([element])[element]
+    return _with_cents(element, text) if len(element.nodes) > 1 and len(text) < 20 else text
+
+
+def _with_cents(element: Element, text: str) -> str:
+    """A shop may draw the point of 161.49 with a style, and write `<b>161</b><small>49</small>`."""
+    joined = re.fullmatch(r"(\D{0,6}\d[\d.,\s]*?)(?<=\d) ?(\d\d)(\D{0,6})", text)
+    parts = [part for part in element.descendants() if part.raw_text.strip() == joined[2]] if joined else []
+    marks = f"{text} {element.get('class', '')} {parts[-1].get('class', '')}" if parts else ""
+    if not joined or not re.search(r"(?i)[$¢-¥₠-₿]|zł|kr|kč|price|cents|fraction|decimal", marks):
+        return text
+    return f"{joined[1]}{',' if '.' in joined[1] else '.'}{joined[2]}{joined[3]}"
 
 
 def control_value(control: Element) -> str:

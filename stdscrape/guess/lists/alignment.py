@@ -8,13 +8,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from copy import copy
 from functools import cached_property
+from itertools import takewhile
 
+from ...extract.tables.cells import shown_value
 from ...query.css.compiler import select_among
 from ...query.paths import class_steps, class_test, css_name, hook_steps, is_about_looks
 from ...tree.display import HEADINGS, is_shown
-from ...tree.nodes import Element
-from .siblings import Cells, join_states, split_siblings
+from ...tree.nodes import Element, Node
+from .siblings import Cells, join_styles, own_texts, split_siblings
 
 _DEEPEST, _MOST_CHILDREN = 16, 60  # the levels that are read, and the children of each part
 _NO_FIELD = frozenset("select svg noscript button br input".split())
@@ -24,10 +27,12 @@ _SPEAKING_TAGS = HEADINGS | {"img", "time", "address", "cite"}
 class Column:
     """The same part of each row. `step` leads to it from its parent column, and `path` from the row."""
 
-    def __init__(self, cells: Cells, step: str, path: str, parent: Column | None) -> None:
-        self.cells = cells
-        self.step = step
-        self.path = path
+    text_number = 0  # if it is only one of the texts directly in the part: which, from 1
+
+    def __init__(
+        self, alignment: Alignment, cells: Cells, step: str, path: str, parent: Column | None
+    ) -> None:
+        self.alignment, self.cells, self.step, self.path = alignment, cells, step, path
         self.lineage: list[Column] = [self, *(parent.lineage if parent else [])]
         self.firsts = [parts[0] for parts in cells.values()]
         self.tag = self.firsts[0].name
@@ -35,26 +40,49 @@ class Column:
         self.bare_step = re.split(":(?:nth|not|has|contains)", step)[0]
         mark = re.sub(r"^[^.=]*.?|]$", "", self.bare_step)  # the "price" of `b.price` or `b[itemprop=price]`
         self.class_name = "" if is_about_looks(self.bare_step) else mark
+        self.has_xpath = not re.search(r":(?:not|is|contains|has)", path)
 
     @cached_property
     def values(self) -> dict[int, str]:
-        texts = {row: "\n".join(part.text for part in parts) for row, parts in self.cells.items()}
+        if self.tag not in ("td", "th") and not any(part.text for part in self.firsts):
+            return {}  # only in a table is a picture's `alt` a value
+        texts = {row: "\n".join(map(shown_value, parts)) for row, parts in self.cells.items()}
         return {row: text for row, text in texts.items() if re.search(r"\w", text)}
+
+    def own_text(self, number: int) -> Column:
+        """The column of a text that has no element of its own."""
+        column = copy(self)
+        column.text_number, column.lineage = number, [column, *self.lineage[1:]]
+        texts = {row: own_texts(parts[0])[number - 1 : number] for row, parts in self.cells.items()}
+        column.values = {row: own[0] for row, own in texts.items() if own and re.search(r"\w", own[0])}
+        vars(column).pop("field", None)
+        return column
+
+    @cached_property
+    def field(self) -> str:
+        """What `records` takes, to read this column."""
+        return self.xpath if self.text_number else self.alignment.selector(self) or "."
+
+    def attribute(self, name: str) -> str:
+        return f"{self.alignment.selector(self)}@{name}"
 
     @property
     def xpath(self) -> str:
         """Its path as XPath, which can go on to a text between elements."""
+        text = f"/text()[normalize-space()][{self.text_number}]" if self.text_number else ""
         if len(self.lineage) == 1:
-            return f"following-sibling::{self.tag}[1]" if self.path else "."
-        step = self.tag
-        if place := re.search(r"nth-(last-)?of-type\((\d+)", self.step):
+            return (f"following-sibling::{self.tag}[1]" if self.path else ".") + text
+        step = "*" if ":nth-child" in self.step else self.tag
+        if place := re.search(r"nth-(last-)?(?:of-type|child)\((\d+)", self.step):
             step += f"[last() + 1 - {place[2]}]" if place[1] else f"[{place[2]}]"
         mark = re.sub(r"\\(?:3(\d) )?", r"\1", self.bare_step)  # without CSS's escapes
         if hook := re.search(r"\[(.*)=(.*)]", mark):
             step += f"[@{hook[1]}='{hook[2]}']"
         elif class_name := mark.partition(".")[2]:
             step += class_test(class_name)
-        return f"{self.lineage[1].xpath}/{step}" if ">" in self.path else f"{self.lineage[-1].xpath}//{step}"
+        return (
+            (f"{self.lineage[1].xpath}/" if ">" in self.path else f"{self.lineage[-1].xpath}//") + step + text
+        )
 
     def mostly(self, test: Callable[[str], object]) -> bool:
         """Whether most of a few of its values pass a test. The first alone may all be "Sold out"."""
@@ -88,10 +116,20 @@ class Alignment:
             step: (-len(cells), is_about_looks(step), self.totals[step], order)
             for order, (step, cells) in enumerate(self.by_step.items())
         }
+        # Where a table's rows have as many cells each, a cell is known by its place.
+        is_even = len({len(top.children) for top in tops.values()}) == 1
+        self.even_rows: set[Node | None] = {top for top in tops.values() if top.name == "tr" and is_even}
         self.start = start
         self.met: set[str] = set()  # the landmarks that have a column
-        whole = Column({row: [top] for row, top in tops.items()}, "", start, None)
+        whole = Column(self, {row: [top] for row, top in tops.items()}, "", start, None)
         self.columns = list(self._columns_in(whole))
+
+    @cached_property
+    def rows_above(self) -> list[Element]:
+        """In a table, its first rows that come before the list's. One of them may have the headings."""
+        first = next(iter(self.tops.values()))
+        rows = (first.closest("table") or first).find_all("tr", limit=5)
+        return list(takewhile(lambda row: row is not first, rows))
 
     def _columns_in(self, column: Column) -> Iterator[Column]:
         """A column and all those inside it, in the order of the page."""
@@ -103,19 +141,21 @@ class Alignment:
             for part in holder.children[:_MOST_CHILDREN]:
                 if part.name not in _NO_FIELD and is_shown(part):
                     found.setdefault(self._step_to(part), {}).setdefault(row, []).append(part)
-        found = join_states(found, len(column.cells))
+        found = join_styles(found)
         for step, cells in found.items():
             if not self._is_landmark(step):
                 for last, split in split_siblings(step, cells, self._rivals(step, found)).items():
                     path = f"{column.path} > {last}".strip()
-                    yield from self._columns_in(Column(split, last, path, column))
+                    yield from self._columns_in(Column(self, split, last, path, column))
             elif step not in self.met:
                 self.met.add(step)
                 path = f"{self.start} {step}".strip()
-                yield from self._columns_in(Column(self.by_step[step], step, path, column))
+                yield from self._columns_in(Column(self, self.by_step[step], step, path, column))
 
     def _step_to(self, part: Element) -> str:
         """Its best class is in the most rows, has a meaning, and is on the fewest other parts."""
+        if part.name in ("td", "th") and part.parent and part.parent in self.even_rows:
+            return f":nth-child({part.parent.children.index(part) + 1})"
         if part.name in HEADINGS and self.any_heading and self._is_landmark(self.any_heading):
             return self.any_heading
         if not (steps := self.steps[part]) or (part.name in HEADINGS and self._is_landmark(part.name)):

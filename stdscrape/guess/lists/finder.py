@@ -5,10 +5,9 @@ from __future__ import annotations
 from functools import cached_property
 
 from ...html.parser import PageSource, as_node
-from ...query.paths import shared_selector
 from ...tree.nodes import Node
 from .columns import FoundFields, find_fields
-from .groups import elements_of
+from .members import rows_selector
 from .ranking import Candidate, ranked_groups
 
 
@@ -22,7 +21,7 @@ class ItemList:
     @cached_property
     def rows(self) -> str:
         """A CSS selector for the items."""
-        return shared_selector(elements_of(self._candidate.tallies), self._root)
+        return rows_selector(self._candidate)
 
     @cached_property
     def fields(self) -> FoundFields:
@@ -50,4 +49,4 @@ def lists(source: PageSource) -> list[ItemList]:
     """
     root = as_node(source)
     found = ranked_groups(root)
-    return [ItemList(root, candidate) for candidate in found] if found and found[0].is_answer else []
+    return [ItemList(root, candidate) for candidate in found] if found and not found[0].ruled_out_by else []

@@ -7,42 +7,52 @@ come out as one group. An advert between them is built differently, and goes int
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
-from ...tree.display import HEADINGS, NAMES_WITH_RULES, is_shown, mentions_style
+from ...tree.display import HEADINGS, NAMES_WITH_RULES, is_shown
 from ...tree.nodes import Element, Node
 from ...tree.relatives import next_of
 
 _NO_CONTENT = frozenset("select svg".split())
-_FIRST_CLASS = re.compile(r"""class[\s="']+([^\s"'\d]+)""")
+_ITEM_TAGS = ("li", "dt", "article")
 
 
 class Tally:
-    """A node that shows, and how much is in it."""
+    """A node that shows, and how much is in it. Those inside it are numbered from `number` up to `end`."""
 
-    __slots__ = "children headings images kind letters linked_letters links node parent shape texts".split()
+    __slots__ = (
+        "children end headings images inner kind letters linked_letters links node number parent shape texts"
+    ).split()
 
     def __init__(self, node: Node, parent: Tally | None, kind: str) -> None:
-        self.node = node
-        self.parent = parent
-        self.kind = kind
+        self.node, self.parent, self.kind = node, parent, kind
         self.children: list[Tally] = []
         self.letters = self.linked_letters = self.texts = self.links = self.images = self.headings = 0
+        self.number = self.end = 0
         # The kinds of element inside, as a set with one bit for each: far quicker to join than a `set`.
-        self.shape = 0
+        self.inner = 0
+        self.shape = 0  # the same, with its own kind
+
+    def holds(self, other: Tally) -> bool:
+        return self.number <= other.number <= self.end
 
 
 def measure(root: Node) -> list[Tally]:
-    """A tally for the root and each element that shows in it. Each comes after its parent."""
-    tallies = [Tally(root, None, root.name)]
-    for tally in tallies:  # the list grows as it is read
+    """A tally for the root and each element that shows in it, in the order of the page."""
+    tallies: list[Tally] = []
+    waiting = [Tally(root, None, root.name)]
+    while waiting:
+        tally = waiting.pop()
+        tally.number = len(tallies)
+        tallies.append(tally)
         for node in tally.node.nodes:
             if type(node) is str:
                 if node and not node.isspace():
                     tally.letters += len(" ".join(node.split()))
                     tally.texts += 1
             elif type(node) is Element and (kind := _kind_of(node)):
-                tallies.append(child := Tally(node, tally, kind))
-                tally.children.append(child)
+                tally.children.append(Tally(node, tally, kind))
+        waiting += reversed(tally.children)
     bits: dict[str, int] = {}
     for tally in reversed(tallies):
         name = tally.node.name
@@ -52,8 +62,10 @@ def measure(root: Node) -> list[Tally]:
             tally.images = 1
         elif name in HEADINGS:
             tally.headings += 1
+        tally.end = tally.children[-1].end if tally.children else tally.number
         # Kinds share the 1,024 bits, so that a page with very many cannot make the numbers huge.
-        tally.shape |= bits.get(tally.kind) or bits.setdefault(tally.kind, 1 << len(bits) % 1024)
+        bit = bits.get(tally.kind) or bits.setdefault(tally.kind, 1 << len(bits) % 1024)
+        tally.shape = tally.inner | bit
         if parent := tally.parent:
             parent.letters += tally.letters
             parent.linked_letters += tally.linked_letters
@@ -61,17 +73,24 @@ def measure(root: Node) -> list[Tally]:
             parent.links += tally.links
             parent.images += tally.images
             parent.headings += tally.headings
-            parent.shape |= tally.shape
+            parent.inner |= tally.shape
     return tallies
 
 
 def _kind_of(element: Element) -> str:
-    """Its name and first class, or "" if it does not show. `post-17` and `post-18` are one kind."""
+    """Its name and first class, or "" if it does not show."""
     name = element.name
-    words = element._glance() if element.raw_attrs else ""
-    if name in _NO_CONTENT or ((name in NAMES_WITH_RULES or mentions_style(words)) and not is_shown(element)):
+    attrs = element.attrs if element.raw_attrs else {}
+    may_be_hidden = name in NAMES_WITH_RULES or "style" in attrs or "hidden" in attrs
+    if name in _NO_CONTENT or (may_be_hidden and not is_shown(element)):
         return ""
-    first_class = _FIRST_CLASS.search(words)
+    return _kind_for(name, attrs["class"]) if "class" in attrs else name
+
+
+@lru_cache(maxsize=4096)
+def _kind_for(name: str, classes: str) -> str:
+    """`post-17` and `post-18` are one kind."""
+    first_class = re.match(r"\s*([^\s\d]+)", classes.lower())
     return f"{name}.{first_class[1]}" if first_class else name
 
 
@@ -109,20 +128,32 @@ def _sort_alike(tallies: list[Tally]) -> list[list[Tally]]:
 
 def _belong_together(one: Tally, other: Tally) -> bool:
     """Items may differ more, by their optional parts, where their class or tag says that they are of a kind."""
-    if one.node.name == "tr" and _is_no_data(one) != _is_no_data(other):
+    if one.node.name == "tr" and is_no_data(one) != is_no_data(other):
         return False
-    is_item = one.node.name in ("li", "dt", "article") and one.parent is other.parent
-    is_said = one.kind == other.kind and (is_item or "." in one.kind)
-    is_said = is_said or (is_item and one.node.name == "article" and one.headings == other.headings == 1)
-    is_part = one.links and other.links and one.shape & other.shape in (one.shape, other.shape)
-    return likeness(one, other) >= (0.2 if is_said else 0.35 if is_part else 0.5)
+    alike = likeness(one, other)
+    if alike >= 0.5:
+        return True
+    are_siblings = one.parent is other.parent
+    if are_siblings and one.inner == other.inner and not _classes(one).isdisjoint(_classes(other)):
+        return True  # the first of them may have a class of its own
+    if are_siblings and one.node.name == "article":
+        return alike >= 0.1  # HTML says that each is an item, though a lead story is built in its own way
+    is_said = one.kind == other.kind and ("." in one.kind or (are_siblings and one.node.name in _ITEM_TAGS))
+    return is_said and alike >= 0.2
 
 
-def _is_no_data(row: Tally) -> bool:
+def _classes(tally: Tally) -> set[str]:
+    return set(tally.node.classes) if isinstance(tally.node, Element) else set()
+
+
+def is_no_data(row: Tally) -> bool:
     """One cell across a table is a pager or a subheading. A first row that is all in bold has the headings."""
     is_first = row.parent is not None and row is row.parent.children[0]
-    is_bold = ([part.node.name for part in cell.children] in (["b"], ["strong"]) for cell in row.children)
-    return len(row.children) == 1 or (is_first and all(is_bold))
+    is_bold = (
+        cell.node.name == "th" or [part.node.name for part in cell.children] in (["b"], ["strong"])
+        for cell in row.children
+    )
+    return sum(bool(cell.letters or cell.images) for cell in row.children) == 1 or (is_first and all(is_bold))
 
 
 def elements_of(tallies: list[Tally]) -> list[Element]:

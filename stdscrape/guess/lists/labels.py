@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import takewhile
 
 from ...query.paths import css_name
 from ...tree.nodes import Element
@@ -45,20 +44,21 @@ def inner_label(column: Column) -> str:
 
 def label_of(column: Column) -> str:
     """The heading over a table's column, or words such as "Size:" that stand before the part in its rows."""
-    label = (column.tag == "td" and _heading_over(column)) or usual(map(_label_before, column.firsts[:5]))
+    label = heading_over(column) or usual(map(_label_before, column.firsts[:5]))
     return label if re.search(r"\w", label) and len(label) < 40 else ""
 
 
-def _heading_over(column: Column) -> str:
+def heading_over(column: Column) -> str:
     """From the nearest row above the list that has as many cells. Many tables have no <th> to mark it."""
     cell, first_row = column.firsts[0], column.lineage[-1].firsts[0]
-    if not cell.parent or first_row.name != "tr" or not (table := first_row.closest("table")):
+    if cell.name not in ("td", "th") or column.text_number or cell.parent is None or first_row.name != "tr":
         return ""
     cells = cell.parent.children
-    above = list(takewhile(lambda row: row is not first_row, table.find_all("tr", limit=5)))
-    alike = [row.children for row in above if len(row.children) == len(cells)]
+    alike = [row.children for row in column.alignment.rows_above if len(row.children) == len(cells)]
+    alike = [row for row in alike if row[-1].name == "th"] or alike
     is_heading = alike and not any(other.name == "td" and re.search(r"\d", other.text) for other in alike[-1])
-    return alike[-1][cells.index(cell)].text if is_heading else ""
+    heading = alike[-1][cells.index(cell)].text.partition("\n")[0] if is_heading else ""
+    return heading if re.search(r"\w", heading) and column.values else ""
 
 
 def _label_before(part: Element) -> str:

@@ -13,14 +13,11 @@ from .labels import as_name, inner_label, label_of, usual
 
 _BY_TAG = {"time": "date", "address": "address", "cite": "source"}
 _BY_TEXT = {
-    "discount": r"(?i)(?:save |up to |[-−])\d+ ?%(?: off)?|\d+ ?% off",
     "rating": r"(?i)(?:rated )?\d(?:[.,]\d+)? ?(?:/|out of) ?(?:5|10)\b.{0,30}",
     "stock": r"(?i)sold out|(?:in|out of|low) stock.{0,20}",
     "badge": r"(?i)(?:on )?sale!?|new!?|sponsored",
-    "email": r"[\w.+-]+@[\w.-]+",
     "website": r"(?:https?://|www\.)\S+",
     "date": r"(?i)\w+ \w+ ago",
-    "by": r"(?i)by \w.{0,40}",
 }
 _COUNTED = r"(?i)\(?[\d.,]+k? (?:\w+ )?(review|rating|comment|answer|view|vote|point|like|colou?r)s?\)?"
 # In a class, the first of these say how a part looks, and the second would fit any part.

@@ -7,24 +7,20 @@ from decimal import Decimal
 
 from ...values.numbers import is_sum, parse_price
 from .alignment import Column
-from .labels import label_of
+from .labels import inner_label, label_of
 
 _FORMER_PRICE = (
     r"(?i)(?<![a-z])(?:old|was\b|uvp)|before|compare|cross|strike|through|original|[rs]rp|^(?:del|s)\b"
 )
-# In a sum's class or its text: it is a saving, a charge on top, or a price by weight.
-_OTHER_SUM = (
-    r"(?i)\b(?:save|saving|shipping|delivery|deposit|versand|off\b|ex(?:cl)?\.? (?:tax|vat))|unit.?price"
-    r"|^[-−+]|/ ?\d* ?(?:k?g|lb|m?l)\b"
-)
+# In a sum's class or its text: it is a saving, a charge on top, an instalment, or a price by weight.
+_OTHER_SUM = r"(?i)\b(?:save|saving|shipping|delivery|off\b)|unit.?price|^[-−+]|/ ?\d* ?(?:k?g|lb|m?l)\b"
 
 
 def holds_prices(column: Column, longest: int = 30) -> bool:
-    is_called_price = any("price" in above.class_name.lower() for above in column.lineage[:2])
-
     def is_price(text: str) -> bool:
-        if len(text) > longest or "%" in text:
+        if len(text) > longest or "%" in text or not re.search(r"\d", text):
             return False
+        is_called_price = any("price" in above.class_name.lower() for above in column.lineage[:2])
         return is_sum(text) or bool(is_called_price and len(text) < 16 and parse_price(text))
 
     return column.mostly(is_price)
@@ -43,39 +39,38 @@ def price_names(columns: list[Column]) -> dict[Column, str]:
     Shops mark up a reduced price in another way than a full one, so several columns may have one name.
     """
     amounts = {
-        column: _amounts(column) for column in columns if holds_prices(column) and not _has_own_name(column)
+        column: _amounts(column) for column in columns if holds_prices(column) and _may_be_price(column)
     }
-    names = {column: "" for column in amounts if any(_is_piece(column, other) for other in amounts)}
-    price: dict[int, Decimal] = {}  # by row
-    reduced: set[int] = set()  # the rows that have an old price
-    sums = [column for column in amounts if column not in names]
-    plain = [column for column in sums if not _is_other_sum(column) and not _is_former(column)]
-    main = [column for column in plain if not any(_is_instalment(column, full, amounts) for full in plain)]
-    sums.sort(key=lambda column: (_is_former(column), column not in main, -len(amounts[column])))
-    for column in sums:
-        if price and column not in main and not _is_former(column):
-            continue
+    sums = [
+        column for column in amounts if not any(_is_instalment(column, full, amounts) for full in amounts)
+    ]
+    names: dict[Column, str] = {}
+    found: dict[str, dict[int, Decimal]] = {"price": {}, "old_price": {}}  # the amounts, by row
+    for column in sorted(sums, key=lambda column: (_is_former(column), -len(amounts[column]))):
         own = amounts[column]
-        pairs = [(own[row], price[row]) for row in own if row in price]
-        if not pairs and not (price and _is_former(column)):
-            names[column] = "price"
-            price.update(own)
-        elif pairs and all(amount == other for amount, other in pairs):
+        pairs = [(own[row], price) for row, price in found["price"].items() if row in own]
+        if pairs and all(amount == price for amount, price in pairs):
             names[column] = ""
-        elif _ends_range(column) and all(high >= low for high, low in pairs):
-            names[column] = "max_price"
-        elif _is_former(column) or _is_higher(pairs):
-            if reduced.isdisjoint(own):
-                names[column] = "old_price"
-                reduced.update(own)
-        elif all(other / 3 < amount <= other for amount, other in pairs):  # not a saving, or an instalment
+        elif not pairs and not (found["price"] and _is_former(column)):
+            names[column] = "price"
+        elif _is_former(column) or (
+            all(price <= amount for amount, price in pairs) and not _ends_range(column)
+        ):
+            names[column] = "old_price" if found["old_price"].keys().isdisjoint(own) else ""
+        elif all(price / 3 < amount <= price for amount, price in pairs):
             names[column] = "sale_price"
+        elif _ends_range(column):
+            names[column] = "max_price"
+        found.get(names.get(column, ""), {}).update(own)
     return names
 
 
-def _is_higher(pairs: list[tuple[Decimal, Decimal]]) -> bool:
-    """As an old price is. A sum that is always many times the other is of another kind."""
-    return all(own >= other for own, other in pairs) and any(own < 5 * other for own, other in pairs)
+def _may_be_price(column: Column) -> bool:
+    """The sums under "Budget" and "Spent" are no price and old price, and nor is a saving."""
+    label = inner_label(column) or next(filter(None, map(label_of, column.lineage[:-1][:3])), "")
+    has_own_name = label and "price" not in f"{label} {column.class_name}".lower()
+    is_other = re.search(_OTHER_SUM, column.class_name) or column.mostly(re.compile(_OTHER_SUM).search)
+    return _is_former(column) or not (has_own_name or is_other)
 
 
 def _is_instalment(column: Column, full: Column, amounts: dict[Column, dict[int, Decimal]]) -> bool:
@@ -93,33 +88,12 @@ def _letters_round(column: Column, apart_from: Column) -> int:
 def _ends_range(column: Column) -> bool:
     """Whether it is the $9 of "$5 – $9"."""
     part = column.firsts[0]
-    pattern = r"\d\D{0,5}(?:[-–—~〜]|\b(?:to|bis|à|tot))\s*" + re.escape(part.text)
-    return not _is_former(column) and any(re.search(pattern, up.text) for up in list(part.ancestors())[:2])
-
-
-def _has_own_name(column: Column) -> bool:
-    """The sums under "Budget" and "Spent" are no price and old price."""
-    labelled = next((above for above in column.lineage[:-1][:3] if label_of(above)), None)
-    if not labelled or _is_former(column):
-        return False
-    is_called_price = "price" in f"{label_of(labelled)} {column.class_name}".lower()
-    return not is_called_price or (labelled is column and column.tag == "td")
-
-
-def _is_piece(column: Column, whole: Column) -> bool:
-    """Whether it is just the 4, or the 50, of the other's $4.50."""
-    return all(
-        text.strip(".,") in re.findall(r"\d+", whole.values.get(row, "")) and text != whole.values[row]
-        for row, text in column.values.items()
-    )
+    pattern = r"\d\D{0,5}(?:[-–—~〜]|\bto)\s*" + re.escape(part.text)
+    return any(re.search(pattern, above.text) for above in list(part.ancestors())[:2])
 
 
 def _is_former(column: Column) -> bool:
     return any(re.search(_FORMER_PRICE, above.bare_step) for above in column.lineage[:4])
-
-
-def _is_other_sum(column: Column) -> bool:
-    return column.mostly(lambda text: re.search(_OTHER_SUM, text) or re.search(_OTHER_SUM, column.class_name))
 
 
 def _amounts(column: Column) -> dict[int, Decimal]:

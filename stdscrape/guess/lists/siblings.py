@@ -7,14 +7,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import chain
 
-from ...query.paths import class_steps
+from ...query.paths import class_steps, css_name
+from ...tree.display import HEADINGS
 from ...tree.nodes import Element
-from ...values.numbers import is_sum
+from ...tree.text import collapse
 
 Cells = dict[int, list[Element]]  # by the number of their row
 
+FOR_SCREEN_READERS = r"(?<![a-z])sr(?![a-z])|screen-?reader|visually-?hidden"  # in a class
 _LABEL = r"[^\W\d][\w /()-]{1,30}"
 
 
@@ -33,20 +34,28 @@ def split_siblings(step: str, cells: Cells, rivals: list[str]) -> dict[str, Cell
     return split
 
 
-def join_states(found: dict[str, Cells], rows: int) -> dict[str, Cells]:
-    """`<i class=yes>Open</i>` and `<i class=no>Shut</i>` are one column. Apart, each would seem constant."""
-    by_tag: dict[str, list[str]] = {}
-    for step in found:
-        by_tag.setdefault(step.partition(".")[0], []).append(step)
-    joined = dict(found)
-    for tag, steps in by_tag.items():
-        cells = {row: parts for step in steps for row, parts in found[step].items()}
-        parts_of = [[part for parts in found[step].values() for part in parts] for step in steps]
-        if len(steps) > 1 and sum(map(len, parts_of)) == len(cells) > max(0.8 * rows, 2 * len(steps)):
-            if all(len({part.text for part in parts}) == 1 and parts[0].text for parts in parts_of):
-                joined = {step: joined[step] for step in joined if step not in steps}
-                joined[tag] = dict(sorted(cells.items()))
+def join_styles(found: dict[str, Cells]) -> dict[str, Cells]:
+    """`<p class=lead>` and `<p class=rest>` are one column, if each has words of its own and no row has both."""
+    if any(re.search(FOR_SCREEN_READERS, step) for step in found):
+        return found
+    by_tag: dict[str, list[tuple[int, Element]]] = {}
+    for cells in found.values():
+        for row, parts in cells.items():
+            by_tag.setdefault(parts[0].name, []).extend((row, part) for part in parts)
+    joined: dict[str, Cells] = {}
+    for step, cells in found.items():
+        tag = next(iter(cells.values()))[0].name
+        all_parts = by_tag[tag]
+        is_split = len(cells) < len(all_parts) == len(dict(all_parts)) and tag not in HEADINGS
+        if is_split and all(own_texts(part) for _, part in all_parts):
+            step, cells = css_name(tag), {row: [part] for row, part in sorted(dict(all_parts).items())}
+        joined[step] = cells
     return joined
+
+
+def own_texts(element: Element) -> list[str]:
+    """The texts directly in an element, as XPath counts them."""
+    return [collapse(node) for node in element.nodes if type(node) is str and node.strip(" \t\r\n")]
 
 
 def _by_label(step: str, cells: Cells) -> dict[Element, str]:
@@ -79,7 +88,7 @@ def _label(step: str, part: Element) -> tuple[str, str]:
     elif part.name == "dt":
         words, pattern = part.text, f"{step}*"
     else:
-        words, pattern = "".join(re.findall(f"^{_LABEL}:", part.text)), f"{step}*"
+        words, pattern = "".join(re.findall(f"^{_LABEL}:(?!\\d\\d)", part.text)), f"{step}*"
     return (words if re.fullmatch(f"{_LABEL}[.:]*", words) else ""), pattern
 
 
@@ -101,18 +110,20 @@ def _by_place(step: str, cells: Cells, unlike: str) -> dict[str, Cells]:
     sizes = Counter(map(len, cells.values()))
     parts = [part for row in cells.values() for part in row]
     tag = parts[0].name
-    is_open_ended = max(sizes) > 4 or (len(sizes) > 1 and sizes[1] < 0.8 * len(cells))
-    is_range = max(sizes) == 2 and all(is_sum(part.text) for part in parts)
+    is_open_ended = max(sizes) > 4 or max(sizes.values()) < 0.8 * len(cells)
     may_be_many = (tag in ("a", "li", "p", "label") or "." in step) and tag not in ("td", "img")
-    if is_open_ended and may_be_many and not is_range:
-        if max(sizes) > 4 or not any(len(part.children) > 2 or part.find("img") for part in parts):
+    if is_open_ended and max(sizes) > 2 and tag != "img" and parts[0].find("img") and not parts[0].text:
+        return {step + unlike: {row: slides[:1] for row, slides in cells.items()}}
+    if is_open_ended and may_be_many:
+        if max(sizes) > 4 or not any(len(part.children) > 2 for part in parts):
             return {step + unlike: cells}
     if len(parts) == len(cells):
         return {step + unlike: cells}
     # Count from the end where some rows lack an early part, as those below a cell that reaches down do.
-    has_span = any(row[0].get("rowspan", "1") != "1" for row in cells.values())
-    is_end_better = has_span if tag == "td" else _mixture(cells, True) < _mixture(cells, False)
-    from_end = len(sizes) > 1 and is_end_better
+    if tag == "td":
+        from_end = len(sizes) > 1 and any(row[0].get("rowspan", "1") != "1" for row in cells.values())
+    else:
+        from_end = len(sizes) > 1 and _lines_up_from_end(parts)
     by_place: dict[int, Cells] = {}
     for row, siblings in cells.items():
         for part in siblings:
@@ -121,14 +132,15 @@ def _by_place(step: str, cells: Cells, unlike: str) -> dict[str, Cells]:
     return {f"{step}:{nth}({place}){unlike}": by_place[place] for place in sorted(by_place, reverse=from_end)}
 
 
-def _mixture(cells: Cells, from_end: bool) -> int:
-    """How many unlike parts would share columns. The words round a number tell, and a picture's folder."""
-    kinds = set()
-    for part in chain(*cells.values()):
-        words = re.sub(r"[\d.,]", "", part.text) if re.search(r"\d", part.text) else ""
+def _lines_up_from_end(parts: list[Element]) -> bool:
+    """Whether fewer unlike parts would then share columns. The words round a number tell, and a picture's folder."""
+    from_start, from_end = set(), set()
+    for part in parts:
+        words = re.sub(r"[\d.,]", "", text) if re.search(r"\d", text := part.text) else ""
         folder = (part.find("img") or part).get("src", "").rpartition("/")[0]
-        kinds.add((_place_of(part, from_end), words, folder))
-    return len(kinds)
+        from_start.add((_place_of(part, False), words, folder))
+        from_end.add((_place_of(part, True), words, folder))
+    return len(from_end) < len(from_start)
 
 
 def _place_of(element: Element, from_end: bool) -> int:

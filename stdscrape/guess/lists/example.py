@@ -1,0 +1,180 @@
+"""Find a list and its fields from the values of one of its items, as a person would type them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from urllib.parse import unquote
+
+from ...errors import ParseError, brief
+from ...extract.links import image_url, url_resolver
+from ...extract.records import query, read_fields
+from ...query.paths import elements_showing, shared_selector
+from ...tree.display import HEADINGS
+from ...tree.nodes import Element, Node
+from .alignment import Column
+from .columns import FoundFields, aligned_halves, find_fields
+from .groups import elements_of
+from .members import rows_selector
+from .ranking import all_groups
+from .siblings import own_texts
+
+_MOST_PLACES = 30  # of each value that are tried
+
+
+def learn_selectors(
+    root: Node, example: Mapping[str, object], rows: str | None = None, fields: object = None
+) -> tuple[str, FoundFields]:
+    """Selectors for the list that has this item, unless `rows` is given, and for exactly these columns."""
+    if not isinstance(example, Mapping) or not example or not all(map(_plain, example.values())):
+        raise ValueError(
+            'example is a dict of one item\'s values, like {"title": "Blue teapot", "price": "24.00"}'
+        )
+    if fields is not None:
+        raise ValueError("an example finds the fields, so give one or the other")
+    holders = [set(_and_around(_places_of(root, name, str(value)))) for name, value in example.items()]
+    if rows is None:
+        item, rows = _best_list(root, holders)
+    elif found := query(root, rows):
+        item = max(found, key=lambda row: sum(row in held or row.next_sibling in held for held in holders))
+    else:
+        raise ParseError(f"nothing matches {rows!r}")
+    return rows, _learn_fields(query(root, rows), item, example)
+
+
+def _learn_fields(rows: list[Element], item: Element, example: Mapping[str, object]) -> FoundFields:
+    """Of all the ways to read the item, take for each value the one that gives it."""
+    columns = [column for half in aligned_halves(rows, item) for column in half.columns if 0 in column.cells]
+    found = [field for field in find_fields(rows).values() if isinstance(field, str)]
+    offers = list(
+        dict.fromkeys([*found, *(field for column in reversed(columns) for field in _ways_to_read(column))])
+    )
+    [shown] = read_fields(item.document, [item], {field: field for field in offers})
+    fields: FoundFields = {}
+    for name, value in example.items():
+        fitting = [field for field in offers if shown[field] and _fit(str(value), str(shown[field]))]
+        if not fitting:
+            raise ParseError(
+                f"the example's {name}, {brief(str(value))!r}, is not in the same item as its other values"
+            )
+        best = max(_fit(str(value), str(shown[field])) for field in fitting)
+        fitting = [field for field in fitting if _fit(str(value), str(shown[field])) == best][:8]
+        fields[name] = _most_filled(
+            [field for field in fitting if field not in fields.values()] or fitting, rows
+        )
+        if best < 2:
+            fields[name] = _narrowed(
+                str(fields[name]), str(value), str(shown[str(fields[name])]), columns, rows
+            )
+    return fields
+
+
+def _plain(value: object) -> str:
+    return re.sub(r"[\s\xad\u200b-\u200f]", "", unquote(str(value))).casefold() if value is not None else ""
+
+
+def _fit(typed: str, shown: str) -> float:
+    """3 if they are the same; 2 if a currency or a URL's site was left out; under 1 if it is a part of the text."""
+    typed, shown = _plain(typed), _plain(shown)
+    start = shown.find(typed)
+    rest = shown.replace(typed, "", 1)
+    if start < 0 or (typed[0].isdigit() and shown[start - 1 : start].isdigit()):
+        return 0
+    if not rest:
+        return 3
+    lacks_currency = typed[-1].isdigit() and re.fullmatch(r"[a-z]{0,3}\W{0,2}", rest)
+    lacks_site = re.match("https?:", shown) and shown.rstrip("/").endswith(typed.rstrip("/"))
+    return 2 if lacks_currency or lacks_site else len(typed) / len(shown)
+
+
+def _places_of(root: Node, name: str, value: str) -> list[Element]:
+    """The elements that show a value, or that have it in an attribute, as a link has its URL."""
+    found = elements_showing(root, value)[:_MOST_PLACES]
+    resolve, plain = url_resolver(root.document), _plain(value)
+    for element in root.descendants() if not found or "/" in value else ():
+        texts = [
+            element.get(key, "") for key in ("alt", "title", "datetime", "aria-label", "content", "value")
+        ]
+        texts += [resolve(element["href"]) or ""] if "href" in element else []
+        if element.name == "img" or "url(" in element.get("style", ""):
+            texts += [image_url(element, resolve) or "", resolve(element.get("src", "")) or ""]
+        if any(text and _fit(plain, text) >= 2 for text in texts):
+            found.append(element)
+    if not found:
+        lines = {line.strip() for line in re.split("[\n\t]", root.text) if len(line) < 300}
+        near = "".join(f"; the nearest text is {line!r}" for line in get_close_matches(value, lines, 1, 0.3))
+        raise ParseError(f"the example's {name}, {brief(value)!r}, is not on the page{near}")
+    return found
+
+
+def _and_around(elements: list[Element]) -> Iterator[Element]:
+    for element in elements:
+        yield from (element, *element.ancestors())
+
+
+def _best_list(root: Node, holders: list[set[Element]]) -> tuple[Element, str]:
+    """The item that has all the values, and a selector for the best list that it is in."""
+
+    def has_all(item: Element) -> bool:
+        second = item.next_sibling if item.name in ("dt", "tr", *HEADINGS) else None
+        return any(item in held for held in holders) and all(
+            item in held or second in held for held in holders
+        )
+
+    groups = sorted(all_groups(root), key=lambda group: -group.score)
+    fitting = [group for group in groups if any(map(has_all, elements_of(group.tallies)))]
+    for group in groups[:1] + fitting:  # the best group may gain the item as a featured one
+        rows = root.select(selector := rows_selector(group))
+        is_of_lists = any(
+            other.count > 1.5 * len(rows) and other.features["all different"] == 1 for other in fitting
+        )
+        if not is_of_lists and (item := next(filter(has_all, rows), None)):
+            return item, selector
+    for group in groups:
+        items = set(elements_of(group.tallies))
+        if not group.ruled_out_by and all(items & held for held in holders):
+            raise ParseError("the example's values are on the page, but not all in the same item")
+    # It is the only item, or unlike the others.
+    item = min(set.intersection(*holders), key=lambda one: len(one.descendants()))
+    return item, shared_selector([item], root)
+
+
+def _ways_to_read(column: Column) -> Iterator[str]:
+    """Each way to read a column."""
+    part = column.cells[0][0]
+    yield column.field
+    for number in range(1, len(own_texts(part)) + 1) if part.children and column.has_xpath else ():
+        yield column.own_text(number).field
+    for name in ("href", "alt", "title", "datetime", "aria-label", "content", "value", "src"):
+        if name in part:
+            yield column.attribute(name)
+    if part.name == "img" or "url(" in part.get("style", ""):
+        yield column.attribute("currentSrc")
+
+
+def _most_filled(fields: list[str], rows: list[Element]) -> str:
+    """The first of those that give a value in the most rows."""
+    found = read_fields(rows[0].document, rows[:50], {field: field for field in fields}) if fields[1:] else []
+    return max(fields, key=lambda field: sum(bool(record[field]) for record in found))
+
+
+def _narrowed(field: str, typed: str, shown: str, columns: list[Column], rows: list[Element]) -> str:
+    """The value is a part of a text. Cut off the words around it, if most rows have those too: "by Ann"."""
+    column = next((column for column in columns if column.field == field and column.has_xpath), None)
+    whole_words = r"(?i)(?<!\w)" + r"\s*".join(map(re.escape, typed.split())) + r"(?!\w|[.,]\d)"
+    parts = re.split(whole_words, " ".join(shown.split()), maxsplit=1)
+    if column is None or len(parts) < 2 or "'" in parts[0] + parts[1]:
+        return field
+    texts = [" ".join(text.split()) for text in column.values.values()]
+    before, after = parts[0].rstrip("$€£¥").strip(), parts[1].strip()
+    path = whole = f"normalize-space({column.xpath})"
+    for function, words in ("substring-after", before.split()[-1:]), ("substring-before", after.split()[:1]):
+        if (
+            words
+            and all(words[0] in text for text in texts)
+            and (function[-1] == "e" or before.count(words[0]) == 1)
+        ):
+            path = f"normalize-space({function}({path}, '{words[0]}'))"
+    [cut] = read_fields(rows[0].document, [column.alignment.tops[0]], {"value": path})
+    return path if path != whole and _fit(typed, str(cut["value"])) >= 2 else field

@@ -1,0 +1,127 @@
+"""The parts that most lists have: a title, a link and a picture; and the values that only an attribute holds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ...extract.links import image_url, url_resolver
+from ...tree.display import HEADINGS
+from ...tree.nodes import Element
+from .alignment import Column
+from .labels import label_of
+from .naming import holds_dates
+from .prices import holds_prices
+
+_TITLE_CLASS = r"(?i)(?<!sub)(?<!sub.)title|headline|subject|(?<!user)name"
+_NO_PICTURE = r"(?i)avatar|icon\b|profile|rating|stars"
+
+
+def title_column(values: list[Column], rows: int) -> Column | None:
+    """The first value with the most signs of a title: it is a heading, is a link, or has a class such as "title".
+    Where none has any, a line of words that is different in each row may be the title."""
+    possible = [column for column in values if _may_be_title(column, rows)]
+    best = max(possible, key=_title_signs, default=None)
+    if best and _title_signs(best)[0]:
+        return best
+    lines = [
+        column
+        for column in possible
+        if len(set(column.values.values())) > 0.8 * rows and not label_of(column)
+    ]
+    return next(
+        (one for one in lines if one.mostly(lambda text: len(text) < 150 and len(text.split()) > 2)), None
+    )
+
+
+def _may_be_title(column: Column, rows: int) -> bool:
+    texts = set(column.values.values())
+    if len(column.values) < 0.6 * rows or len(texts) < 0.3 * rows or column.is_many:
+        return False
+    is_labelled = len({text.partition(": ")[0] for text in texts}) == 1 < len(texts)  # "Item number: 17"
+    has_words = column.mostly(lambda text: re.search(r"[^\W\d]", text))
+    return has_words and not (is_labelled or holds_prices(column) or holds_dates(column))
+
+
+def _title_signs(column: Column) -> tuple[int, bool, bool]:
+    length = sum(map(len, column.values.values())) / len(column.values)
+    is_heading = any(above.tag in HEADINGS or above.tag == "dt" for above in column.lineage[:3])
+    is_called_title = any(re.search(_TITLE_CLASS, above.class_name) for above in column.lineage[:2])
+    is_link = any(above.tag == "a" for above in column.lineage) or all(
+        _is_one_link(part) for part in column.firsts
+    )
+    signs = is_heading + is_called_title + (is_link and length < 200)
+    return signs, is_heading, length >= 12 and len(set(column.values.values())) > 0.8 * len(column.values)
+
+
+def _is_one_link(part: Element) -> bool:
+    return any(link.text == part.text for link in part.children if link.name == "a")
+
+
+def title_field(title: Column, columns: list[Column]) -> str:
+    """If some titles end in "…", a `title` attribute may have them whole."""
+    for column in columns:
+        if title in column.lineage and all("title" in part for part in column.firsts):
+            pairs = [(part.text, part["title"]) for part in column.firsts]
+            is_cut = any(text.endswith(("...", "…")) for text, _ in pairs)
+            if is_cut and all(whole.startswith(text.rstrip(".… ")) for text, whole in pairs):
+                return column.attribute("title")
+    return title.field
+
+
+def link_field(columns: list[Column], title: Column | None) -> str | None:
+    """The link around the title or inside it; or else the one that differs most between rows, or has a picture."""
+
+    def marks(column: Column) -> tuple[bool, int, bool]:
+        targets = {link.get("href", "#") for link in column.firsts}
+        places = sum(not target.startswith(("#", "javascript:")) for target in targets)
+        is_titles = title is not None and (column in title.lineage or title in column.lineage)
+        return (
+            is_titles and places > len(column.alignment.tops) / 2,
+            places,
+            column.firsts[0].find("img") is not None,
+        )
+
+    best = max((column for column in columns if column.tag == "a"), key=marks, default=None)
+    return best.attribute("href") if best and marks(best)[1] >= min(2, len(columns[0].cells)) else None
+
+
+def image_field(columns: list[Column]) -> str | None:
+    """The picture that differs most between rows. It may be an <img>, or a box's background."""
+    resolve, rows = url_resolver(columns[0].firsts[0].document), columns[0].cells
+    urls = {
+        column: [image_url(part, resolve) for part in column.firsts]
+        for column in columns
+        if column.tag == "img" or "url(" in column.firsts[0].get("style", "")
+        if not any(re.search(_NO_PICTURE, above.step) for above in column.lineage[:3])
+    }
+    counts = {
+        column: len({url for url in urls[column] if url and not url.startswith("data:")}) for column in urls
+    }
+    best = max(urls, key=lambda one: (min(counts[one], 0.9 * len(rows)), one.tag == "img"), default=None)
+    if best is None or counts[best] < max(min(2, len(rows)), len(best.cells) / 4):
+        return None
+    is_plain = urls[best] == [resolve(image.get("src", "")) for image in best.firsts]
+    return best.attribute("src" if is_plain else "currentSrc")
+
+
+def attribute_fields(columns: list[Column]) -> Iterator[tuple[str, str]]:
+    """A rating that is drawn as stars, and the whole date of a <time> that shows only a part of it."""
+    for column in columns:
+        first = column.firsts[0]
+        if (
+            column.tag == "time"
+            and first.get("datetime", "")[:4].isdigit()
+            and not column.mostly(lambda text: re.search(r"\d{4}", text))
+        ):
+            yield "datetime", column.attribute("datetime")
+        if re.search(r"(?i)rating|stars?\b", first.get("class", "")) and not column.values:
+            names = sorted(first.attrs, key=lambda name: name in ("class", "style", "src"))
+            for name in names:
+                values = {part.get(name, "") for part in column.firsts}
+                is_rating = name == "class" or all(
+                    re.search(r"(?<![\d.])(?:\d(?:\.\d+)?|\d+%)(?!\d)", value) for value in values - {""}
+                )
+                if len(values) > 1 and is_rating and name not in ("id", "href"):
+                    yield "rating", column.attribute(name)
+                    break

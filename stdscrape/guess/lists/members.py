@@ -1,0 +1,79 @@
+"""Settle which elements are a list's rows: drop the strays among them, and add their like from elsewhere."""
+
+from __future__ import annotations
+
+from ...query.paths import shared_selector
+from ...url.resolve import absolute
+from .groups import Tally, elements_of, is_no_data
+from .places import first_link
+from .ranking import Candidate
+
+
+def rows_selector(group: Candidate) -> str:
+    """A CSS selector for the group's items."""
+    root, items = group.page.root, _without_strays(group)
+    inner = [_unwrapped(item) for item in items]
+    others = [] if group.seconds else _look_alikes(inner, group)
+    if not others:
+        return shared_selector(elements_of(items), root)
+    return f"{shared_selector(elements_of(others), root)}, {shared_selector(elements_of(inner), root)}"
+
+
+def _usual_parts(items: list[Tally]) -> list[int]:
+    """The kinds of element that are inside most of the items, each as its bit."""
+    sample = items[:: len(items) // 30 + 1]
+    kinds = sample[0].inner | sample[len(sample) // 2].inner
+    bits = [1 << place for place in range(kinds.bit_length()) if kinds >> place & 1]
+    return [bit for bit in bits if sum(bool(item.inner & bit) for item in sample) >= 0.7 * len(sample)]
+
+
+def _share_of(parts: list[int], item: Tally) -> float:
+    return sum(bool(item.inner & bit) for bit in parts) / len(parts) if parts else 1
+
+
+def _without_strays(group: Candidate) -> list[Tally]:
+    """An advert has few of the items' usual parts. A folder's index begins with links that sort it or lead up."""
+    parts, here = _usual_parts(group.tallies), group.page.root.document.url or ""
+
+    def leads_away(href: str) -> bool:
+        url = absolute(here or None, href or "#") or ""
+        leads_up = url.endswith("/") and here.startswith(url) and here.partition("?")[0] != url
+        return leads_up or href[:1] == "?" != first_link(group.tallies[-1])[:1]
+
+    kept = [item for item in group.tallies if _share_of(parts, item) >= 0.4]
+    kept = [item for item in kept[:5] if not leads_away(first_link(item))] + kept[5:]
+    return kept if len(kept) >= group.count / 2 else group.tallies
+
+
+def _unwrapped(item: Tally) -> Tally:
+    """The <article> of `<li><article>`."""
+    return item.children[0] if [child.node.name for child in item.children] == ["article"] else item
+
+
+def _headings_over(row: Tally) -> list[str]:
+    """The texts of the <th>s in its table's first row. Tables that have the same ones are parts of one list."""
+    cell = row.parent.parent if row.parent and row.parent.parent else row
+    while cell.children and cell.node.name != "tr":
+        cell = cell.children[0]
+    return [heading.node.text for heading in cell.children if heading.node.name == "th"]
+
+
+def _look_alikes(items: list[Tally], group: Candidate) -> list[Tally]:
+    """A further section of the list, or one featured <article> above it, is built like the items."""
+    page, parts, first = group.page, _usual_parts(items), items[0]
+    if group.is_table and (headings := _headings_over(first)):
+        rows = [one for one in page.tallies if one.node.name == "tr" and one.parent not in group.holders]
+        return [one for one in rows if not is_no_data(one) and _headings_over(one) == headings]
+    alike = [one for one in page.tallies if one.node.name == first.node.name and _share_of(parts, one) >= 0.6]
+    leads = [one for one in alike if one.node.name == "article" and one.end < first.number]
+    found, links = leads if len(leads) == 1 else [], set(map(first_link, items))
+    taken = {number for item in group.tallies for number in range(item.number, item.end + 1)}
+    if len(parts) < 3 or "." not in first.kind:
+        return found  # too little says what an item is
+    for one in alike:
+        is_new = one not in found and taken.isdisjoint(range(one.number, one.end + 1))
+        is_in_place = page.places[one.number] >= page.places[first.number]  # as suggestions are not
+        if one.kind == first.kind and is_new and is_in_place and first_link(one) not in links:
+            found.append(one)
+            links.add(first_link(one))
+    return found
