@@ -29,6 +29,10 @@ class FoundList:
     def items_on(self, document: Document) -> list[Element]:
         """A short page may show that `rows` is too narrow, as `li.in-stock` is where page 1 had no others."""
         items = query(document, self.rows)
+        is_table = self.choices and all(one.name == "tr" and one.children[1:] for one in self.first_items[:3])
+        if is_table and not all(item.children[1:] for item in items):  # a subheading, which page 1 lacked
+            self.rows = f":is({self.rows}):has(> :nth-child(2))"
+            items = query(document, self.rows)
         if self.choices and len(items) < len(self.first_items):
             for found in lists(document)[: self.index + 1]:
                 is_same_list = query(self.first_items[0].document, found.rows) == self.first_items

@@ -106,7 +106,7 @@ class ErrorPages:
         self._queried: set[str] = set()  # the paths at which some query gave a good page
         self._layouts: dict[str, list[frozenset[str]]] = defaultdict(list)  # of each host's first good pages
         self._sampled: Counter[str] = Counter()  # how many those are, counting any that have no layout
-        self._headings: set[str] = set()  # of those pages
+        self._headings: set[str] = set()  # of those pages, and of any that led on
         self._pages = 0  # each is counted once, however many URLs it has
         self._filled: Counter[str] = Counter()  # how many of them give each field
         self._urls: dict[str, list[str]] = defaultdict(list)  # of the pages in doubt, by fingerprint
@@ -125,6 +125,7 @@ class ErrorPages:
             self._urls[page.fingerprint].append(page.url)
         if leads_on:
             self._led_on.add(page.fingerprint)
+            self._headings.add(_without_numbers(page.heading))  # the same list, sorted otherwise, has it too
         if page.is_empty and not leads_on:
             return
         if "?" in page.url:

@@ -149,3 +149,14 @@ def test_a_class_that_only_the_first_items_have_loses_no_later_ones():
         return f"<li class='good {'in' if n < 34 else 'out-of'}-stock'><h3>Tea {n}</h3><b>${n}</b>"
 
     assert [record["title"] for record in read_pages(item, 13)] == [f"Tea {n}" for n in range(39)]
+
+
+def test_a_subheading_on_a_later_page_is_no_record():
+    def page(request):
+        first = 4 * int(request.query.get("page", 0))
+        rows = [f"<tr><td>{n}<td><a href=/{n}>Ticket {n}</a><td>Ann {n}" for n in range(first, first + 4)]
+        rest = "<a rel=next href=?page=1>Next</a>" if first == 0 else ""
+        return f"<table><thead><tr><th>No<th>Name<th>Owner<tbody>{'<tr><td colspan=3>Later' * first}{''.join(rows)}</table>{rest}"
+
+    with Server({"/": page}) as server:
+        assert [row["no"] for row in ss.scrape(server.url, next=True, delay=0)] == list("01234567")

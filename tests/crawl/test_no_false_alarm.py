@@ -84,3 +84,17 @@ def test_a_crawl_with_a_dead_link_is_whole(serve):
     done = run("crawl", server.url, "--delay", "0", "-o", "f.json")
     assert done.returncode == 0 and "/gone: gone: HTTP 404" in done.err
     assert json.loads(Path("f.json").read_text()) == [{"url": server.url + "/", "status": 200, "title": "t"}]
+
+
+def test_a_folders_index_in_several_orders_is_no_error_page(serve):
+    """The four descending pages are equal, and bring no new link."""
+    routes = {"/": links(*(f"/{n}/" for n in range(12)))}
+    for n in range(12):
+        routes[f"/{n}/"] = lambda request, n=n: (
+            f"<h2>Index of {'abcdefghijkl'[n]}</h2>"
+            + links(*(f"?C={key}&O={'D' if request.query else 'A'}" for key in "NMSD"))
+            + links(f"/p/{n}", "/")
+            + f"<p>Order {request.query.get('O')}"
+        )
+        routes[f"/p/{n}"] = shop(12)[f"/p/{n}"]
+    assert whole_crawl(serve(routes), per_host=1) == items(range(12))

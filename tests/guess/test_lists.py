@@ -465,3 +465,25 @@ def test_main_is_the_content_whatever_holds_it():
     about = "<p>" + "Words about the shop and its goods. " * 9
     page = f"<div>{about * 4}</div><div class=content-sidebar-wrap><main>{SHOP}</main></div>"
     assert titles(page) == NAMES
+
+
+def test_a_folders_index_has_dates_and_sizes():
+    lines = "".join(
+        f'<a href="{n}.txt">{n}.txt</a>{" " * 30}04-Mar-2021 05:0{n}     {9**n}\n' for n in range(6)
+    )
+    assert ss.records(f"<h1>Index of /</h1><pre>{lines}</pre>")[3] == {
+        "title": "3.txt",
+        "link": "3.txt",
+        "date": "04-Mar-2021 05:03",
+        "size": "729",
+    }
+
+
+def test_a_featured_item_keeps_a_summary_that_is_in_no_box():
+    post = "<article><h2><a href=/{0}>{1}</a></h2><time>2024-05-0{0}</time>{2}</article>".format
+    lead = post(1, "Lead", "<p>All about the lead")
+    rest = "".join(
+        "<li>" + post(n, NAMES[n], f"<div class=summary><p>All about {n}</div>") for n in range(2, 6)
+    )
+    found = ss.records(f"<aside>{lead}</aside><ol>{rest}</ol>")
+    assert [record["summary"] for record in found[:2]] == ["All about the lead", "All about 2"]

@@ -13,7 +13,7 @@ from ...tree.nodes import Element
 from .alignment import Alignment, Column
 from .groups import second_halves
 from .labels import as_name, heading_over, labelled_texts
-from .main_parts import attribute_fields, image_field, link_field, title_column, title_field
+from .main_parts import attribute_fields, image_field, index_fields, link_field, title_column, title_field
 from .naming import names_for
 from .prices import price_names
 from .values import value_columns
@@ -48,7 +48,8 @@ def find_fields(rows: list[Element]) -> FoundFields:
     _add_values(
         fields, [one for one in values if one is not title and one not in headed + around_title], size
     )
-    for name, field in chain(attribute_fields(columns), *(labelled_texts(half).items() for half in halves)):
+    labelled = (pair for half in halves for pair in labelled_texts(half).items())
+    for name, field in chain(attribute_fields(columns), index_fields(rows[0]), labelled):
         fields.setdefault("title_2" if name == "title" and title else name, field)
     return fields or {"text": "."}
 
@@ -91,7 +92,16 @@ def _add_values(fields: FoundFields, columns: list[Column], rows: int) -> None:
         is_varied = rows < 3 or len(set(column.values.values())) > 1
         if len(column.values) >= rows / (20 if names else 2) and (names or is_varied):
             name = _free_name(names, {*fields, *prices.values()})
-            fields[name] = [column.field] if column.is_many else column.field
+            fields[name] = [column.field] if column.is_many else _first_of([column, *_stand_ins(column)])
+
+
+def _stand_ins(column: Column) -> list[Column]:
+    """A featured item may lack the box that holds the others' paragraph, and have its own outside it."""
+    if column.step != "p" or column.text_number:
+        return []
+    box = column.lineage[1]
+    others = (one for one in column.alignment.columns if one.step == "p" and one.lineage[1] in box.lineage)
+    return [one for one in others if len(one.cells) == 1 and box.cells.keys().isdisjoint(one.cells)][:1]
 
 
 def _first_of(columns: list[Column]) -> str:

@@ -11,6 +11,7 @@ from ...tree.nodes import Element
 from .alignment import Column
 from .labels import label_of
 from .naming import holds_dates
+from .places import date_in_index
 from .prices import holds_prices
 
 _TITLE_CLASS = r"(?i)(?<!sub)(?<!sub.)title|headline|subject|(?<!user)name"
@@ -125,3 +126,11 @@ def attribute_fields(columns: list[Column]) -> Iterator[tuple[str, str]]:
                 if len(values) > 1 and is_rating and name not in ("id", "href"):
                     yield "rating", column.attribute(name)
                     break
+
+
+def index_fields(row: Element) -> Iterator[tuple[str, str]]:
+    """In a folder's index, the date and the size are plain text after the link."""
+    if date := date_in_index(row):
+        line = "normalize-space(following-sibling::text()[1])"
+        yield "date", f"substring({line}, 1, {len(date)})"
+        yield "size", f"substring({line}, {len(date) + 2})"

@@ -66,3 +66,10 @@ def first_link(tally: Tally) -> str:
 def is_filter(href: str) -> bool:
     """Whether a link only changes this page's own query. One such as ?id=7 names an item."""
     return href.startswith("?") and not re.search(r"=\d\d*(?:&|$)", href)
+
+
+def date_in_index(link: Node) -> str:
+    """A web server's index of a folder is a <pre> of links, each followed by a date. Elsewhere this is ""."""
+    if not (isinstance(link, Element) and link.name == "a" and link.parent and link.parent.name == "pre"):
+        return ""
+    return "".join(re.findall(r"^\S+ \d\d:\d\d", link.text_after or ""))

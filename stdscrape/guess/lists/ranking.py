@@ -13,7 +13,7 @@ from math import prod
 from ...tree.display import HEADINGS
 from ...tree.nodes import Node
 from .groups import Tally, elements_of, likeness, repeated_groups, second_halves
-from .places import PageMap, first_link, is_filter
+from .places import PageMap, date_in_index, first_link, is_filter
 
 _PROSE_TAGS = HEADINGS | frozenset("p ul ol span b i em strong code td th label".split())
 _RULED_OUT = 0.1  # a feature this low means that the group is no answer, even if the page has nothing else
@@ -38,7 +38,7 @@ class Candidate:
         self.headed = sum(tally.headings == 1 for tally in tallies) / self.count
         self.linked = min(sum(tally.links > 0 for tally in parts) / self.count, 1)
         self.in_links = sum(tally.linked_letters for tally in parts) / (self.letters or 1)
-        self.is_table = self.name == "tr" and self.texts > 2
+        self.is_table = (self.name == "tr" and self.texts > 2) or bool(date_in_index(tallies[-1].node))
         # Only so much of an item counts, so that twenty goods outweigh the five rows that hold them.
         self.content = sum(min(tally.letters, 400) for tally in parts) + 50 * self.pictured * self.count
 
@@ -67,8 +67,7 @@ def _not_a_menu(group: Candidate) -> float:
     is_links = group.in_links > 0.85 and group.letters < 25 * group.links and group.pictured < 0.5
     if not is_links or group.texts * group.count >= 1.5 * group.links:
         return 1
-    holder = group.tallies[0].parent
-    is_index = group.letters > 0.5 * group.page.content_letters or (holder and holder.node.name == "pre")
+    is_index = group.is_table or group.letters > 0.5 * group.page.content_letters
     return 0.2 if is_index and (group.count >= 10 or group.name == "a") else _RULED_OUT
 
 
