@@ -47,8 +47,6 @@ def _masked(flag: str, value: str) -> str:
         return value if re.match(_PUBLIC_HEADER, value) else value[: value.find(":") + 1] + "***"
     if flag == "--data" and any(map(is_secret_parameter, re.findall(r'"([^"]*)"\s*:', value))):  # JSON
         return "***"
-    if flag in ("--param", "--data") and is_secret_parameter(name := value.partition("=")[0]):
-        return name + "=***"
     return mask_url(value) if flag in ("--url", "--proxy") or is_url(value) else value
 
 

@@ -1,6 +1,6 @@
-"""Keep a secret that was given with --param out of what a command writes.
+"""Keep a secret that was given in a URL, --param or --data out of what a command writes.
 
-It is part of the page's URL, so it is in every link that is relative to that, and sites echo it.
+One that is part of the page's URL is in every link that is relative to that, and sites echo the rest.
 """
 
 from __future__ import annotations
@@ -8,27 +8,18 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..url.masking import is_secret_parameter
+from ..url.masking import pattern_for_secrets, secret_pairs
 from .command import Args
 
 
 def secrets_pattern(args: Args) -> re.Pattern[str] | None:
-    patterns = []
-    for name, _, value in (pair.partition("=") for pair in args.param):
-        if value and is_secret_parameter(name):
-            written = "".join(map(_any_escaping, value))
-            # In `key=name`, the word is a secret only there. Elsewhere it is the page's own.
-            is_ordinary = len(value) < 6 or re.fullmatch("[a-z]{1,15}|[0-9]{1,11}", value)
-            after_name = f"(?:(?<={re.escape(name)}=)|(?<={re.escape(name)}%3D))"
-            patterns.append(rf"{after_name}{written}\b" if is_ordinary else written)
-    return re.compile("|".join(patterns)) if patterns else None
-
-
-def _any_escaping(character: str) -> str:
-    """A pattern for one character, as it is or as a URL has it, escaped once or twice."""
-    escaped = "".join(f"%(?:25)?{byte:02X}" for byte in character.encode("utf-8", "replace"))
-    plus = r"|\+" if character == " " else ""
-    return f"(?:{re.escape(character)}|(?i:{escaped}){plus})"
+    pairs = [(name, value) for name, _, value in (word.partition("=") for word in args.param + args.data)]
+    for text in args.words + args.data:
+        if "=" in text:
+            pairs += secret_pairs(text)
+    for body in args.data:  # it may be JSON
+        pairs += re.findall(r'"([^"]*)"\s*:\s*"((?:[^"\\]|\\.)*)"', body)
+    return pattern_for_secrets(pairs)
 
 
 def without_secrets(value: Any, secrets: re.Pattern[str] | None) -> Any:

@@ -8,12 +8,17 @@ are kept until the next is whole.
 
 Format 3 (`PRAGMA user_version`) has the tables in _SCHEMA. A record is JSON, in which a value
 that JSON lacks is `{"__stdscrape__": [type, value]}`. Pickle would run code from the file.
+
+A secret in a start URL is stored as a placeholder wherever it appears. A run that resumes is given the
+same URL, and so can put the secret back.
 """
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import date, datetime, time as time_of_day
@@ -23,6 +28,7 @@ from typing import Any
 from ..errors import ScrapeError, require
 from ..files import STATE_APPLICATION_ID, FilePath, writing
 from ..runs.scope import url_key
+from ..url.masking import escaped_forms, pattern_for_secrets, secret_pairs
 from ..values.names import fields_of
 from .callbacks import Callback, handler_name
 from .frontier import FAILED, CrawlRequest, RuleCall
@@ -43,6 +49,12 @@ _SCHEMA = (
     f"PRAGMA application_id = {STATE_APPLICATION_ID}",
     f"PRAGMA user_version = {STATE_FORMAT}",
 )
+_TEXT_COLUMNS = {
+    "crawl": ["identity"],
+    "urls": ["url", "outcome", "source"],
+    "callbacks": ["label", "url", "sender", "origin", "data"],
+    "records": ["record"],
+}
 _TAG = "__stdscrape__"
 _RESTORERS: dict[str, Any] = {
     "datetime": datetime.fromisoformat,
@@ -64,6 +76,9 @@ class State:
         import sqlite3
 
         self.path = os.fspath(path)
+        pairs = [pair for url in start for pair in secret_pairs(url)]
+        self.secret_pattern = pattern_for_secrets(pairs)
+        self.secrets = {_placeholder(form): form for _, value in pairs for form in escaped_forms(value)}
         with writing(path), suppress(FileExistsError):  # records may be private
             os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
         with self._explaining():
@@ -80,16 +95,18 @@ class State:
         run = self.database.execute
         with self._explaining():
             run("PRAGMA locking_mode = EXCLUSIVE")  # held until we close, or are killed
+            run("PRAGMA secure_delete = FAST")
         with self._transaction():
             if not run("SELECT 1 FROM sqlite_master").fetchone():
                 for statement in _SCHEMA:
                     run(statement)
-                run("INSERT INTO crawl VALUES (?, 0)", [json.dumps(identity)])
+                run("INSERT INTO crawl VALUES (?, 0)", [self._hide(json.dumps(identity))])
             elif run("PRAGMA application_id").fetchone()[0] != STATE_APPLICATION_ID:
                 raise ScrapeError(f"{self.path} is a database, but not a crawl's state; name another file")
             elif run("PRAGMA user_version").fetchone()[0] > STATE_FORMAT:
                 raise ScrapeError(f"{self.path} is from a newer stdscrape; upgrade to resume it")
-            start, *rest = json.loads(run("SELECT identity FROM crawl").fetchone()[0])
+            stored = run("SELECT identity FROM crawl").fetchone()[0]
+            start, *rest = json.loads(self._reveal(stored))
             if [sorted(map(url_key, start)), *rest] != identity:
                 raise ScrapeError(
                     f"{self.path} belongs to another crawl, with other start URLs, rules or "
@@ -97,6 +114,10 @@ class State:
                 )
             if (version := run("PRAGMA user_version").fetchone()[0]) < STATE_FORMAT:
                 migrate(self.database, version, _SCHEMA)
+            if self._hide(stored) != stored:  # earlier releases stored secrets as they were
+                self.database.create_function("hide", 1, self._hide)
+                for table, columns in _TEXT_COLUMNS.items():
+                    run(f"UPDATE {table} SET " + ", ".join(f"{name} = hide({name})" for name in columns))
             self.is_finished: int | None = run("SELECT is_finished FROM crawl").fetchone()[0]
             self.has_whole_pass = bool(run("SELECT 1 FROM records WHERE in_whole_pass").fetchone())
         with self._explaining():
@@ -106,39 +127,43 @@ class State:
     def close(self) -> None:
         self.database.close()
 
+    def _hide(self, value: Any) -> Any:
+        if self.secret_pattern and isinstance(value, str):
+            return self.secret_pattern.sub(lambda secret: _placeholder(secret[0]), value)
+        return value
+
+    def _reveal(self, value: Any) -> Any:
+        if self.secrets and isinstance(value, str):
+            return re.sub("<secret [0-9a-f]{8}>", lambda found: self.secrets.get(found[0], found[0]), value)
+        return value
+
+    def _select(self, query: str) -> Iterator[list[Any]]:
+        with self._explaining():
+            for row in self.database.execute(query + " ORDER BY rowid"):
+                yield list(map(self._reveal, row))
+
     def requests(self) -> list[CrawlRequest]:
         requests = []
-        with self._explaining():
-            for url, depth, outcome, version, source, rule_call in self.database.execute(
-                "SELECT * FROM urls ORDER BY rowid"
-            ):
-                requests.append(request := CrawlRequest(url, depth, source))
-                request.status, request.fingerprint, request.rule_call = (
-                    outcome or "",
-                    version,
-                    RuleCall(rule_call),
-                )
+        for url, depth, outcome, version, source, rule_call in self._select("SELECT * FROM urls"):
+            requests.append(request := CrawlRequest(url, depth, source))
+            request.status, request.fingerprint = outcome or "", version
+            request.rule_call = RuleCall(rule_call)
         return requests
 
     def callbacks(self, named: dict[str, Handler]) -> Iterator[tuple[Callback, bool]]:
         """Each callback, with whether it is pending. `named` has the handlers by their names."""
-        with self._explaining():
-            for *row, text, name in self.database.execute("SELECT * FROM callbacks ORDER BY rowid"):
-                if text and name and name not in named:
-                    raise ScrapeError(
-                        f"{self.path} has pages waiting for a handler called {name}, which this program does not "
-                        "have; put it back, or delete the file to start afresh"
-                    )
-                yield (
-                    Callback(*row)._replace(data=_restore(text or "null"), handler=named.get(name)),
-                    bool(text),
+        for *row, text, name in self._select("SELECT * FROM callbacks"):
+            if text and name and name not in named:
+                raise ScrapeError(
+                    f"{self.path} has pages waiting for a handler called {name}, which this program does not "
+                    "have; put it back, or delete the file to start afresh"
                 )
+            yield Callback(*row)._replace(data=_restore(text or "null"), handler=named.get(name)), bool(text)
 
     def records(self, *, of_whole_pass: bool) -> Iterator[Any]:
         column = "in_whole_pass" if of_whole_pass else "in_present_pass"
-        with self._explaining():
-            for (text,) in self.database.execute(f"SELECT record FROM records WHERE {column} ORDER BY rowid"):
-                yield _restore(text)
+        for (text,) in self._select(f"SELECT record FROM records WHERE {column}"):
+            yield _restore(text)
 
     def commit(
         self,
@@ -170,7 +195,10 @@ class State:
             )
             for one, is_pending in sent
         ]
-        run = self.database.executemany
+
+        def run(statement: str, rows: list[Any]) -> None:
+            self.database.executemany(statement, (list(map(self._hide, row)) for row in rows))
+
         with self._transaction():
             if self.is_finished != 0:
                 self._set_finished(False)
@@ -222,6 +250,10 @@ class State:
             raise ScrapeError(
                 f"cannot use {self.path}: {error}; what it holds is safe, so check the disk and run again"
             ) from error
+
+
+def _placeholder(secret: str) -> str:
+    return f"<secret {hashlib.sha256(secret.encode('utf-8', 'replace')).hexdigest()[:8]}>"
 
 
 def _tagged(value: Any) -> Any:

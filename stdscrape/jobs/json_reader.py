@@ -9,7 +9,8 @@ from ..errors import ParseError, brief
 from ..extract.json_rows import json_records
 from ..paging.page_rows import PageRows
 from ..runs.page import Page
-from ..values.jsontext import lists_in, locate, value_at
+from ..url.masking import pattern_for_secrets, secret_pairs
+from ..values.jsontext import lists_in, locate, read_json, value_at
 from .reader import Nothing, Reader
 
 
@@ -29,18 +30,19 @@ class JsonReader(Reader):
         if is_first:
             self.first = data
             if self.given_path is None and not (self.rows and locate(data, self.rows)):
-                self.rows = self._find_path(data)
+                self.rows = self._find_path(page)
         path = self.rows or ""
         holder = value_at(data, path)
         records = json_records(data, path)
         has_other_type = holder is not None and type(holder) is not type(value_at(self.first, path) or holder)
         if not records or has_other_type or (not is_first and holder is data and isinstance(data, dict)):
-            self._refuse_error(data, path, is_first, has_other_type)
+            self._refuse_error(page, path, is_first, has_other_type)
         if not records and is_first:
             raise Nothing("the JSON has no rows")
         return PageRows(records, list(map(repr, records)), holder=holder)
 
-    def _find_path(self, data: Any) -> str:
+    def _find_path(self, page: Page) -> str:
+        data = page.json
         if not self.guesses:
             near = [
                 keys for keys, rows in lists_in(data) if 0 < len(keys) <= 2 and set(map(type, rows)) <= {dict}
@@ -51,17 +53,24 @@ class JsonReader(Reader):
         from ..guess.json_list import find_json_list
 
         if (path := find_json_list(data)) is None:
-            raise ParseError(f"the JSON has no list: {brief(repr(data), 100)}")
+            raise ParseError(f"the JSON has no list: {_quoted_reply(page)}")
         return path or "."
 
-    def _refuse_error(self, data: Any, path: str, is_first: bool, has_other_type: bool) -> None:
+    def _refuse_error(self, page: Page, path: str, is_first: bool, has_other_type: bool) -> None:
         """Past the end, some servers leave the list out or write it as null, and change nothing else."""
+        data = page.json
         is_missing = path.strip(".") and not (locate(data, path) or locate(data, path.removeprefix(".")))
         if is_first and is_missing:
             there = f"; it has {brief(', '.join(data))}" if isinstance(data, dict) else ""
             raise ParseError(f"the JSON has nothing at {path!r}{there}")
         if is_error_reply(data, self.first, bool(is_missing)) or has_other_type:
-            raise ParseError(f"the JSON is not the list's, but {brief(repr(data), 100)}")
+            raise ParseError(f"the JSON is not the list's, but {_quoted_reply(page)}")
+
+
+def _quoted_reply(page: Page) -> str:
+    """Its start, for a message. An API may repeat the key that it refuses."""
+    text, secrets = repr(read_json(page.loaded.decoded.text)), pattern_for_secrets(secret_pairs(page.url))
+    return brief(secrets.sub("***", text) if secrets else text, 100)
 
 
 def is_error_reply(data: Any, first: Any, has_lost_rows: bool) -> bool:

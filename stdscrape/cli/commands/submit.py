@@ -1,17 +1,17 @@
 """The `submit` command: fill in a form, such as a login, and send it."""
 
 import getpass
-import html
 import sys
-from urllib.parse import quote, quote_plus
 
 from ...encoding.decoders import encode_as
 from ...net.login import form_with_fields, passwords_among
 from ...net.response import Response
 from ...runs.page import Page
 from ...source import binary_kind
+from ...url.masking import escaped_forms
 from ..command import NETWORK, PAGE_OPTIONS, Args, UsageError, command, option
 from ..output import emit_bytes
+from ..secrets import secrets_pattern, without_secrets
 from ..sources import make_job, only_page
 from ..terminal import note, show
 
@@ -64,8 +64,10 @@ def _write_reply(args: Args, reply: Response, secrets: list[str]) -> None:
     """Some sites repeat what was sent, so each secret in a text becomes ***."""
     if not binary_kind(reply.content):
         for secret in filter(None, secrets):
-            for written in (html.escape(secret), quote_plus(secret), quote(secret), secret):
+            for written in escaped_forms(secret):
                 reply.content = reply.content.replace(encode_as(written, reply.encoding), b"***")
+        as_text = reply.content.decode("latin-1")  # which keeps every byte
+        reply.content = without_secrets(as_text, secrets_pattern(args)).encode("latin-1")
         reply.encoding = reply.encoding  # so that `text` is decoded anew
     if args.output or not sys.stdout.isatty():
         emit_bytes(args.output, [reply.content])
