@@ -9,7 +9,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import BinaryIO, TypeVar, Union
 
 from .errors import ScrapeError
@@ -17,6 +17,7 @@ from .errors import ScrapeError
 FilePath = Union[str, "os.PathLike[str]"]
 _Result = TypeVar("_Result")
 STATE_APPLICATION_ID = 0x73637270  # "scrp", in the header of the SQLite file
+_large_folders: set[str] = set()  # too slow to search for old drafts at every write
 
 
 @contextmanager
@@ -39,14 +40,33 @@ def replacing(path: FilePath, mode: int = 0o666) -> Iterator[str]:
         return
     target = _real_name(path)  # a link stays a link
     draft = os.path.join(os.path.dirname(target), f".stdscrape-{os.urandom(6).hex()}.tmp")
-    try:
-        with writing(path):
+    with writing(path), _lock(draft, wait=True):  # which tells other runs that the draft is in use
+        try:
+            _remove_old_drafts(draft)
             create_draft(draft, target, mode)
             yield draft
             put_in_place(draft, target)
-    finally:
+        finally:
+            with suppress(OSError):
+                os.remove(draft)
+
+
+def _remove_old_drafts(own: str) -> None:
+    """Remove the drafts that killed runs left beside our own. Nobody holds their locks."""
+    folder, names = os.path.dirname(own), []
+    if folder not in _large_folders:
         with suppress(OSError):
-            os.remove(draft)
+            names = os.listdir(folder)
+    if len(names) > 1000:
+        _large_folders.add(folder)
+    found = (re.fullmatch(r"(\.stdscrape-[0-9a-f]{12}\.tmp)(\.stdlock)?", name) for name in names)
+    for draft in {os.path.join(folder, match[1]) for match in found if match} - {own}:
+        if (descriptor := _take_lock(own + ".stdlock")) is not None:
+            os.close(descriptor)
+            return  # we got our own lock twice, so this file system has none to go by
+        with suppress(OSError), _lock(draft, wait=False) as is_ours:
+            if is_ours:
+                os.remove(draft)
 
 
 def create_draft(draft: FilePath, target: FilePath, mode: int = 0o666) -> None:
@@ -142,19 +162,27 @@ def _application_id(path: str) -> int | None:
 
 @contextmanager
 def locked(path: FilePath, wait: bool = False) -> Iterator[None]:
-    """Be the only writer of `path`, among threads and processes. If there is another, `wait` or raise.
-
-    The lock is on a file beside it, since `path` itself may be replaced. The system lets go of
-    it if the process is killed.
-    """
-    name = _real_name(path) + ".stdlock"
-    with writing(path):
-        while (descriptor := _take_lock(name)) is None and wait:
-            time.sleep(0.05)
-    if descriptor is None:
-        raise ScrapeError(f"{os.fspath(path)} is being written by another run; wait, or use another name")
-    try:
+    """Be the only writer of `path`, among threads and processes. If there is another, `wait` or raise."""
+    with ExitStack() as held:
+        with writing(path):
+            is_ours = held.enter_context(_lock(path, wait))
+        if not is_ours:
+            raise ScrapeError(f"{os.fspath(path)} is being written by another run; wait, or use another name")
         yield
+
+
+@contextmanager
+def _lock(path: FilePath, wait: bool) -> Iterator[bool]:
+    """Gives whether we got the lock. It is on a file beside `path`, which itself may be replaced.
+    The system lets go of it if the process is killed."""
+    name = _real_name(path) + ".stdlock"
+    while (descriptor := _take_lock(name)) is None and wait:
+        time.sleep(0.05)
+    if descriptor is None:
+        yield False
+        return
+    try:
+        yield True
     finally:
         # Remove it while it is still ours. Windows removes only a file that nobody has open.
         if sys.platform == "win32":

@@ -6,9 +6,8 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ..limits import MAX_BYTES
 from ..net.body import with_params
-from ..net.request import web_url
+from ..net.request import DEFAULT_MAX_BYTES, web_url
 from ..net.session import Session
 from ..net.transport import LOG
 from ..runs.fetcher import Fetcher
@@ -52,7 +51,7 @@ def open_session(args: Args, urls: Iterable[str]) -> Session:
         timeout=args.timeout,
         retries=args.retries,
         delay=args.delay or 0.0,
-        max_bytes=MAX_BYTES if args.max_bytes is None else args.max_bytes,
+        max_bytes=DEFAULT_MAX_BYTES if args.max_bytes is None else args.max_bytes,
         cache=args.cache,
         offline=args.offline,
         reuse=args.reuse,

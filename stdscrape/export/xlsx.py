@@ -17,10 +17,12 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
 from html import escape
+from itertools import count
 from typing import Any
 
 from ..errors import LimitError, ScrapeError, counted
 from ..files import is_device, replacing
+from ..source import log_warning
 from ..values.columns import Unit
 from .rows import Rows, by_column, cell_text
 
@@ -98,39 +100,45 @@ def _sheet_names(path: str) -> list[str]:
 
 def write_xlsx(rows: Rows, path: str, sheet: str) -> None:
     check_sheet(path, sheet)  # the path or the file may have changed during the run
-    if rows.total >= _MOST_ROWS or len(rows.columns) > _MOST_COLUMNS:
-        raise LimitError("that is more rows or columns than Excel holds; save as .csv or .db")
-    area = f"$A$1:${_column_letters(len(rows.columns) - 1)}${rows.total + 1}"
-    reference = "'" + sheet.replace("'", "''") + "'!" + area
-    workbook = f"""<workbook {_MAIN} xmlns:r="{_RELATION}">
-<sheets><sheet name="{escape(sheet)}" sheetId="1" r:id="sheet"/></sheets>
-<definedNames><definedName name="_xlnm._FilterDatabase" localSheetId="0" hidden="1"
->{escape(reference)}</definedName></definedNames></workbook>"""
+    if rows.total >= _MOST_ROWS:
+        raise LimitError("that is more rows than Excel holds; save as .csv or .db")
     cells = _CellWriter(rows)
     packing = zipfile.ZIP_DEFLATED if getattr(zipfile, "zlib", None) else zipfile.ZIP_STORED
-    # The widths stand before the rows, but are known only after them, so the rows wait on disk.
+    # The widths and the header stand before the rows, but are known only after them, so the rows wait on disk.
     with (
         replacing(path) as draft,
         tempfile.TemporaryFile(dir=os.path.dirname(draft)) as body,
         zipfile.ZipFile(draft, "w", packing, compresslevel=1) as archive,
     ):
         body.writelines(cells.lines())
+        area = f"$A$1:${_column_letters(len(cells.names) - 1)}${rows.total + 1}"
         for part, text in {
             **_PARTS,
-            "xl/workbook.xml": workbook,
+            "xl/workbook.xml": _workbook_xml(sheet, area),
             "xl/styles.xml": cells.styles_xml(),
         }.items():
             archive.writestr(part, text)
         with archive.open("xl/worksheets/sheet1.xml", "w", force_zip64=body.tell() > 2e9) as file:
             file.write(f"<worksheet {_MAIN}>{_FROZEN_HEADER}{cells.columns_xml()}<sheetData>".encode())
+            file.write(cells.header())
             body.seek(0)
             shutil.copyfileobj(body, file)
             file.write(f'</sheetData><autoFilter ref="{area.replace("$", "")}"/></worksheet>'.encode())
     if cells.too_long:
-        import logging
+        log_warning(f"wrote {counted(cells.too_long, 'number')} as text, as Excel keeps only 15 digits")
+    for name in filter(cells.continued.__contains__, rows.columns):
+        log_warning(
+            f"{name!r} has text over Excel's {_LONGEST_CELL:,} characters for a cell; "
+            f"it goes on in the column {cells.continued[name]!r}"
+        )
 
-        what = counted(cells.too_long, "number")
-        logging.getLogger("stdscrape").warning("wrote %s as text, as Excel keeps only 15 digits", what)
+
+def _workbook_xml(sheet: str, area: str) -> str:
+    reference = "'" + sheet.replace("'", "''") + "'!" + area
+    return f"""<workbook {_MAIN} xmlns:r="{_RELATION}">
+<sheets><sheet name="{escape(sheet)}" sheetId="1" r:id="sheet"/></sheets>
+<definedNames><definedName name="_xlnm._FilterDatabase" localSheetId="0" hidden="1"
+>{escape(reference)}</definedName></definedNames></workbook>"""
 
 
 class _CellWriter:
@@ -139,23 +147,50 @@ class _CellWriter:
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
         self.codes = {_DAY_CODE: 0, _TIME_CODE: 1, _UTC_CODE: 2}  # each format code's place in their list
-        self.widths = {name: _width(name) + 3 for name in rows.columns}  # with room for the filter's button
+        self.names = list(rows.columns)
+        self.widths = {name: _width(name) + 3 for name in self.names}  # with room for the filter's button
         self.too_long = 0  # numbers that had to be text
+        self.continued: dict[str, str] = {}  # the column in which each column's long texts go on
+        self.rests: dict[str, dict[int, str]] = {}  # what such a column has yet to get, by row
+
+    def header(self) -> bytes:
+        if len(self.names) > _MOST_COLUMNS or max(map(len, self.names), default=0) > _LONGEST_CELL:
+            raise LimitError("that is more columns, or a longer name, than Excel holds; save as .csv")
+        cells = [
+            _text_cells(_column_letters(index), [1], [name], _HEADER_STYLE)[0]
+            for index, name in enumerate(self.names)
+        ]
+        return f'<row r="1">{"".join(cells)}</row>'.encode()
 
     def lines(self) -> Iterator[bytes]:
-        names, first = self.rows.columns, 2
-        letters = list(map(_column_letters, range(len(names))))
-        header = [_text_cells(letter, [1], [name], _HEADER_STYLE)[0] for letter, name in zip(letters, names)]
-        yield f'<row r="1">{"".join(header)}</row>'.encode()
+        first = 2
         for batch in self.rows.batches():  # a column at a time, as its cells have much in common
             numbers = range(first, first + len(batch))
-            columns = [
-                self._cells(*column, numbers) for column in zip(letters, names, by_column(batch, names))
-            ]
+            given, columns = by_column(batch, self.rows.columns), []
+            for index, name in enumerate(self.names):  # a long text adds a name as the list is read
+                values = (
+                    given[index] if index < len(given) else list(map(self.rests.pop(name, {}).get, numbers))
+                )
+                columns.append(self._cells(_column_letters(index), name, values, numbers))
             yield "".join(
                 f'<row r="{row}">{"".join(cells)}</row>' for row, *cells in zip(numbers, *columns)
             ).encode()
             first += len(batch)
+
+    def _cut(self, name: str, row: int, text: str) -> str:
+        """As much of a text as a cell holds. The rest of "text" goes to a new column, "text (2)"."""
+        units = text.encode("utf-16-le", "surrogatepass")[: 2 * _LONGEST_CELL]  # Excel counts an emoji as two
+        start = units.decode("utf-16-le", "surrogatepass")
+        start = start if text.startswith(start) else text[: len(start) - 1]  # and not half of one
+        if start != text:
+            if name not in self.continued:
+                stem = name if name in self.rows.columns else name.rpartition(" ")[0]
+                numbered = (f"{stem} ({number})" for number in count(2))
+                new = next(one for one in numbered if one not in self.names)
+                self.continued[name], self.widths[new] = new, 0
+                self.names.append(new)
+            self.rests.setdefault(self.continued[name], {})[row] = text[len(start) :]
+        return start
 
     def _cells(self, letter: str, name: str, values: Sequence[Any], numbers: range) -> list[str]:
         cells = dict.fromkeys(numbers, "")
@@ -172,6 +207,8 @@ class _CellWriter:
                 shown.append(number[2])
             elif value is not None:
                 texts[row] = cell_text(value)
+        if max(map(len, texts.values()), default=0) > _LONGEST_CELL // 2:
+            texts = {row: self._cut(name, row, text) for row, text in texts.items()}
         cells.update(zip(texts, _text_cells(letter, list(texts), list(texts.values()), _TEXT_STYLE)))
         self.widths[name] = max([self.widths[name], *map(_width, shown), *map(_width, texts.values())])
         return list(cells.values())
@@ -250,11 +287,6 @@ def _as_days(value: date) -> tuple[object, str, str] | None:
 
 
 def _text_cells(letter: str, rows: list[int], texts: list[str], style: int) -> list[str]:
-    for row, text in zip(rows, texts):
-        if len(text) > _LONGEST_CELL:
-            raise LimitError(
-                f"cell {letter}{row} is longer than Excel's {_LONGEST_CELL:,} characters; save as .csv"
-            )
     joined = "".join(texts)  # one look at them all clears most columns
     if not joined.isprintable() or any(sign in joined for sign in ("&", "<", ">", "_x")):
         texts = [

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ..errors import FetchError, InvalidURL, brief
+from ..limits import MAX_BYTES
 from ..url.masking import mask_url
 from ..url.resolve import URL, is_web, resolve_url, split_url
 from ..version import __version__
@@ -20,6 +21,13 @@ IDEMPOTENT = frozenset("GET HEAD PUT DELETE OPTIONS TRACE".split())  # safe to s
 
 class Dropped(FetchError):
     """The connection broke before the reply was whole, so another try may work."""
+
+
+class DefaultLimit(int):
+    """A `max_bytes` that the user did not choose. They may choose the very same number."""
+
+
+DEFAULT_MAX_BYTES = DefaultLimit(MAX_BYTES)
 
 
 @dataclass(repr=False)

@@ -15,7 +15,7 @@ from ..borrowed import SESSION_HINTS, refuse_names, refusing_keywords
 from ..encoding.charset import named_encoding
 from ..errors import FetchError, InvalidURL, ScrapeError, require
 from ..files import FilePath
-from ..limits import MAX_BYTES, MAX_RETRY_AFTER
+from ..limits import MAX_RETRY_AFTER
 from ..url.masking import mask_url
 from ..url.resolve import is_web, split_url
 from .body import Fields, encode_body, with_params
@@ -25,7 +25,7 @@ from .headers import TOKEN
 from .keywords import SESSION_ONLY, Auth, OneRequestOptions, RequestOptions, UrllibHandler, show_keywords
 from .pacing import Pacer
 from .proxies import Proxies
-from .request import DEFAULT_HEADERS, Call, Hop, trusted_origins, web_url
+from .request import DEFAULT_HEADERS, DEFAULT_MAX_BYTES, Call, Hop, trusted_origins, web_url
 from .response import Response, http_error
 from .transport import Transport
 from .trip import Trip
@@ -65,7 +65,7 @@ class Session:
         timeout: float | None = 60.0,
         retries: int = 2,
         delay: float = 0.0,
-        max_bytes: int | None = MAX_BYTES,
+        max_bytes: int | None = DEFAULT_MAX_BYTES,
         cache: FilePath | None = None,
         offline: bool = False,
         reuse: bool = False,

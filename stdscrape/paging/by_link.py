@@ -128,7 +128,7 @@ class ByLink:
             return []
         self.promises_rows = True
         self.promises_new_page = bool(self.parameter) or not re.match(r"https?://|[./?]", str(value))
-        if self.parameter and type(value) in (str, int, float):
+        if self.parameter and not isinstance(value, (bool, list, dict)):
             return [Parameter(self.first, self.parameter).call_with(value)]
         if isinstance(value, str) and (calls := self._calls_to([page.resolve(value) or ""], page)):
             return calls

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import json
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, quote_plus, unquote_plus
 
+from ..errors import ScrapeError
+from ..export.rows import exact_json
 from ..net.request import Call
 from ..url.resolve import split_url
-from ..values.jsontext import locate
+from ..values.jsontext import locate, read_json
 
 
 class Parameter:
@@ -24,8 +25,8 @@ class Parameter:
         self.body = (first.body or b"").decode("utf-8", "replace")
         self.data = self.place = None
         if "json" in (first.headers.get("content-type") or ""):
-            with suppress(ValueError):  # then it is sent as it was typed, for the server to judge
-                self.data = json.loads(self.body)
+            with suppress(ScrapeError):  # then it is sent as it was typed, for the server to judge
+                self.data = read_json(self.body, exact=True)
             self.place = _locate_deep(self.data, name)
             holder, key = self.place or ({}, None)
             in_body = {
@@ -40,7 +41,7 @@ class Parameter:
         if self.place:
             holder, key = self.place
             holder[key] = str(value) if isinstance(holder[key], str) else value  # an API may refuse 2 for "2"
-            return replace(self.first, body=json.dumps(self.data).encode())
+            return replace(self.first, body=exact_json()(self.data).encode("utf-8", "backslashreplace"))
         if self.is_in_body:
             return replace(self.first, body=self._put(self.body, value).encode())
         url = split_url(self.first.url)

@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING
 from ..encoding.charset import media_type
 from ..errors import LimitError, ScrapeError, brief
 from ..extract.login import is_login_page
-from ..limits import MAX_BYTES, MAX_CRAWL_DELAY, MAX_PAGE_BYTES, MAX_REFUSALS
+from ..limits import MAX_CRAWL_DELAY, MAX_PAGE_BYTES, MAX_REFUSALS
 from ..net.pacing import RETRIED_STATUSES, Pacer
-from ..net.request import Call, Dropped
+from ..net.request import Call, DefaultLimit, Dropped
 from ..net.response import Response, http_error
 from ..net.session import Session
 from ..net.trip import BadRedirect, Trip
@@ -183,7 +183,8 @@ class Fetcher:
 
 def only_text(call: Call) -> Call:
     """Make a call that is for a page to parse. What is plainly not one is not even read."""
-    call.max_bytes = min(call.max_bytes or MAX_PAGE_BYTES, MAX_PAGE_BYTES)
+    if isinstance(call.max_bytes, DefaultLimit):
+        call.max_bytes = DefaultLimit(MAX_PAGE_BYTES)
     call.stream = lambda response, pieces: not _is_text(response)
     return call
 
@@ -191,7 +192,7 @@ def only_text(call: Call) -> Call:
 def _judge_error(trip: Trip, error: ScrapeError) -> Outcome:
     if not isinstance(error, LimitError):
         return _failed(trip, "redirect" if isinstance(error, BadRedirect) else "network", error)
-    if trip.call.max_bytes not in (MAX_BYTES, MAX_PAGE_BYTES) and "max_bytes" in str(error):
+    if not isinstance(trip.call.max_bytes, DefaultLimit) and "max_bytes" in str(error):
         return _outcome(trip, Result.LEFT_OUT, "too_large", error)  # the limit is the user's own
     return _failed(trip, "too_large", error)
 

@@ -82,10 +82,10 @@ class Page:
 
     @cached_property
     def json(self) -> Any:
-        """The page, read as JSON."""
+        """The page, read as JSON. A number with a fraction is a Decimal, so that it keeps its digits."""
         from ..values.jsontext import read_json
 
-        return read_json(self.loaded.decoded.text)
+        return read_json(self.loaded.decoded.text, exact=True)
 
     @property
     def language(self) -> str:

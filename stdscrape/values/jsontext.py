@@ -26,14 +26,17 @@ _JS_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v",
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 
 
-def read_json(text: str) -> Any:
-    """One JSON document. NaN and Infinity, which JSON does not have, become None."""
+def read_json(text: str, exact: bool = False) -> Any:
+    """One JSON document. NaN and Infinity, which JSON does not have, become None.
+
+    If `exact`, a number with a fraction is a Decimal, which keeps the digits that a float would lose.
+    """
     if not text.strip():
         raise ParseError("it is empty, not JSON")
     if text.lstrip().startswith("<"):
         raise ParseError("it is HTML or XML, not JSON; the server may have sent a login or error page")
     try:
-        return _DECODER.decode(text)
+        return (_exact_decoder() if exact else _DECODER).decode(text)
     except RecursionError:
         raise LimitError("the JSON is nested too deeply for Python to read") from None
     except json.JSONDecodeError as error:
@@ -43,6 +46,16 @@ def read_json(text: str) -> Any:
         raise ParseError(f"malformed JSON at {place}: {problem}") from None
     except ValueError:
         raise LimitError("the JSON holds a number with thousands of digits") from None
+
+
+def _exact_decoder() -> json.JSONDecoder:
+    from decimal import Decimal
+
+    def number(text: str) -> Decimal | str:
+        """1e999999999 stays text, as it would take a gigabyte to write out."""
+        return text if len(text.lower().partition("e")[2].lstrip("+-0")) > 3 else Decimal(text)
+
+    return json.JSONDecoder(strict=False, parse_constant=lambda name: None, parse_float=number)
 
 
 def lists_in(data: Any) -> Iterator[tuple[tuple[str, ...], list[Any]]]:

@@ -1,6 +1,5 @@
 """What a workbook holds, and how it shows it."""
 
-import os
 import zipfile
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal as D
@@ -42,11 +41,14 @@ def test_xlsx_keeps_text_as_text():
     ]
 
 
-def test_a_cell_too_long_for_excel_is_refused():
-    ss.save([{"a": 1}], "f.xlsx")
-    with pytest.raises(ss.LimitError, match="A2"):
-        ss.save([{"a": "x" * 40_000}], "f.xlsx")
-    assert os.listdir() == ["f.xlsx"]
+@pytest.mark.parametrize("letter, in_first_cell", [("x", 32_767), ("\U0001f600", 16_383)])
+def test_a_long_text_goes_on_in_new_columns(letter, in_first_cell, caplog):
+    long = letter * (2 * in_first_cell + 5)
+    cells = saved([{"a": "short", "a (2)": "own"}] * 600 + [{"a": long, "a (2)": "own"}])
+    assert cells[-4:] == [letter * in_first_cell, "own", letter * in_first_cell, letter * 5]
+    assert [one.text for one in part("worksheets/sheet1", "t")[:4]] == ["a", "a (2)", "a (3)", "a (4)"]
+    assert part("worksheets/sheet1", "autoFilter")[0].get("ref") == "A1:D602"
+    assert "goes on in the column 'a (3)'" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from decimal import Decimal
 from types import SimpleNamespace
 from urllib.parse import parse_qsl
 
@@ -459,7 +460,7 @@ def test_a_recipe_gives_the_same_records_and_verdict_in_python(site, line, break
     asked.clear()
     path, options = SAME_JOBS[line]
     job = ss.scrape(site.url + path, delay=0, **options)
-    assert records_of(job) == [json.loads(text) for text in done.out.splitlines()]
+    assert records_of(job) == [json.loads(text, parse_float=Decimal) for text in done.out.splitlines()]
     assert done.returncode == (not job.report.whole) == (breaks_at is not None and len(asked) >= breaks_at)
 
 
