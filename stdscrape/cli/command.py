@@ -82,7 +82,13 @@ OUTPUT = [
     option("--table NAME", "the SQLite table or the sheet to write (default: records)", default="records"),
     option("--no-escape-formulas", "in CSV and TSV, leave cells such as =1+1 as they are"),
     option("--append", "add to the file, and do not replace it"),
-    option("--key NAME", "append; a record replaces the one that has the same value in this column"),
+    option(
+        "--key NAME",
+        "append; a record replaces the one that has the same value here; repeat it for several columns",
+        action="append",
+        default=[],
+    ),
+    option("--changes FILE", "with --key, list what was added, changed and removed here; - prints it"),
     option("--allow-empty", "a list that is really empty is a result: exit 0, and write no records"),
     option("--typed", "convert columns of numbers and dates (default for .xlsx and .db)", default=None),
     option("--no-typed", "leave text as text", const=False, dest="typed", default=None),
@@ -163,7 +169,7 @@ def parse_arguments(name: str, words: list[str]) -> Args:
     )
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     parser.set_defaults(next=None, page_param=None, page_step=None, detail=None, jobs=1, allow_failures=0)
-    parser.set_defaults(data=[], param=[], output=None, append=False, key=None, quiet=False)
+    parser.set_defaults(data=[], param=[], output=None, append=False, key=[], changes=None, quiet=False)
     fetching = parser.add_argument_group("fetching")
     for flags, settings in chosen.options:
         group = fetching if (flags, settings) in NETWORK else parser
@@ -174,10 +180,12 @@ def parse_arguments(name: str, words: list[str]) -> Args:
     args.words += words[split + 1 :]
     # In an ASCII locale a typed "é" arrives as escaped bytes. Only a file's name must stay so.
     args.words = [word if os.path.exists(word) else _as_typed(word) for word in args.words]
-    for key in vars(args).keys() - {"words", "output", "cache", *_READ_FILES}:
+    for key in vars(args).keys() - {"words", "output", "changes", "cache", *_READ_FILES}:
         setattr(args, key, _as_typed(getattr(args, key)))
     args.output = None if args.output == "-" else args.output
-    args.append = args.append or args.key is not None
+    args.append = args.append or bool(args.key)
+    if args.changes and not args.key:
+        parser.error("--changes needs --key, the column that tells one row from another")
     if args.append and not args.output:
         parser.error("--append and --key add to a file, and need -o FILE")
     needed = [word for word in chosen.usage.split()[1:] if word[0].isupper()]
@@ -199,8 +207,11 @@ def protect_inputs(args: Args, inputs: Iterable[str | None]) -> None:
     from ..files import same_file
 
     for path in inputs:
-        if path and path != "-" and same_file(args.output, path):
-            raise UsageError(f"-o would overwrite {path}, which this command reads; choose another name")
+        for flag, output in ("-o", args.output), ("--changes", args.changes):
+            if output and path and path != "-" and same_file(output, path):
+                raise UsageError(
+                    f"{flag} would overwrite {path}, which this command reads; choose another name"
+                )
 
 
 def _with_bare_next(words: list[str]) -> list[str]:

@@ -15,13 +15,15 @@ from ..errors import ScrapeError, SelectorError
 from ..url.masking import mask_url
 from ..version import __version__
 from .command import COMMAND_NAMES, UsageError, load_command, parse_arguments
-from .terminal import note, run_quietly
+from .secrets import secrets_pattern
+from .terminal import SECRET_PATTERNS, note, run_quietly
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # whatever the locale or code page
             stream.reconfigure(encoding="utf-8", errors="replace")
+    SECRET_PATTERNS.clear()
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         if argv is None and words and words[0] in COMMAND_NAMES:  # with no argv, the process is ours
@@ -60,6 +62,7 @@ def _dispatch(words: list[str]) -> int:
             from .listed_sources import with_listed_sources
 
             args.words = with_listed_sources(args, chosen.usage)
+        SECRET_PATTERNS[:] = filter(None, [secrets_pattern(args)])
         return run_quietly(lambda: chosen.run(args)) if args.quiet else chosen.run(args)
     if name in ("-V", "--version"):
         print(f"stdscrape {__version__}")

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..errors import counted
 from ..export.formats import FORMATS, EmptyColumns, Saved, escaped_note
 from ..export.rows import Rows, UntilShortfall, cell_text, plain_records, read_rows
 from ..export.text_formats import write_json, write_text
+from ..values.origin import Origin, with_values
 from .command import Args, UsageError
 from .secrets import secrets_pattern, without_secrets
 from .terminal import note, show
 
 if TYPE_CHECKING:
-    from ..values.typed import Typist
+    from ..values.typed import ColumnTypes
 
 _PLAIN_FORMATS = {"table": "an aligned table", "lines": "bare lines"}  # those that `save` does not have
 
@@ -56,6 +57,7 @@ def emit(
     records: Iterable[Any],
     languages: set[str] | None = None,
     if_empty: EmptyColumns = lambda: None,
+    origin: Origin | None = None,
 ) -> int:
     """Write records. Returns the exit code: 1 if there were none, or they were not all.
 
@@ -63,21 +65,24 @@ def emit(
     """
     if_empty = if_empty if args.allow_empty else lambda: None
     format = output_format(args)
-    typist = _typist_for(args, format, languages)
+    types = _types_for(args, format, languages)
     escape = not args.no_escape_formulas
     if secrets := secrets_pattern(args):
-        records = (without_secrets(record, secrets) for record in plain_records(records))
+        records = (with_values(record, without_secrets(record, secrets)) for record in plain_records(records))
     if args.output and format not in _PLAIN_FORMATS:
         from ..export.save import SaveOptions, write_file
 
-        options = SaveOptions(format, None, args.table, escape, args.append, args.key, if_empty)
-        saved = write_file(records, args.output, options, typist)
-    elif format in ("json", "jsonl") and not typist:  # with no header, each record goes out as it comes
+        report = _changes_report(args, escape)
+        options = SaveOptions(
+            format, None, args.table, escape, args.append, args.key, report, origin, if_empty
+        )
+        saved = write_file(records, args.output, options, types)
+    elif format in ("json", "jsonl") and not types:  # with no header, each record goes out as it comes
         run = UntilShortfall(records)
         total = write_json(plain_records(run), sys.stdout.write, format == "jsonl")
         saved = Saved(total, 0, shortfall=run.shortfall)
     else:
-        with read_rows(records, format, None, typist=typist) as rows:
+        with read_rows(records, format, None, types=types) as rows:
             escaped, path = 0, ""
             if rows.total and format in _PLAIN_FORMATS:
                 text = _aligned_table(rows, args) if format == "table" else _bare_lines(rows)
@@ -88,17 +93,32 @@ def emit(
     is_result = not saved.shortfall and (saved.records or if_empty() is not None)
     if is_result and not saved.records and format == "json" and not args.output:
         show("[]\n")
-    if typist:
-        _note_types(typist)
+    if types:
+        _note_types(types)
     if saved.escaped:
         note(escaped_note(saved.escaped, "--no-escape-formulas"))
     if args.output:
         what = counted(saved.records, "record") if saved.records or is_result else ""
         verb = "appended" if args.append else "wrote"
-        if saved.new_keys is not None:
-            verb, what = "saved", f"{what} ({saved.new_keys:,} new)"
-        note_saved(args.output, saved.path, what, verb)
+        counts = saved.counts or {}
+        if counts:
+            listed = [f"{counts[name]:,} {name}" for name in ("new", "changed", "removed") if name in counts]
+            verb, what = "saved", f"{what} ({', '.join(listed)})"
+        others = (
+            f"; it has {counted(counts['missing'], 'row')} that this run did not give"
+            if counts.get("missing")
+            else ""
+        )
+        note_saved(args.output, saved.path, what, verb, others)
     return 0 if is_result else 1
+
+
+def _changes_report(args: Args, escape: bool) -> Callable[[Rows], object] | None:
+    from ..export.save import changes_writer
+
+    if args.changes == "-":  # with no changes there is no header either, so that cron sends no mail
+        return lambda rows: rows.total and write_text(rows, show, "csv", escape)
+    return changes_writer(args.changes, args.output, escape) if args.changes else None
 
 
 def _aligned_table(rows: Rows, args: Args) -> str:
@@ -118,32 +138,32 @@ def _bare_lines(rows: Rows) -> str:
     )
 
 
-def _typist_for(args: Args, format: str, languages: set[str] | None) -> Typist | None:
+def _types_for(args: Args, format: str, languages: set[str] | None) -> ColumnTypes | None:
     is_typed = (format in ("xlsx", "sqlite") or args.decimal) if args.typed is None else args.typed
     if not is_typed:
         return None
-    from ..values.typed import Typist
+    from ..values.typed import ColumnTypes
 
-    typist = Typist(args.decimal)
-    typist.languages = set() if languages is None else languages
-    return typist
+    types = ColumnTypes(args.decimal)
+    types.languages = set() if languages is None else languages
+    return types
 
 
-def _note_types(typist: Typist) -> None:
-    for doubt in typist.doubts:
+def _note_types(types: ColumnTypes) -> None:
+    for doubt in types.doubts:
         note(doubt)
-    labels = [f"{name} ({str(one.unit) or one.kind})" for name, one in typist.conversions.items()]
+    labels = [f"{name} ({str(one.unit) or one.kind})" for name, one in types.conversions.items()]
     if labels:
         note(f"converted {', '.join(labels)}; --no-typed keeps the text")
 
 
-def note_saved(output: str, path: str, what: str, verb: str = "wrote") -> None:
+def note_saved(output: str, path: str, what: str, verb: str = "wrote", more: str = "") -> None:
     """Say that `what` went to `path`, and what became of the -o file if that is another."""
     untouched = f"{output} was {'left as it was' if os.path.exists(output) else 'not written'}"
     if not what:
         note(f"no records, so {untouched}")
     elif path == output:
-        note(f"{verb} {what} to {path}")
+        note(f"{verb} {what} to {path}{more}")
     else:
         note(f"wrote {what} to {path}, as the run is not whole; {untouched}")
 

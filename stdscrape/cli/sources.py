@@ -36,7 +36,8 @@ def make_job(
 ) -> Job:
     """A job that `follows_links`, as one with paging or detail pages does, asks robots.txt and waits."""
     if not isinstance(reader, Reader):
-        reader = FunctionReader(partial(_read_with, reader, args))
+        recipe = [getattr(reader, "__name__", ""), *(word for word in args.words if word not in words)]
+        reader = FunctionReader(partial(_read_with, reader, args), recipe)
     reader.warn = reader.tell = note
     sources = [name for word in words for name in expand_wildcards(word)]
     is_paged = args.next is not None or bool(args.page_param)
@@ -103,7 +104,11 @@ def run_job(args: Args, job: Job, before_the_end: Callable[[], None] = lambda: N
         records = with_progress(records, lambda: job.report)
     try:
         status = emit(
-            args, records, job.languages, lambda: list(job.fields or ()) if job.is_really_empty else None
+            args,
+            records,
+            job.languages,
+            lambda: list(job.fields or ()) if job.is_really_empty else None,
+            job.origin,
         )
     finally:
         before_the_end()

@@ -14,6 +14,7 @@ from contextlib import redirect_stderr
 from ..errors import brief
 
 _CONTROLS = re.compile("\r(?!\n)|[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+SECRET_PATTERNS: list[re.Pattern[str]] = []  # of the running command. An error reply may quote what was sent.
 
 
 def harmless(text: str) -> str:
@@ -33,6 +34,8 @@ def show(text: str) -> None:
 def note(message: str) -> None:
     """One line on stderr."""
     clear = "\r\x1b[K" if sys.stderr.isatty() and os.name != "nt" else ""  # any progress line
+    for pattern in SECRET_PATTERNS:
+        message = pattern.sub("***", message)
     print(f"{clear}stdscrape: {harmless(' '.join(message.splitlines()))}", file=sys.stderr)
 
 

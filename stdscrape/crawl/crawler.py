@@ -7,6 +7,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Union
 
 from ..errors import ScrapeError, SelectorError
@@ -19,6 +20,7 @@ from ..runs.report import Report
 from ..runs.scope import Scope, url_key
 from ..url.login import is_place_for_login
 from ..url.masking import mask_url
+from ..values.origin import Origin
 from .rules import Handler, Route, Rules
 from .run import Run
 
@@ -85,10 +87,18 @@ class Crawler:
         self.rules.append(Route(_compiled(pattern), handler))
         return self.rules[-1]
 
+    @cached_property
+    def origin(self) -> Origin:
+        """How `save` knows this crawl again."""
+        rules = [(rule.pattern.pattern, getattr(rule.handler, "__name__", "")) for rule in self.rules]
+        return Origin(repr([rules, self.label]), map(mask_url, self.start))
+
     def __iter__(self) -> Iterator[Any]:
         """Run the crawl. One that is not whole ends in `IncompleteError`, after its records."""
         yield from self._records()
         self.report.require_whole()
+        is_cut = any(reason.startswith("max_pages") for reason in self.report.skipped.values())
+        self.origin.has_all_rows = not is_cut and not self.report.failed
         if self.report.skipped and not self.report.done:
             url, reason = next(iter(self.report.skipped.items()))
             LOG.warning("the crawl got no page: %s: %s", mask_url(url), reason)

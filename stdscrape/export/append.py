@@ -9,27 +9,41 @@ from __future__ import annotations
 import csv
 import json
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import islice
 from typing import TextIO
 
 from ..errors import ScrapeError
-from .merging import follow_file, follow_objects, merged
-from .rows import Record, Rows, cell_text
+from ..files import replacing
+from .keys import Key, each_key_once, is_fragile, key_of, refuse_respelled
+from .memory import write_memory_file
+from .merging import Merge
+from .rows import Record, cell_text, in_batches
 from .text_formats import DELIMITERS, Delimited, Write, unescaped, write_json
 
 
-def append_text(rows: Rows, path: str, write: Write, format: str, key: str | None, escape: bool) -> int:
-    """Write what `path` holds, and `rows`. Returns how many cells were kept from being formulas."""
+def append_text(merge: Merge, path: str, format: str, escape: bool) -> int:
+    """Returns how many cells were kept from being formulas."""
+    with replacing(path) as draft:
+        with open(draft, "w", encoding="utf-8", errors="replace", newline="") as file:
+            escaped = _write_merged(merge, path, file.write, format, escape)
+        # Two files cannot be replaced at once. So the memory is first written to fit either the old or the new.
+        if merge.finish() or merge.keys:
+            write_memory_file(path, merge.memory)
+    if merge.has_times:
+        merge.commit()
+        write_memory_file(path, merge.memory)
+    return escaped
+
+
+def _write_merged(merge: Merge, path: str, write: Write, format: str, escape: bool) -> int:
     usual_limit = csv.field_size_limit(2**31 - 1)  # we write longer cells than csv reads by default
     try:
         with _open_old(path) as old:
             if format in DELIMITERS:
-                return _append_delimited(rows, old, write, format, key, escape)
-            follow_file(rows, _json_records(old, format))
-            records = merged(_json_records(old, format), rows.records, rows, key, cell_text)
-            write_json(records, write, as_lines=format == "jsonl")
+                return DelimitedFile(old, format, merge.rows.columns + merge.keys).add(merge, write, escape)
+            write_json(_merged_json(merge, old, format), write, as_lines=format == "jsonl")
             return 0
     except (ValueError, RecursionError, csv.Error) as error:
         is_encoding = isinstance(error, UnicodeError)
@@ -45,6 +59,50 @@ def _open_old(path: str) -> TextIO:
         return open(path, encoding="utf-8-sig", newline="")
     except FileNotFoundError:
         return open(os.devnull, encoding="utf-8")
+
+
+class KeyMatcher:
+    """Is shown each of a file's rows, and then gives the records that none of them matched."""
+
+    def __init__(self, merge: Merge) -> None:
+        self.merge = merge
+        keyed = each_key_once(merge.rows, merge.keys) if merge.keys else ()
+        self.records = {key: (record, unread) for key, record, unread in keyed}
+        self.matched: set[Key] = set()
+        self.unmatched: list[Key] = []  # the file's own
+
+    def updates(self, old: Record) -> Record:
+        if not any(key := key_of(old, self.merge.keys)):
+            return {}
+        if key not in self.records:
+            self.unmatched.append(key)
+            self.merge.missing(old)
+            return {}
+        self.matched.add(key)
+        return self.merge.updates(old, *self.records[key])
+
+    def new_records(self, may_be_respelled: bool = False) -> Iterable[Record]:
+        if not self.merge.keys:
+            return self.merge.rows.records
+        new, memory = [key for key in self.records if key not in self.matched], self.merge.memory
+        if may_be_respelled:
+            has_fragile_keys = any(map(is_fragile, [*self.matched, *self.unmatched]))
+            if memory.has_fragile_keys is not False and not has_fragile_keys:
+                refuse_respelled(self.unmatched, new)
+            memory.has_fragile_keys = has_fragile_keys or any(map(is_fragile, new))
+        return (self.merge.updates(None, self.records[key][0]) for key in new)
+
+
+def _merged_json(merge: Merge, old: TextIO, format: str) -> Iterator[Record]:
+    merge.follow_types(_json_records(old, format))
+    merge.start(  # JSON has no header, and keeps its objects whole
+        [name for name in merge.job.columns if "." not in name] + ["last_seen"],
+        lambda: {cell_text(record.get("last_seen")) for record in _json_records(old, format)},
+    )
+    matcher = KeyMatcher(merge)
+    for record in _json_records(old, format):
+        yield {**record, **matcher.updates(record)}
+    yield from matcher.new_records()
 
 
 def _json_records(file: TextIO, format: str) -> Iterator[Record]:
@@ -63,60 +121,104 @@ def _json_records(file: TextIO, format: str) -> Iterator[Record]:
         yield from records
 
 
-def _append_delimited(
-    rows: Rows, old: TextIO, write: Write, format: str, key: str | None, escape: bool
-) -> int:
-    """The file keeps its header, its cells, its line ending, and its byte order mark if it has one."""
-    start = old.buffer.read(3)
-    is_new_csv = not start and format == "csv"  # which is written as Excel likes it
-    if is_new_csv or start == b"\xef\xbb\xbf":
-        write("\ufeff")
-    old.seek(0)
-    first_line = next(filter(str.strip, old), "")
-    _check_delimiter(first_line, format, rows.columns)
-    writer = Delimited(write, format, "\r\n" if is_new_csv or first_line.endswith("\r\n") else "\n", escape)
-    header = next(_lines(old, format), [])
-    follow_objects(rows, list(map(unescaped, header)))
-    names = _column_names(header, rows.columns)
-    known = set(names)
-    added = [name for name in rows.columns if name not in known]
+class DelimitedFile:
+    """A CSV or TSV file. It keeps its separator, its line ending, its byte order mark, and each line that
+    no record changes."""
 
-    def old_records() -> Iterator[Record]:
-        return (dict(zip(names, cells)) for cells in islice(_lines(old, format), 1, None))
+    def __init__(self, file: TextIO, format: str, columns: list[str]) -> None:
+        self.file, self.format = file, format
+        start = file.buffer.read(3)
+        is_new_csv = not start and format == "csv"  # which is written as Excel likes it
+        self.has_mark = is_new_csv or start == b"\xef\xbb\xbf"
+        file.seek(0)
+        first_line = next(filter(str.strip, file), "")
+        self.newline = "\r\n" if is_new_csv else "".join(re.findall(r"[\r\n]+$", first_line)) or "\n"
+        self.delimiter = _delimiter_of(first_line, DELIMITERS[format], columns)
+        self.header = next((cells for _, cells in self._lines() if cells), [])
+        self.names = _column_names(self.header, columns)
 
-    follow_file(rows, old_records(), has_numbers=False)
-    new_records = (dict(zip(rows.columns, cells)) for cells in writer.body(rows))
-    records = merged(old_records(), new_records, rows, key, lambda cell: unescaped(cell or ""))
-    writer.write_rows([header + writer.cells(added)])
-    writer.write_rows(map(record.get, names + added) for record in records)
-    return writer.escaped
+    def add(self, merge: Merge, write: Write, escape: bool) -> int:
+        rows = merge.rows
+        merge.follow_types(self._records(), has_numbers=False)
+        self.names = _column_names(self.header, rows.columns + merge.job.columns)
+        merge.start(self.names, lambda: {record.get("last_seen", "") for record in self._records()})
+        self.names = _column_names(self.header, rows.columns)
+        known = set(self.names)
+        added = [name for name in rows.columns if name not in known]
+        names = self.names + added
+        writer = Delimited(write, self.format, self.newline, escape, self.delimiter)
+        writer.has_decimal_comma = self.delimiter != "," and self._has_decimal_comma(rows.columns)
+        matcher = KeyMatcher(merge)
+        write("\ufeff" * self.has_mark)
+        lines = self._lines()
+        for text, cells in lines:
+            if cells:
+                break
+            write(text)
+        if added:
+            writer.write_rows([self.header + writer.cells(added)])
+        else:
+            write(text.rstrip("\r\n") + self.newline)
+        for text, cells in lines:
+            if merge.keys and (updates := matcher.updates(old := self._record(text, cells))):
+                updates.update((name, old.get(name)) for name in merge.keys)
+                record = dict(zip(self.names, cells))
+                record.update(zip(updates, writer.cells(list(updates.values()))))
+                writer.write_rows([map(record.get, names)])
+            else:
+                line = text.rstrip("\r\n")
+                padding = self.delimiter * (len(names) - len(cells)) if cells and added else ""
+                write(line + padding + (text[len(line) :] or self.newline))
+        writer.write_records(in_batches(matcher.new_records(may_be_respelled=True)), names)
+        return writer.escaped
+
+    def _lines(self) -> Iterator[tuple[str, list[str]]]:
+        """Each row as it is written, and its cells. The first that has any is the header."""
+        self.file.seek(0)
+        taken: list[str] = []  # a row is several lines if a cell has a line break
+
+        def read_lines() -> Iterator[str]:
+            for line in self.file:
+                taken.append(line)
+                yield line
+
+        reader, width = csv.reader(read_lines(), delimiter=self.delimiter, strict=True), 0
+        for cells in reader:
+            width = width or len(cells)
+            if any(cells[width:]):
+                raise ValueError(
+                    f"line {reader.line_num} has more cells than the header, which must come first"
+                )
+            yield "".join(taken), cells
+            taken.clear()
+
+    def _record(self, text: str, cells: list[str]) -> Record:
+        return dict(zip(self.names, map(unescaped, cells) if "'" in text else cells))
+
+    def _records(self) -> Iterator[Record]:
+        records = (self._record(text, cells) for text, cells in self._lines() if cells)
+        next(records, None)  # the header
+        return records
+
+    def _has_decimal_comma(self, columns: list[str]) -> bool:
+        """Where a spreadsheet separates with semicolons, it mostly writes 1.5 as 1,5."""
+        cells = (record.get(name, "") for record in self._records() for name in columns)
+        fractions = (cell for cell in cells if re.fullmatch(r"-?\d+[.,](?:\d\d?|\d{4,})", cell))
+        return "," in next(fractions, "")
 
 
-def _check_delimiter(line: str, format: str, columns: list[str]) -> None:
-    """Where Excel separates with semicolons it also writes 1,5 for 1.5, so we cannot just follow it."""
+def _delimiter_of(header: str, usual: str, columns: list[str]) -> str:
+    """The separator that gives the most of our columns' names, or else more than one name."""
 
     def fit(delimiter: str) -> tuple[int, bool]:
-        cells = [unescaped(cell).strip() for cell in next(csv.reader([line], delimiter=delimiter), [])]
-        return len(set(cells).intersection(columns)), len(cells) > 1
+        cells = [
+            unescaped(cell).strip().lower() for cell in next(csv.reader([header], delimiter=delimiter), [])
+        ]
+        return len(set(cells).intersection(map(str.lower, columns))), len(cells) > 1
 
-    if "\0" in line:  # as in UTF-16
+    if "\0" in header:  # as in UTF-16
         raise UnicodeError
-    signs = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars"}
-    ours, best = DELIMITERS[format], max(signs, key=fit)
-    if fit(best) > fit(ours):
-        raise ValueError(f"it is separated by {signs[best]}; save it again with {signs[ours]}")
-
-
-def _lines(file: TextIO, format: str) -> Iterator[list[str]]:
-    """The header's cells, and then each record's."""
-    file.seek(0)
-    reader = csv.reader(file, delimiter=DELIMITERS[format], strict=True)
-    width = 0
-    for cells in filter(None, reader):
-        width = width or len(cells)
-        if any(cells[width:]):
-            raise ValueError(f"line {reader.line_num} has more cells than the header, which must come first")
-        yield cells
+    return max([usual, ",", "\t", ";", "|"], key=fit)
 
 
 def _column_names(header: list[str], columns: list[str]) -> list[str]:

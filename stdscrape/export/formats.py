@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Mapping
 from typing import NamedTuple, Optional
 
 from ..errors import IncompleteError, counted
@@ -22,7 +23,12 @@ class Saved(NamedTuple):
     escaped: int  # cells that were kept from being formulas
     path: str = ""
     shortfall: IncompleteError | None = None  # the records were not all there are
-    new_keys: int | None = None  # with a key, how many the file did not have
+    counts: Mapping[str, int] | None = None  # with a key: the rows that are "new", "changed" and so on
+
+
+def memory_path(path: str) -> str:
+    """Where a text file that is added to keeps what it remembers."""
+    return os.path.realpath(path) + ".stdscrape"
 
 
 def escaped_note(count: int, switch: str) -> str:

@@ -1,7 +1,7 @@
 """Gather records of any shape into plain rows under one list of columns.
 
 A header must be written first, but a column may first appear in the last record. So a stream of
-records is parked in a temporary file as it comes, and memory stays small.
+records is kept in a temporary file as it comes, and memory stays small.
 """
 
 from __future__ import annotations
@@ -9,19 +9,21 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from datetime import date, datetime, timezone
 from decimal import Decimal
 from functools import cache
 from itertools import chain, islice, repeat
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import IncompleteError, LimitError, ScrapeError
 from ..values.names import fields_of, record_dict
+from ..values.origin import PartlyRead, with_values
 
 if TYPE_CHECKING:
     from ..values.columns import Unit
-    from ..values.typed import Typist
+    from ..values.typed import ColumnTypes
+    from .spool import Spool
 
 Record = dict[str, Any]  # values are those of JSON, and Decimal, date and datetime
 _AS_THEY_ARE = frozenset([str, int, bool, type(None), date])
@@ -30,21 +32,37 @@ BATCH_SIZE = 500
 
 
 class Rows:
-    """All of a run's records, with the columns that they have between them."""
+    """All of a run's records, with the columns that they have between them. `folder` is where to keep many."""
 
-    def __init__(self, typist: Typist | None) -> None:
+    def __init__(self, folder: str | None = None, types: ColumnTypes | None = None) -> None:
+        self.folder, self.types = folder, types
         self.columns: list[str] = []
         self.null_objects: list[str] = []  # null in some records, and spread into columns in the rest
+        self.unread: dict[int, list[str]] = {}  # by a record's number, the columns whose page was not read
         self.total = 0
         self.is_all_text = True  # before any conversion
-        self.new_keys = 0  # how many a file did not have yet, counted as they are merged into it
         self.shortfall: IncompleteError | None = None
-        self.typist = typist
         # What is done to the columns as they are read. To remove one leaves its column as text.
-        self.conversions = typist.conversions if typist else {}
+        self.conversions = types.conversions if types else {}
         self.units: dict[str, Unit] = {}
-        self.parked: IO[bytes] | None = None
-        self.in_memory: list[list[Record]] = []
+        self._spool: Spool | None = None
+        self._in_memory: list[list[Record]] = []
+
+    def add(self, batch: list[Record], may_spool: bool = True) -> None:
+        self.total += len(batch)
+        if may_spool and len(batch) == BATCH_SIZE:
+            from .spool import Spool
+
+            self._spool = self._spool or Spool(self.folder)
+            self._spool.add(batch)
+        else:
+            self._in_memory.append(batch)
+
+    def add_one(self, record: Record) -> None:
+        batch = self._in_memory.pop() if self._in_memory else []
+        self.total -= len(batch)
+        batch.append(record)
+        self.add(batch)
 
     @property
     def records(self) -> Iterator[Record]:
@@ -52,20 +70,24 @@ class Rows:
         return chain.from_iterable(self.batches())
 
     def batches(self) -> Iterator[list[Record]]:
-        for batch in chain(self._unparked(), self.in_memory):
-            yield list(map(self.typist.convert, map(dict, batch))) if self.typist else batch
+        for batch in chain(self._spool or (), self._in_memory):
+            yield list(map(self.types.convert, map(dict, batch))) if self.types else batch
 
-    def _unparked(self) -> Iterator[list[Record]]:
-        if self.parked:
-            import pickle
+    def null_among(self, names: Iterable[str]) -> list[str]:
+        """Those of these columns that have no value in any record."""
+        nulls = dict.fromkeys(names)
+        for record in self.records if nulls else ():
+            for name in record.keys() & nulls.keys():
+                if record[name] not in (None, {}):
+                    del nulls[name]
+        return list(nulls)
 
-            end = self.parked.seek(0, os.SEEK_END)
-            self.parked.seek(0)
-            while self.parked.tell() < end:
-                yield pickle.load(self.parked)  # safe, as the file has no name and only we wrote to it
+    def __enter__(self) -> Rows:
+        return self
 
-    def is_null(self, name: str) -> bool:
-        return all(record.get(name) in (None, {}) for record in self.records)
+    def __exit__(self, *error: object) -> None:
+        if self._spool:
+            self._spool.close()
 
 
 class UntilShortfall:
@@ -88,51 +110,43 @@ def read_rows(
     format: str,
     columns: list[Any] | None,
     folder: str | None = None,
-    typist: Typist | None = None,
+    types: ColumnTypes | None = None,
 ) -> Iterator[Rows]:
-    """Read all the records. `folder` is where to park them, if there are many."""
-    rows, run = Rows(typist), UntilShortfall(records)
+    """Read all the records. `folder` is where to keep them, if there are many."""
+    run = UntilShortfall(records)
     names: dict[str, None] = {}
     objects: set[str] = set()  # the names that were spread into columns
     is_list = isinstance(records, list)
     dicts = map(record_dict, run) if columns is None else _with_columns(run, columns)
-    with ExitStack() as cleanup:
+    with Rows(folder, types) as rows:
         # A generator may reuse one dict, so each of its records is copied as it comes.
         for batch in in_batches(dicts if is_list else plain_records(dicts)):
+            if PartlyRead in map(type, batch):
+                numbered = enumerate(batch, rows.total)
+                rows.unread.update((n, one.unread) for n, one in numbered if isinstance(one, PartlyRead))
             kinds = _kinds_in(batch)
             if is_list and not (kinds <= _AS_THEY_ARE and _are_text(set().union(*batch))):
                 batch = list(plain_records(batch))
                 kinds = _kinds_in(batch)
             if dict in kinds and columns is None and format not in ("json", "jsonl"):
                 batch = [_spread(record, objects) for record in batch]
-            rows.total += len(batch)
             rows.is_all_text &= kinds == {str}
             if set().union(*batch).difference(names):
                 names.update(dict.fromkeys(chain.from_iterable(batch)))
-            if typist:
-                typist.see(batch)
-            if is_list or len(batch) < BATCH_SIZE:  # a list is in memory anyway
-                rows.in_memory.append(batch)
-                continue
-            import pickle
-            import tempfile
-
-            from ..files import writing
-
-            with writing(folder or "a temporary file"):
-                rows.parked = rows.parked or cleanup.enter_context(tempfile.TemporaryFile(dir=folder))
-                pickle.dump(batch, rows.parked)
-                rows.parked.flush()
-        if typist:
-            typist.decide()
+            if types:
+                types.see(batch)
+            rows.add(batch, may_spool=not is_list)  # a list is in memory anyway
+        if types:
+            types.decide()
             for name in _ADDRESSES:
                 rows.conversions.pop(name, None)
         rows.units = {str(name): unit for name, unit in getattr(records, "units", {}).items()}
         rows.units.update((name, conversion.unit) for name, conversion in rows.conversions.items())
         # An author that is null needs no column beside author.name.
-        rows.null_objects = list(filter(rows.is_null, objects.intersection(names)))
-        rows.columns = [name for name in names if name not in rows.null_objects]
-        rows.shortfall = run.shortfall
+        rows.null_objects = rows.null_among(name for name in names if name in objects)
+        for name in rows.null_objects:
+            del names[name]
+        rows.columns, rows.shortfall = list(names), run.shortfall
         yield rows
 
 
@@ -168,7 +182,7 @@ def _with_columns(records: Iterable[Any], columns: list[Any]) -> Iterator[Record
             record = dict(zip(names, record))
         record = _with_text_keys(record_dict(record))
         is_found = is_found or not wanted.isdisjoint(record)
-        yield {name: _column_value(record, name) for name in names}
+        yield with_values(record, {name: _column_value(record, name) for name in names})
     if record and not is_found:
         raise ScrapeError(f"no record has any of the columns {columns}; the last one has {list(record)}")
 
@@ -235,7 +249,7 @@ def _made_plain(value: Any) -> Any:
         return float(value) if math.isfinite(value) else None
     if isinstance(value, Decimal):
         return Decimal(value) if value.is_finite() else None
-    if type(value) is datetime:  # not every time zone can be parked, but its offset can
+    if type(value) is datetime:  # not every time zone can be written down, but its offset can
         offset = value.utcoffset()
         return value.replace(tzinfo=None if offset is None else timezone(offset))
     if isinstance(value, Mapping) or hasattr(value, "__dataclass_fields__"):
@@ -244,7 +258,7 @@ def _made_plain(value: Any) -> Any:
         return [_made_plain(inner) for inner in value]
     if isinstance(value, bytes):
         return value.decode("utf-8", "backslashreplace")
-    # str() may give back a subclass, which may not be fit to park; joining makes a plain one.
+    # str() may give back a subclass, which may behave oddly; joining makes a plain one.
     return value.isoformat() if hasattr(value, "isoformat") else "".join([str(value)])
 
 

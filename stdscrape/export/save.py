@@ -3,30 +3,34 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import IncompleteError, ScrapeError, require
-from ..files import FilePath, is_device, locked, refuse_crawl_state, replacing, same_file
+from ..files import FilePath, is_device, locked, refuse_crawl_state, replacing, same_file, writing
 from ..values.names import records_in
-from .formats import FORMATS, EmptyColumns, Saved, escaped_note
+from ..values.origin import Origin
+from .formats import FORMATS, EmptyColumns, Saved, escaped_note, memory_path
 from .rows import Rows, read_rows
 from .text_formats import write_text
 
 if TYPE_CHECKING:
-    from ..values.typed import Typist
+    from ..values.typed import ColumnTypes
+    from .memory import Memory
 
 
 class SaveOptions(NamedTuple):
-    """How to write, as `save` describes it."""
+    """How to write, as `save` describes it. `report` is given the changes."""
 
-    format: str | None
-    columns: list[Any] | None
-    table: str
-    escape_formulas: bool
-    append: bool
-    key: str | None
+    format: str | None = None
+    columns: list[Any] | None = None
+    table: str = "records"
+    escape_formulas: bool = True
+    append: bool = False
+    keys: list[str] = []
+    report: Callable[[Rows], object] | None = None
+    origin: Origin | None = None
     if_empty: EmptyColumns | None = None
 
 
@@ -39,7 +43,8 @@ def save(
     table: str = "records",
     escape_formulas: bool = True,
     append: bool = False,
-    key: str | int | None = None,
+    key: str | int | Iterable[str | int] | None = None,
+    changes: FilePath | None = None,
 ) -> int:
     """Write dicts or dataclasses to .csv, .tsv, .json, .jsonl, .md, .xlsx or .db.
 
@@ -49,7 +54,8 @@ def save(
 
     Except in JSON, a nested dict becomes columns such as "author.name".
     `format` overrules the extension, and `escape_formulas` keeps a CSV's cells from running as formulas.
-    `append` adds to the file. So does `key`, the column by which a record replaces its earlier self.
+    `append` adds to the file. So does `key`, the column or columns by which a record replaces its earlier self.
+    With a key, `changes` names a file for the list of what was added, changed and removed.
 
     >>> ss.save([{"name": "Blue teapot", "price": 24}], "goods.csv")
     1
@@ -61,9 +67,15 @@ def save(
     if isinstance(columns, str):
         raise TypeError(f"columns is a list of names, like [{columns!r}]")
     names = None if columns is None else list(columns)
-    key = None if key is None else str(key)
-    options = SaveOptions(format, names, table, escape_formulas, append or key is not None, key)
-    saved = write_file(records_in(records), path, options)
+    keys = [] if key is None else [str(key)] if isinstance(key, (str, int)) else list(map(str, key))
+    if not keys and (key is not None or changes is not None):
+        raise ValueError("name the column that tells one row from another, as in key='id'")
+    report = None if changes is None else changes_writer(os.fspath(changes), path, escape_formulas)
+    origin, types = getattr(records, "origin", None), None
+    options = SaveOptions(format, names, table, escape_formulas, append or bool(keys), keys, report, origin)
+    if options.append and hasattr(records, "untyped"):  # the file may know better how to read 01/04/2026
+        records, types = records.untyped()
+    saved = write_file(records_in(records), path, options, types)
     if saved.shortfall:
         where = f"; its records are in {saved.path}" if saved.records else ""
         raise IncompleteError(f"{saved.shortfall}{where}; {path} was not written") from saved.shortfall
@@ -102,40 +114,83 @@ def partial_path(path: str) -> str:
     return path if is_device(path) else f"{stem}.partial{extension}"
 
 
+def changes_writer(path: str, main_path: str, escape_formulas: bool) -> Callable[[Rows], object]:
+    format = file_format(path, None)
+    if same_file(path, main_path):
+        raise ScrapeError(f"the changes would overwrite {main_path}; give them a file of their own")
+    options = SaveOptions(table="changes", escape_formulas=escape_formulas)
+    return lambda rows: _replace_file(rows, path, format, options)
+
+
 def write_file(
-    records: Iterable[Any], path: str, options: SaveOptions, typist: Typist | None = None
+    records: Iterable[Any], path: str, options: SaveOptions, types: ColumnTypes | None = None
 ) -> Saved:
     format = file_format(path, options.format, options.append)
     if format == "xlsx":
         from .xlsx import check_sheet
 
         check_sheet(path, options.table)
+    origin = options.origin or Origin()
+    if options.append:
+        memory = _memory_of(path, format, options.table)
+        job = memory.job_for(origin)
+        origin.selectors = job.selectors or origin.selectors
+        if types:
+            types.keep_to(memory.types, job.conventions)
     folder = os.path.dirname(os.path.realpath(path))
-    can_park = os.access(folder, os.W_OK) and not is_device(path)
-    with read_rows(records, format, options.columns, folder if can_park else None, typist) as rows:
+    can_spool = os.access(folder, os.W_OK) and not is_device(path)
+    with read_rows(records, format, options.columns, folder if can_spool else None, types) as rows:
         if not rows.total or not rows.columns:
             columns = options.if_empty and options.if_empty()
-            if columns is None or rows.shortfall or options.append:
+            if columns is None or rows.shortfall or (options.append and not options.report):
+                if options.report and not rows.shortfall:  # yesterday's changes must not pass for today's
+                    from .merging import change_list
+
+                    options.report(change_list(options.keys))
                 return Saved(0, 0, path, rows.shortfall)
-            rows.columns = columns  # yesterday's records must not pass for today's
-        if rows.shortfall:
-            path, options = partial_path(path), options._replace(append=False, key=None)
-        if options.key is not None:
-            from .merging import check_key
-
-            check_key(rows, options.key)
-        # Two runs that had both read the old file would each write it without the other's records.
-        with locked(path, wait=True) if options.append else nullcontext():
-            escaped = _write_rows(rows, path, format, options)
-    return Saved(rows.total, escaped, path, rows.shortfall, None if options.key is None else rows.new_keys)
+            rows.columns = list(options.keys or columns)  # nor must yesterday's records
+        if options.append and not rows.shortfall:
+            return _add_to_file(rows, path, format, options, origin)
+        path = partial_path(path) if rows.shortfall else path
+        return Saved(rows.total, _replace_file(rows, path, format, options), path, rows.shortfall)
 
 
-def _write_rows(rows: Rows, path: str, format: str, options: SaveOptions) -> int:
+def _memory_of(path: str, format: str, table: str) -> Memory:
+    if format == "sqlite":
+        from .database import read_database_memory
+
+        return read_database_memory(path, table)
+    from .memory import read_memory_file
+
+    with writing(path):
+        return read_memory_file(path)
+
+
+def _add_to_file(rows: Rows, path: str, format: str, options: SaveOptions, origin: Origin) -> Saved:
+    from .merging import Merge
+
+    # Two runs that had both read the old file would each write it without the other's records.
+    with locked(path, wait=True):
+        merge = Merge(rows, options.keys, _memory_of(path, format, options.table), origin, options.report)
+        with merge.changes:
+            if format == "sqlite":
+                from .database import write_database
+
+                write_database(rows, path, options.table, merge)
+                escaped = 0
+            else:
+                from .append import append_text
+
+                escaped = append_text(merge, path, format, options.escape_formulas)
+    return Saved(rows.total, escaped, path, counts=merge.counts if options.keys else None)
+
+
+def _replace_file(rows: Rows, path: str, format: str, options: SaveOptions) -> int:
     """Returns how many cells were kept from being formulas."""
     if format == "sqlite":
         from .database import write_database
 
-        write_database(rows, path, options.table, options.append, options.key)
+        write_database(rows, path, options.table)
         return 0
     if format == "xlsx":
         from .xlsx import write_xlsx
@@ -143,10 +198,9 @@ def _write_rows(rows: Rows, path: str, format: str, options: SaveOptions) -> int
         write_xlsx(rows, path, options.table)
         return 0
     with replacing(path) as draft, open(draft, "w", encoding="utf-8", errors="replace", newline="") as file:
-        if options.append:
-            from .append import append_text
-
-            return append_text(rows, path, file.write, format, options.key, options.escape_formulas)
         if format == "csv":  # without the mark, Excel reads UTF-8 as the local code page
             file.write("\ufeff")
-        return write_text(rows, file.write, format, options.escape_formulas, "\r\n")
+        escaped = write_text(rows, file.write, format, options.escape_formulas, "\r\n")
+    with suppress(OSError):
+        os.remove(memory_path(path))  # it was about the records that have now gone
+    return escaped

@@ -8,7 +8,8 @@ https://owasp.org/www-community/attacks/CSV_Injection
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from types import SimpleNamespace
 from typing import Any
 
@@ -19,46 +20,63 @@ DELIMITERS = {"csv": ",", "tsv": "\t"}
 
 # Without a letter, what follows + or - can name no function and no cell.
 _FORMULA = r"(?s)\s*(?:[=＝]|[-+@－＋＠].*?[^\W\d_])"
-_MAY_HOLD_FORMULA = r"\0\s*[-=+@＝－＋＠]"
+_FORMULA_SIGN = r'(?:[\s"]{0,20}[-=+@＝－＋＠]|[\s"]{21})'  # the limit keeps the time linear
 # Nor can a number with a unit: that takes a bracket, or an operator before the name.
 _MEASURE = r"\s*[-+][$€£¥]?\.?\d[\d.,]*(?:[eE][-+]?\d+)?\s?°?[^\W\d_]{0,10}[²³]?(?:/[hs])?"
+# A spreadsheet that expects another separator ignores our quotes, and begins a cell after each of its own
+# and each line break. Lines of prose often begin with a dash, so there it takes a call to count as a formula.
+_INNER_FORMULA = r"""[ "]*(?:[=＝]|[-+@－＋＠][^;\r\n]{0,500}?(?:\w\(|\||!\w))"""
 
 
 class Delimited:
     """Writes CSV or TSV. `escaped` counts the cells that were kept from being formulas."""
 
-    def __init__(self, write: Write, format: str, newline: str, escape: bool) -> None:
+    has_decimal_comma = False
+
+    def __init__(self, write: Write, format: str, newline: str, escape: bool, delimiter: str = "") -> None:
         import csv
 
         # csv quotes a line break only if its own line ending has it, so that is changed afterwards.
         sink = SimpleNamespace(write=write if newline == "\r\n" else lambda line: write(line[:-2] + newline))
-        self.write_rows = csv.writer(sink, delimiter=DELIMITERS[format]).writerows
+        delimiter = delimiter or DELIMITERS[format]
+        self.write_rows = csv.writer(sink, delimiter=delimiter).writerows
+        # Where a cell may begin, however the file is opened.
+        self.starts = "" if format == "tsv" else ";\r\n" if delimiter == "," else ",;\r\n"
         self.escape = escape
         self.escaped = 0
 
-    def body(self, rows: Rows) -> Iterator[Sequence[str]]:
-        for batch in rows.batches():
-            yield from zip(*map(self.cells, by_column(batch, rows.columns)))
+    def write_records(self, batches: Iterable[list[Record]], columns: list[str]) -> None:
+        for batch in batches:
+            self.write_rows(zip(*map(self.cells, by_column(batch, columns))))
 
     def cells(self, values: Sequence[Any]) -> list[str]:
         cells = list(values)
         if (joined := joined_text(cells)) is None:
-            cells = list(map(cell_text, values))
+            cells = list(map(_with_decimal_comma if self.has_decimal_comma else cell_text, values))
             joined = "\0".join(cells)
         # One look at them all clears nearly every column.
-        if joined.count("\0") >= len(cells) or (self.escape and re.search(_MAY_HOLD_FORMULA, "\0" + joined)):
-            for index, value in enumerate(values):
-                text = cells[index].replace("\0", "")
-                is_risky = isinstance(value, str) and re.match(_FORMULA, text)
-                if self.escape and is_risky and not re.fullmatch(_MEASURE, text):
-                    text = "'" + text
-                    self.escaped += 1
-                cells[index] = text
+        may_hold_formula = self.escape and re.search(f"[\0{self.starts}]{_FORMULA_SIGN}", "\0" + joined)
+        if may_hold_formula or joined.count("\0") >= len(cells):
+            cells = [self._made_safe(cell.replace("\0", ""), value) for cell, value in zip(cells, values)]
         return cells
+
+    def _made_safe(self, text: str, value: Any) -> str:
+        if not self.escape:
+            return text
+        safe = re.sub(f"(?<=[{self.starts}])(?={_INNER_FORMULA})", "'", text) if self.starts else text
+        if isinstance(value, str) and re.match(_FORMULA, text) and not re.fullmatch(_MEASURE, text):
+            safe = "'" + safe
+        self.escaped += safe != text
+        return safe
+
+
+def _with_decimal_comma(value: Any) -> str:
+    return cell_text(value).replace(".", ",") if isinstance(value, (float, Decimal)) else cell_text(value)
 
 
 def unescaped(cell: str) -> str:
-    """A cell without the apostrophe that kept it from being a formula."""
+    """A cell without the apostrophes that kept it from being a formula."""
+    cell = re.sub(f"(?<=[,;\r\n])'(?={_INNER_FORMULA})", "", cell)
     return cell[1:] if cell.startswith("'") and re.match(_FORMULA, cell[1:]) else cell
 
 
@@ -93,7 +111,7 @@ def write_text(rows: Rows, write: Write, format: str, escape: bool, csv_newline:
     if format in DELIMITERS:
         writer = Delimited(write, format, csv_newline if format == "csv" else "\n", escape)
         writer.write_rows([writer.cells(rows.columns)] if rows.columns else [])
-        writer.write_rows(writer.body(rows))
+        writer.write_records(rows.batches(), rows.columns)
         return writer.escaped
     if format == "markdown":
         write_markdown(rows, write)

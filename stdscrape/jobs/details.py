@@ -12,6 +12,7 @@ from ..runs.error_pages import ErrorPages, Summary, summarize
 from ..runs.outcome import Outcome
 from ..runs.scheduler import REPEAT, Request
 from ..runs.scope import url_key
+from ..values.origin import PartlyRead
 from .fields import FieldReader
 from .list_reader import LINK
 from .reader import Batch
@@ -61,10 +62,9 @@ class Details:
                 job.count_unread(outcome, row.list_name)
             elif outcome:
                 job.report.done += 1
-            yield (
-                row.list_name,
-                [{**row.record, **dict.fromkeys(self.fields.fields), **(detail.values if detail else {})}],
-            )
+            record = {**row.record, **dict.fromkeys(self.fields.fields), **(detail.values if detail else {})}
+            is_unread = detail and not detail.values
+            yield row.list_name, [PartlyRead(record, self.fields.fields) if is_unread else record]
         if has_rows and not self.count:
             job.reader.warn(
                 "--detail finds no URL in any row; it is like a@href, and a saved page needs --url"

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from ..extract.hints import likely_cause
 from ..extract.records import query, read_fields
-from ..guess.lists.columns import FoundFields, find_fields
+from ..guess.lists.columns import FoundFields, find_fields, free_name
 from ..guess.lists.finder import lists
 from ..runs.page import Page
 from ..tree.nodes import Document, Element
-from .reader import Nothing, Records
+from .reader import Nothing, Records, nothing_found
 
 _OTHER_WAYS = "`article` reads a story, and --example NAME=VALUE shows an item that is there"
 
@@ -22,6 +23,7 @@ class FoundList:
     def __init__(self, rows: str, first_items: list[Element], index: int, choices: int) -> None:
         self.rows, self.first_items, self.index, self.choices = rows, first_items, index, choices
         self.fields: FoundFields = {}
+        self.kept_rows: str | None = None  # if an earlier run found it, `rows` as they were then
         self.full_columns: list[str] | None = None
         self.reported: set[str] = set()
         self.sources: list[str] = []  # the names of those that have this list
@@ -41,7 +43,9 @@ class FoundList:
         return items
 
     def find_fields(self, items: list[Element]) -> None:
-        self.fields = find_fields(items)
+        """Fields that an earlier run found keep their names, and may be joined by new ones."""
+        found = find_fields(items) if len(items) > 2 or not self.fields else {}
+        self.fields = _updated_fields(self.fields, found, items) if self.fields else found
 
     def records_of(self, page: Page, items: list[Element], warn: Callable[[str], object]) -> Records:
         """A column that the first page had in every row, and this one has in none, is looked for again."""
@@ -64,28 +68,67 @@ class FoundList:
         return records
 
 
-def found_list_on(page: Page, rows: str | None, index: int, known: list[FoundList]) -> FoundList:
-    """The list on a source's first page: one that is `known` from an earlier source, or else a new one."""
+def _updated_fields(kept: FoundFields, found: FoundFields, items: list[Element]) -> FoundFields:
+    def values(field: str | list[str]) -> set[tuple[int, str]]:
+        records = (read_fields(item.document, [item], {"value": field})[0] for item in items)
+        return {(row, str(record["value"])) for row, record in enumerate(records) if record["value"]}
+
+    fields = dict(kept)
+    found = {name: field for name, field in found.items() if field not in kept.values()}
+    old = {name: values(field) for name, field in kept.items()} if found else {}
+    for name, field in found.items():
+        new = values(field)
+        # A sale changes how prices are marked up, so there today's guess is the better one.
+        is_new_price = name in ("price", "old_price") and name in old and len(new) >= len(old[name])
+        if name in old and new != old[name] and (new > old[name] or is_new_price):
+            fields[name] = field
+        elif not any(len(new & other) > len(new) / 2 for other in old.values()):
+            fields[free_name([name], set(fields))] = field
+    return fields
+
+
+def found_list_on(
+    page: Page, rows: str | None, index: int, known: list[FoundList], kept: list[Any]
+) -> FoundList:
+    """The list on a source's first page: one that is `known` from an earlier source, one that is `kept` from an
+    earlier run, or else a new one."""
     document, choices = page.document, 0
+    kept_rows, fields = next(
+        (one for one in kept if query(document, one[0])), kept[0] if kept else (None, {})
+    )
     if rows is None:
-        if not (found := lists(document)):
+        found = lists(document)
+        choices, guess = len(found), found[index] if index < len(found) else None
+        if kept_rows and (items := query(document, kept_rows)):
+            is_wider = guess and set(query(document, guess.rows)) > set(items)
+            rows, choices = guess.rows if guess and is_wider else kept_rows, 1
+        elif kept_rows and not (guess and len(fields.keys() & guess.fields.keys()) > len(fields) * 2 / 3):
+            raise nothing_found(
+                document, kept_rows, f"the list that earlier runs read, {kept_rows}, has gone"
+            )
+        elif not found:
             raise Nothing(f"no list on this page; {likely_cause(document) or _OTHER_WAYS}")
-        if index >= len(found):
+        elif not guess:
             raise Nothing(f"there is no list {index}; --index goes from 0 to {len(found) - 1}")
-        rows, choices = found[index].rows, len(found)
+        else:
+            rows = guess.rows
     items = query(document, rows)
     same = next((one for one in known if query(document, one.rows) == items), None)
     if same is None:
         known.append(same := FoundList(rows, items, index, choices))
+        same.kept_rows, same.fields = kept_rows, dict(fields)
     same.sources.append(page.name)
     return same
 
 
-def list_from_example(page: Page, example: Mapping[str, object], rows: str | None) -> FoundList:
-    """The list that has this item. Its selectors serve every page of every source."""
+def list_from_example(
+    page: Page, example: Mapping[str, object], rows: str | None, kept: list[Any]
+) -> FoundList:
+    """The list that has this item. Its selectors serve every page, and later runs, when the item may have gone."""
     from ..guess.lists.example import learn_selectors
 
-    selector, fields = learn_selectors(page.document, example, rows)
+    is_kept = kept and query(page.document, kept[0][0])
+    selector, fields = kept[0] if is_kept else learn_selectors(page.document, example, rows)
     found = FoundList(selector, query(page.document, selector), 0, int(rows is None))
-    found.fields = fields
+    found.kept_rows, found.fields = kept[0][0] if kept else None, fields
     return found

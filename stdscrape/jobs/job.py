@@ -24,7 +24,8 @@ from ..runs.outcome import Outcome, Result
 from ..runs.page import Page
 from ..runs.report import Report
 from ..source import read_file
-from ..url.masking import mask_url
+from ..url.masking import is_secret_parameter, mask_url
+from ..values.origin import Origin, with_values
 from .reader import Batch, Nothing, Reader, Records
 
 if TYPE_CHECKING:
@@ -87,7 +88,17 @@ class Job:
     def scheduler(self) -> Scheduler:
         return self.open_scheduler()
 
+    @cached_property
+    def origin(self) -> Origin:
+        """How `save` knows this job again. Secrets are left out, as they change from time to time."""
+        recipe = repr([self.reader.recipe(), list(self.detail_fields or ())])
+        sent = repr(_without_secret_names([self.params, self.data]))
+        return Origin(recipe, (mask_url(source) + sent for source in self.sources if source != "-"))
+
     def __iter__(self) -> Iterator[Any]:
+        self.origin.has_all_rows = True
+        if self.origin.selectors:
+            self.reader.keep_to(self.origin.selectors)
         self.report, self.endings = Report(allow_failures=self.allow_failures), []
         try:
             batches = self.reader.settled(self.batches())
@@ -103,6 +114,7 @@ class Job:
             if scheduler := vars(self).pop("scheduler", None):
                 scheduler.close()
         self.reader.finish()
+        self.origin.selectors = self.reader.found_selectors()
         for url, reason in self.report.skipped.items() if not self.report.done else ():
             raise IncompleteError(f"no page was read: {mask_url(url)}: {reason.partition(': ')[2]}")
         self.report.has_ended = True
@@ -249,6 +261,12 @@ class Job:
                 self.count_unread(outcome)
             if pages.ending.outcome:
                 self.report.add(pages.ending.outcome)
+            if (
+                pages.count == paging.max_pages
+                or (pages.ending.outcome and not pages.count)
+                or pages.ending.is_failure
+            ):
+                self.origin.has_all_rows = False
             self.report.pending += pages.is_cut_short
             self.endings.append(pages.closing_line)
 
@@ -264,6 +282,7 @@ class Job:
         self.report.done += 1
         if result.error:
             self.is_really_empty &= result.is_empty_list
+            self.origin.has_all_rows &= result.is_empty_list
             self.reader.warn(_with_name(result.name, result.error))
         else:
             self.languages.add(result.language)
@@ -271,10 +290,13 @@ class Job:
     def fail(self, name: str, error: ScrapeError) -> None:
         self.reader.warn(_with_name(name, error))
         self.report.failed[name] = f"parse: {error}"
+        self.origin.has_all_rows = False
 
     def count_unread(self, outcome: Outcome, linked_from: str | None = None) -> None:
         if linked_from:
             self.report.linked_from[outcome.url] = linked_from
+        else:
+            self.origin.has_all_rows = False
         self.reader.warn(f"{outcome.error}{self.report.linked_from_note(outcome.url)}")
         self.report.add(outcome)
 
@@ -330,4 +352,19 @@ def _with_name(name: str, error: ScrapeError) -> str:
 
 
 def _with_source(name: str, record: dict[str, Any]) -> dict[str, Any]:
-    return {"source (file or URL)" if "source" in record else "source": name, **record}
+    return with_values(record, {"source (file or URL)" if "source" in record else "source": name, **record})
+
+
+def _without_secret_names(sent: Any) -> Any:
+    """Parameters or a body, as text, pairs or a mapping, less the values that have names such as "password"."""
+    if isinstance(sent, str):
+        return re.sub(
+            r'"([\w.-]+)"\s*:\s*"(?:[^"\\]|\\.)*"',
+            lambda pair: "" if is_secret_parameter(pair[1]) else pair[0],
+            mask_url("?" + sent),
+        )
+    if isinstance(sent, Mapping):
+        sent = list(sent.items())
+    if isinstance(sent, tuple) and sent and is_secret_parameter(str(sent[0])):
+        return sent[0]
+    return list(map(_without_secret_names, sent)) if isinstance(sent, (list, tuple)) else sent

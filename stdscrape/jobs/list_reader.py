@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..extract.records import Field, is_xpath, query, read_fields, split_attribute
 from ..paging.page_rows import PageRows, row_keys
@@ -41,10 +41,26 @@ class ListReader(Reader):
         self.json = JsonReader(rows)
         self.is_json = False
         self.found: list[FoundList] = []  # sources that have the same list share one
+        self.kept: list[Any] = []  # the rows and fields of each list, from an earlier run
         self.current: FoundList | None = None
         # Page 1 alone may have no sale price, or the same status in each row. So the first pages'
         # records stay blank until `settled` has found the fields from all of them.
         self.held: list[tuple[FoundList, Page, PageRows]] | None = [] if fields is example is None else None
+
+    def recipe(self) -> object:
+        return [super().recipe(), self.index, self.example]
+
+    def found_selectors(self) -> Any:
+        if self.is_json:
+            return self.rows
+        found = [[one.rows, one.fields] for one in self.found]
+        return found + [one for one in self.kept if one[0] not in {one.kept_rows for one in self.found}]
+
+    def keep_to(self, selectors: Any) -> None:
+        if isinstance(selectors, str):
+            self.json = JsonReader(selectors)
+        else:
+            self.kept = selectors
 
     def read(self, page: Page, is_first: bool) -> PageRows:
         if is_first:
@@ -72,10 +88,10 @@ class ListReader(Reader):
             from .found_list import found_list_on, list_from_example
 
             if self.example is not None:
-                self.found = self.found or [list_from_example(page, self.example, self.given_rows)]
+                self.found = self.found or [list_from_example(page, self.example, self.given_rows, self.kept)]
                 self.current = self.found[0]
             elif is_first or not self.current:
-                self.current = found_list_on(page, self.given_rows, self.index, self.found)
+                self.current = found_list_on(page, self.given_rows, self.index, self.found, self.kept)
             items = self.current.items_on(page.document)
             self.rows = self.current.rows
         if not items and is_first:

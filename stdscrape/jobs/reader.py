@@ -34,6 +34,17 @@ class Reader:
         """The page's rows. A list's later pages are not `is_first`. If a page has none, `Nothing` may say why."""
         raise NotImplementedError
 
+    def recipe(self) -> object:
+        """What it has been asked to read. Two jobs on one source are told apart by this."""
+        fields = {name: "" if callable(field) else field for name, field in (self.fields or {}).items()}
+        return [self.rows, fields]
+
+    def found_selectors(self) -> Any:
+        """What it guessed, as JSON can hold it."""
+
+    def keep_to(self, selectors: Any) -> None:
+        """Use what `found_selectors` gave in an earlier run."""
+
     def settled(self, batches: Iterator[Batch]) -> Iterator[Batch]:
         """A reader that learns from several pages may hold their records back here."""
         return batches
@@ -45,8 +56,11 @@ class Reader:
 class FunctionReader(Reader):
     """Reads each page by itself, with a function."""
 
-    def __init__(self, function: Callable[[Page], Records]) -> None:
-        self.function = function
+    def __init__(self, function: Callable[[Page], Records], recipe: object = None) -> None:
+        self.function, self._recipe = function, recipe
+
+    def recipe(self) -> object:
+        return self._recipe
 
     def read(self, page: Page, is_first: bool) -> PageRows:
         return PageRows(self.function(page))

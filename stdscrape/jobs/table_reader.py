@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import brief, counted
 from ..extract.tables.furniture import is_pager_table
@@ -43,6 +43,16 @@ class TableChooser(Reader):
         if not found:
             raise nothing_found(page.document, "table", "no table on this page")
         return found
+
+    def recipe(self) -> object:
+        return ["table", self.index, self.match, self.joins, self.links]
+
+    def found_selectors(self) -> Any:
+        return self.first
+
+    def keep_to(self, selectors: Any) -> None:
+        columns, label, place, count = selectors
+        self.first = Choice(columns, tuple(label), place, count)
 
     def read(self, page: Page, is_first: bool) -> PageRows:
         found = self.tables_on(page)

@@ -42,6 +42,7 @@ class Conversion(NamedTuple):
     kind: str  # "number" or "date"
     unit: Unit
     convert: Callable[[str], Any]
+    convention: str = ""  # its decimal mark or order of dates, if that is known
 
 
 class NumberColumn:
@@ -119,7 +120,7 @@ class NumberColumn:
             number = value_of(plain, find_number(text) or written)
             return int(number) if not has_fractions and number == int(number) else number
 
-        return Conversion("number", self.unit._replace(is_grouped=is_grouped), convert)
+        return Conversion("number", self.unit._replace(is_grouped=is_grouped), convert, _known(self, mark))
 
 
 def _unit_of(shape: str, written: Written) -> Unit | None:
@@ -160,6 +161,7 @@ class DateColumn:
 
     def __init__(self) -> None:
         self.ways = {"day first", "month first"}
+        self.unit = Unit()
         self.way_matters = False
 
     def see(self, texts: list[str]) -> None:
@@ -178,4 +180,11 @@ class DateColumn:
 
     def conversion(self, order: str) -> Conversion:
         is_day_first = order == "day first"
-        return Conversion("date", Unit(), lambda text: read_whole_date(text, is_day_first))
+        return Conversion(
+            "date", Unit(), lambda text: read_whole_date(text, is_day_first), _known(self, order)
+        )
+
+
+def _known(column: NumberColumn | DateColumn, way: str) -> str:
+    """A column of 12 and 25 is converted, but shows nothing of its decimal mark."""
+    return way if column.way_matters or len(column.ways) == 1 else ""

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from .origin import PartlyRead
+
 
 def unique_names(names: list[str], key: Callable[[str], str] = str) -> list[str]:
     """Names that can be dict keys: a missing one is "column N", a repeat gets " (2)".
@@ -38,8 +40,8 @@ def fields_of(record: Any) -> dict[Any, Any] | None:
 
 def record_dict(record: Any) -> dict[Any, Any]:
     """As `fields_of`, but anything else is an error, and a dict is not copied."""
-    if type(record) is dict:
-        return record
+    if type(record) in (dict, PartlyRead):
+        return record  # type: ignore[no-any-return]
     if is_table(record):
         raise TypeError("this is a list of tables, not of records; give one of them, such as tables[0]")
     if (fields := fields_of(record)) is not None:

@@ -8,8 +8,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from .columns import BLANKS, Conversion, DateColumn, NumberColumn, Unit
+from .kept import KeptType
 from .names import is_table, record_dict, records_in
 from .numbers import check_decimal
+from .origin import Origin
 
 # By the Unicode CLDR. A language whose regions differ settles nothing without its region.
 _POINT_LANGUAGES = "en ja zh ko he th hi ms ga mt fil de-ch it-ch es-mx es-us es-pe".split()
@@ -21,7 +23,7 @@ _DAY_FIRST_LANGUAGES = """de fr it nl pt es ru uk pl cs sk sl hr sr bg ro el tr 
 _AMERICAN_DATE = re.compile(r"[A-Z][a-z]{2,8}\.? \d\d?, \d{4}")
 
 
-class Typist:
+class ColumnTypes:
     """Is shown all the records, in batches; then `decide` fills `conversions` and `doubts`."""
 
     def __init__(self, decimal: str | None = None) -> None:
@@ -32,6 +34,24 @@ class Typist:
         self.doubts: list[str] = []
         self._candidates: dict[Any, list[NumberColumn | DateColumn]] = {}  # what each column may still be
         self._examples: dict[Any, str] = {}
+        self._typed_already: set[Any] = set()
+        self._kept: dict[Any, KeptType] = {}
+
+    def keep_to(self, types: dict[str, list[str]], conventions: dict[str, str]) -> None:
+        """Keep to the kind and unit that a file has for each of these columns, and read them as before."""
+        for name, (kind, unit) in types.items():
+            way = (kind == "number" and self.decimal) or conventions.get(name, "")
+            self._kept[name] = KeptType(name, kind, unit, way)
+
+    def leave_undecided(self, name: str) -> None:
+        """Today's text does not make a file's column of numbers one of text."""
+        if self._examples.pop(name, None):
+            self.doubts.append(f"the column {name} holds numbers, and now gets text too")
+
+    def decided(self) -> dict[Any, tuple[str, str, str]]:
+        """The kind, unit and convention of each column that had any text."""
+        typed = {name: (one.kind, str(one.unit), one.convention) for name, one in self.conversions.items()}
+        return dict.fromkeys(self._examples, ("text", "", "")) | typed
 
     def see(self, records: list[dict[Any, Any]]) -> None:
         columns: dict[Any, list[Any]] = defaultdict(list)
@@ -41,12 +61,13 @@ class Typist:
         for name, values in columns.items():
             if name not in self._candidates:
                 self._candidates[name] = [NumberColumn(str(name)), DateColumn()]
-            if self._candidates[name]:
+            if self._candidates[name] or name in self._kept:
                 self._see_column(name, values)
 
     def _see_column(self, name: Any, values: list[Any]) -> None:
         if not {str, type(None)}.issuperset(map(type, values)):  # it has been typed already
             self._candidates[name] = []
+            self._typed_already.add(name)
             return
         texts = [text for value in values if value and (text := value.strip()) not in BLANKS]
         if texts:
@@ -56,31 +77,46 @@ class Typist:
             self._candidates[name] = [column for column in self._candidates[name] if column.ways]
 
     def decide(self) -> None:
-        """An ambiguous column follows the others, or else the page's language."""
         columns = {
             name: column
             for name in self._candidates
             for column in self._candidates[name]
             if name in self._examples and not (isinstance(column, NumberColumn) and column.holds_codes())
         }
-        proven = {way for column in columns.values() if len(column.ways) == 1 for way in column.ways}
         by_language = {_conventions_of(language) for language in self.languages}
         # "Feb 16, 2013" on a German page shows a table from elsewhere, whose 1,199 may not be German.
         if by_language and any(map(_AMERICAN_DATE.match, self._examples.values())):
             by_language.add(_conventions_of("en-US"))
-        for name, column in columns.items():
-            fitting = column.ways
-            if self.decimal and isinstance(column, NumberColumn):
-                fitting = fitting & {self.decimal}
-            elif len(fitting) > 1 and column.way_matters:
-                fitting = column.ways & proven
-                if not fitting and by_language:
-                    fitting = column.ways.intersection(*by_language)
-                if len(fitting) != 1:
-                    self.doubts.append(_doubt(name, self._examples[name], column))
-                    continue
-            if fitting:
-                self.conversions[name] = column.conversion(max(fitting))
+        usual = frozenset.intersection(*by_language) if by_language else frozenset()
+        proven = {(way, str(one.unit)) for one in columns.values() if len(one.ways) == 1 for way in one.ways}
+        for name, example in self._examples.items():
+            column, kept = columns.get(name), self._kept.get(name)
+            way = column and self._way_for(column, proven, usual)
+            if kept and kept.kind != "text" and name not in self._typed_already:
+                self.conversions[name] = kept.conversion(column, way or "", self.doubts)
+            elif column and way and not kept:
+                self.conversions[name] = column.conversion(way)
+            elif column and not kept and not (self.decimal and isinstance(column, NumberColumn)):
+                self.doubts.append(_doubt(name, example, column))
+
+    def _way_for(
+        self, column: NumberColumn | DateColumn, proven: set[tuple[str, str]], usual: frozenset[str]
+    ) -> str:
+        """An ambiguous column follows the others, or else what is `usual` in the page's language."""
+        if self.decimal and isinstance(column, NumberColumn):
+            return self.decimal if self.decimal in column.ways else ""
+        if len(column.ways) == 1 or not column.way_matters:
+            return max(column.ways)
+        if isinstance(column, NumberColumn) and any(
+            "." in written.digits for written in column.shapes.values()
+        ):
+            # Programs write a rating of 4.5 with a point in any language, so that says nothing of 1.299 €.
+            is_german_style = "," in usual and not str(column.unit)
+            proven = {
+                one for one in proven if one[0] != "." or (one[1] == str(column.unit) and not is_german_style)
+            }
+        fitting = column.ways & {way for way, _ in proven} or column.ways & usual
+        return min(fitting) if len(fitting) == 1 else ""
 
     def convert(self, record: dict[Any, Any]) -> dict[Any, Any]:
         """Change a record in place, and return it."""
@@ -95,6 +131,17 @@ class TypedRecords(list[dict[Any, Any]]):
     """A list of records that also knows its columns' units, so that a spreadsheet can show them."""
 
     units: dict[Any, Unit]
+    origin: Origin | None = None
+    texts: list[dict[Any, Any]]  # the records as they were given
+    types: ColumnTypes
+
+    def untyped(self) -> tuple[list[dict[Any, Any]], ColumnTypes | None]:
+        """The records as text again, and a way to type them anew. They stay as they are if they have been edited."""
+        if self != [self.types.convert(record.copy()) for record in self.texts]:
+            return self, None
+        types = ColumnTypes(self.types.decimal)
+        types.languages = self.types.languages
+        return self.texts, types
 
 
 def typed(records: Iterable[Any], *, decimal: str | None = None) -> list[dict[Any, Any]]:
@@ -105,18 +152,24 @@ def typed(records: Iterable[Any], *, decimal: str | None = None) -> list[dict[An
     >>> ss.typed([{"zip": "00420", "price": "$1,200.50"}, {"zip": "10115", "price": "n/a"}])
     [{'zip': '00420', 'price': Decimal('1200.50')}, {'zip': '10115', 'price': None}]
     """
-    typist = Typist(decimal)
+    types = ColumnTypes(decimal)
     if is_table(records) and (element := getattr(records, "element", None)):
-        typist.languages.add(element.document.language)
-    result = TypedRecords(record_dict(record).copy() for record in records_in(records))
-    typist.languages.update(getattr(records, "languages", ()))  # which `scrape` knows, now that it has run
+        types.languages.add(element.document.language)
+    texts = (
+        list(map(record_dict, records_in(records)))
+        if isinstance(records, list)
+        else [record_dict(record).copy() for record in records_in(records)]
+    )
+    result = TypedRecords(record.copy() for record in texts)
+    result.texts, result.types, result.origin = texts, types, getattr(records, "origin", None)
+    types.languages.update(getattr(records, "languages", ()))  # which `scrape` knows, now that it has run
     for start in range(0, len(result), 2000):
-        typist.see(result[start : start + 2000])
-    typist.decide()
+        types.see(result[start : start + 2000])
+    types.decide()
     for record in result:
-        typist.convert(record)
-    result.units = {name: conversion.unit for name, conversion in typist.conversions.items()}
-    for doubt in typist.doubts:
+        types.convert(record)
+    result.units = {name: conversion.unit for name, conversion in types.conversions.items()}
+    for doubt in types.doubts:
         import logging
 
         logging.getLogger("stdscrape").warning("%s", doubt)

@@ -15,7 +15,9 @@ from harness import (
     big_table,
     job,
     race,
+    row,
 )
+from processes import peak_of
 
 import stdscrape as ss
 
@@ -102,3 +104,23 @@ def save_job():
                     others,
                     3,
                 )
+
+
+@job
+def changes_job():
+    """Each run is a process of its own, so that its peak memory is known."""
+    code = """if True:
+        import sys, stdscrape as ss
+        path, rise, changes = sys.argv[1], int(sys.argv[2]), sys.argv[3] or None
+        goods = ({"id": f"k{n}", "name": f"Teapot {n}", "price": 5 + rise * (n % 10_000 == 0)} for n in range(10**6))
+        ss.save(goods, path, key="id", changes=changes)"""
+    with tempfile.TemporaryDirectory() as folder:
+        for label, changes in ("without", ""), ("with", f"{folder}/changes.csv"):
+            for rise in "01":
+                start = time.perf_counter()
+                peak = peak_of(code, f"{folder}/{label}.db", rise, changes)
+            row(
+                f"100 changed rows in a million, .db, {label} `changes`",
+                f"{time.perf_counter() - start:.1f} s",
+                peak,
+            )

@@ -99,3 +99,9 @@ def test_submit_prefers_the_sites_own_form():
         with serving(lambda request: (here.append(request.body) or "Hi") if request.body else page) as site:
             run("submit", site, "user=guest", "password=popcorn")
     assert (here, there) == (["user=guest&password=popcorn&x="], [])
+
+
+def test_an_error_reply_that_quotes_a_secret_is_masked():
+    with serving(lambda request: (200, JSON, '{"error": "bad token Zq81xKw7"}')) as site:
+        done = run("records", site + "/", "--data", "token=Zq81xKw7")
+    assert done.returncode == 1 and "bad token ***" in done.err

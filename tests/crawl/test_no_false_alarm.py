@@ -92,7 +92,7 @@ def test_a_folders_index_in_several_orders_is_no_error_page(serve):
     for n in range(12):
         routes[f"/{n}/"] = lambda request, n=n: (
             f"<h2>Index of {'abcdefghijkl'[n]}</h2>"
-            + links(*(f"?C={key}&O={'D' if request.query else 'A'}" for key in "NMSD"))
+            + links(*(f"?C={key}&O={'D' if request.query.get('O') == 'A' else 'A'}" for key in "NMSD"))
             + links(f"/p/{n}", "/")
             + f"<p>Order {request.query.get('O')}"
         )

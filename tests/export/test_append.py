@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -15,6 +16,7 @@ import pytest
 from commands import sql
 
 import stdscrape as ss
+from stdscrape.export.rows import Rows
 
 each_format = pytest.mark.parametrize("path", ["f.csv", "f.tsv", "f.json", "f.jsonl", "f.db"])
 
@@ -118,7 +120,6 @@ def test_a_file_is_kept_in_kind(path, before, after):
 @pytest.mark.parametrize(
     ("path", "content", "cause"),
     [
-        ("f.csv", b"a;b\r\n1,5;2\r\n", "semicolons"),
         ("f.csv", "a,b\né,2\n".encode("cp1252"), "UTF-8"),
         ("f.tsv", "a\tb\n".encode("utf-16-le"), "UTF-8"),
         ("f.csv", b"Report\na,b\n", "line 2"),
@@ -196,3 +197,19 @@ def test_processes_that_append_at_once_lose_nothing(path):
     runs = [appending(path, f"[{{'id': f'{name}{{n}}'}} for n in range(300)]") for name in "abcd"]
     assert [(run.communicate()[1].decode()[-300:], run.returncode) for run in runs] == [("", 0)] * 4
     assert sorted(read(path, "id")) == sorted([f"{name}{n}"] for name in "abcd" for n in range(300))
+
+
+def test_wide_records_with_null_objects_take_linear_work(monkeypatch):
+    passes, batches = [], Rows.batches
+    monkeypatch.setattr(Rows, "batches", lambda rows: passes.append(1) or batches(rows))
+    whole = {f"c{n}": {"a": n} for n in range(300)}
+    ss.save([{"id": 1, **whole}, {"id": 2, **dict.fromkeys(whole)}], "f.csv", key="id")
+    ss.save([{"id": 1, **dict.fromkeys(whole)}], "f.csv", key="id")
+    assert read("f.csv", "id", "c7.a") == [["1", ""], ["2", ""]] and len(passes) < 10
+
+
+@each_format
+def test_a_long_stream_keeps_its_types_and_the_last_of_each_key(path):
+    day = date(2026, 5, 1)
+    ss.save(({"id": n % 900, "n": Decimal(n) / 2, "day": day} for n in range(1, 1200)), path, key="id")
+    assert read(path, "id", "n", "day")[:1] == [["1", "450.5", "2026-05-01"]] and len(read(path, "id")) == 900

@@ -63,6 +63,7 @@ def run_crawl(args: Args) -> int:
             records,
             reader.languages,
             lambda: ["url", *reader.fields.fields] if crawler.report.done else None,
+            crawler.origin,
         )
     except KeyboardInterrupt:
         resume = "run the same command to resume" if args.state else "with --state FILE a crawl can resume"

@@ -45,7 +45,7 @@ def _entry_rows(page: Page, args: Args) -> Records:
         if args.full:
             row.update(vars(entry), published=published, summary=entry.summary)
             del row["element"]
-        if args.key == "id":  # RSS lets an entry go without, and feed readers then know it by these
+        if "id" in args.key:  # RSS lets an entry go without, and feed readers then know it by these
             row["id"] = entry.id or entry.link or entry.title or entry.summary
         rows.append(row)
     return rows

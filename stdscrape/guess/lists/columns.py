@@ -38,12 +38,12 @@ def find_fields(rows: list[Element]) -> FoundFields:
     fields: FoundFields = {}
     headed = [column for column in values if heading_over(column)]
     for column in headed:  # a table's headings name its columns, in their order
-        fields[_free_name([as_name(heading_over(column))], set(fields))] = column.field
+        fields[free_name([as_name(heading_over(column))], set(fields))] = column.field
     if title and title not in headed:
         fields.setdefault("title", title_field(title, columns))
     for name, field in ("link", link_field(columns, title)), ("image", image_field(columns)):
         if field:
-            fields[_free_name([name, "url"], set(fields))] = field
+            fields[free_name([name, "url"], set(fields))] = field
     around_title = [above for above in title.lineage if above.tag in HEADINGS] if title else []
     _add_values(
         fields, [one for one in values if one is not title and one not in headed + around_title], size
@@ -91,7 +91,7 @@ def _add_values(fields: FoundFields, columns: list[Column], rows: int) -> None:
         # If nothing says what it is, it must be in most rows, and differ between them.
         is_varied = rows < 3 or len(set(column.values.values())) > 1
         if len(column.values) >= rows / (20 if names else 2) and (names or is_varied):
-            name = _free_name(names, {*fields, *prices.values()})
+            name = free_name(names, {*fields, *prices.values()})
             fields[name] = [column.field] if column.is_many else _first_of([column, *_stand_ins(column)])
 
 
@@ -113,7 +113,7 @@ def _first_of(columns: list[Column]) -> str:
     )  # as `records` needs
 
 
-def _free_name(names: Iterable[str], taken: set[str]) -> str:
+def free_name(names: Iterable[str], taken: set[str]) -> str:
     """The first of these names that is not taken, or else one with a number."""
     names = [name for name in names if name] or ["text"]
     return next(name for name in chain(names, (f"{names[0]}_{n}" for n in count(2))) if name not in taken)
