@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from .guess.next_page import next_page as next_page
     from .html.parser import parse as parse, parse_fragment as parse_fragment
     from .html.treeparser import TreeParser as TreeParser
+    from .jobs.mirror import mirror as mirror
     from .jobs.paginate import paginate as paginate
     from .jobs.records import records as records
     from .jobs.scrape import scrape as scrape
@@ -94,6 +95,7 @@ PUBLIC_MODULES = {
     "runs.report": "Report",
     "jobs.paginate": "paginate",
     "jobs.scrape": "scrape",
+    "jobs.mirror": "mirror",
     "crawl.sitemaps": "walk_sitemap",
 }
 _MODULE_OF = {name: module for module, names in PUBLIC_MODULES.items() for name in names.split()}

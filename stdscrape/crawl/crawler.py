@@ -20,6 +20,7 @@ from ..runs.report import Report
 from ..runs.scope import Scope, url_key
 from ..url.login import is_place_for_login
 from ..url.masking import mask_url
+from ..url.resolve import split_url
 from ..values.origin import Origin
 from .rules import Handler, Route, Rules
 from .run import Run
@@ -80,6 +81,10 @@ class Crawler:
         ]
         self.report = Report()
         self.label = ""  # anything else that tells this crawl's state file from another's
+        # The rest is for the jobs that are built on a crawl.
+        self.folder_of: Callable[[str], str] | None = None  # as in Scope
+        self.make_fetcher: Callable[..., Fetcher] = Fetcher
+        self.redirects: dict[str, str] = {}  # where each URL that moved has led
 
     def on(self, pattern: Pattern, handler: Handler | None = None) -> Route:
         """Follow the links whose URL holds this regex. As a decorator, it also names the function
@@ -113,8 +118,8 @@ class Crawler:
             session = self.session or cleanup.enter_context(Session())
             for url in self.start:
                 session.prepare("GET", url)  # the session learns what the caller named, and any login
-            scope = Scope(self.start, self.hosts, self.exclude)
-            fetcher = Fetcher(
+            scope = Scope(self.start, self.hosts, self.exclude, self.folder_of)
+            fetcher = self.make_fetcher(
                 session,
                 self.delay,
                 self.robots,
@@ -123,10 +128,10 @@ class Crawler:
                 allow_failures=self.allow_failures,
             )
             # A site has links such as "New issue" that a visitor who never logged in cannot follow.
-            has_login, starts = session.has_login, set(map(url_key, self.start))
+            has_login = session.has_login
             fetcher.may_need_login = lambda url: (
                 not (
-                    url_key(url) in starts
+                    url_key(url) in scope.starts
                     or self.rules.asks_for_records(url)
                     or (has_login and not is_place_for_login(url))
                 )
@@ -152,6 +157,16 @@ class Crawler:
 
     def __repr__(self) -> str:
         return f"<Crawler of {len(self.start)} start URLs, with {len(self.rules)} rules: {self.report}>"
+
+
+def add_rules(crawler: Crawler, read: Handler, follow: list[str], match: list[str]) -> None:
+    """Follow these links, or else all. Read the pages that match, or else all that are fetched."""
+    for pattern in match:
+        crawler.on(pattern, read)
+    for pattern in follow or [""]:
+        crawler.on(pattern, None if match else read)
+    if follow and not match:
+        crawler.on("|".join(re.escape(split_url(url).address) + "$" for url in crawler.start), read)
 
 
 def _compiled(pattern: Pattern) -> re.Pattern[str]:

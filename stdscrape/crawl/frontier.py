@@ -96,7 +96,7 @@ class Frontier:
 
     def enqueue(self, request: CrawlRequest) -> None:
         url, depth = split_url(request.url), request.depth
-        if reason := self.scope.objection(url):
+        if reason := self.scope.objection(url) or self.scope.folder_objection(url):
             self.settle(request, reason)
         elif self.max_depth is not None and depth > self.max_depth:
             self.settle(request, f"depth: more than {self.max_depth} links from the start")
@@ -214,6 +214,8 @@ class Frontier:
             else:
                 self.settle(request, status)
                 request.read_at = request.depth if status == DONE else None
+            if name == DONE and request.depth == 0:
+                self.scope.add_start_page(request.url)
             if name in (DONE, "gone", "binary"):
                 self.counted.add(request)
         for request in limited:

@@ -83,7 +83,10 @@ class Run:
         visit = Visit([request], self.frontier.request_for(outcome.landed, request.depth, request.source))
         if visit.target is not request:
             self.frontier.settle(request, REDIRECTED)
+            self.crawler.redirects[request.url] = visit.target.url
         if outcome.page:
+            if request.depth == 0:
+                self.frontier.scope.add_start_page(outcome.landed)
             if problem := self._read(visit, outcome.page):
                 self._fail(visit, problem)
                 return self._save()

@@ -9,24 +9,25 @@ from pathlib import Path
 from ..errors import LimitError, ScrapeError
 from ..extract.links import image_url, url_resolver
 from ..extract.records import attribute_value, is_xpath, query, split_attribute
-from ..net.folder import Folder
+from ..net.folder import Folder, NamedDownload
 from ..net.request import Call
 from ..net.response import Response
+from ..net.session import Session
 from ..runs.fetcher import Fetcher
 from ..runs.outcome import Outcome, Result
 from ..runs.page import Page
 from ..runs.scheduler import Request, Scheduler
 from ..url.masking import mask_url
-from ..url.resolve import is_web
+from ..url.resolve import absolute, is_web, split_url
 from .reader import Nothing, nothing_found
 
 
 class FileRequest(Request):
     """A download may take several requests, to resume or to start again. One worker makes them all."""
 
-    def __init__(self, folder: Folder, call: Call, max_bytes: int | None) -> None:
-        super().__init__(call.url, call)
-        self.download, self.max_bytes = folder.start(call, progress=True), max_bytes
+    def __init__(self, download: NamedDownload, max_bytes: int | None) -> None:
+        super().__init__(download.call.url, download.call)
+        self.download, self.max_bytes = download, max_bytes
         self.download.progress = self._watch
 
     def advance(self, fetcher: Fetcher) -> Outcome:
@@ -64,7 +65,7 @@ def download_files(
         for call in calls:
             if (url := call.url.partition("#")[0]) not in asked:
                 asked.add(url)
-                request = None if folder.find(url) else FileRequest(folder, call, max_bytes)
+                request = None if folder.find(url) else FileRequest(folder.start(call, True), max_bytes)
                 yield request, request
 
     for request, outcome in scheduler.in_order(requests()):
@@ -94,4 +95,11 @@ def file_links(page: Page, field: str) -> list[dict[str, str]]:
         raise Nothing(
             "no match has an http or https link; select the <a> itself, or give a saved page's --url"
         )
-    return [{"url": url} for url in urls]
+    return [{"url": url, "page": absolute(None, page.url) or ""} for url in urls]
+
+
+def linked_call(session: Session, url: str, page: str | None) -> Call:
+    """Many sites give a file only to a request that names its page, as a browser's does."""
+    call = session.prepare_found(url)
+    call.referrer = split_url(page) if page and is_web(page) else None
+    return call

@@ -17,12 +17,16 @@ from ..errors import FetchError, HTTPError, ScrapeError
 from ..files import FilePath
 from ..url.login import leads_to_login
 from ..url.masking import mask_url
-from .received import Received, receiving
+from .file_types import refuse_wrong_content
+from .received import Received, receiving, url_digest
 from .request import Call
 from .response import Response
 from .wire import content_length
 
 Progress = Callable[[int, "int | None"], object]
+_bare_names: dict[
+    str, str
+] = {}  # the files with no extension that were made, and a digest of the URL of each
 
 
 class Download:
@@ -94,16 +98,21 @@ class Download:
         self.call.headers["range"] = f"bytes={start}-" if start else None
         self.call.headers["if-range"] = self.received.version if start else None
 
+    def check(self, response: Response, start: bytes) -> None:
+        """Raise if a reply that begins with these bytes is not the file that was meant."""
+        refuse_wrong_content(self.path.name, response, start)
+
     def receive(self, response: Response, pieces: Iterator[bytes]) -> bool:
         if self._is_login_page(response):
             return False
-        if response.status_code == 202:  # "Accepted": with no body, the file is still being made
-            first = next(filter(None, pieces), None)
-            if first is None:
-                return False
-            pieces = chain([first], pieces)
+        first = next(filter(None, pieces), b"")
+        if response.status_code == 202 and not first:  # "Accepted": the file is still being made
+            return False
+        if response.status_code != 206:
+            self.check(response, first)
+        pieces = chain([first], pieces)
         headers, received = response.headers, self.received
-        start, version = 0, _version(response)
+        start, version = 0, version_of(response)
         total = None if headers.text("content-encoding") else content_length(headers)
         if response.status_code == 206:
             span = re.fullmatch(r"bytes (\d{1,18})-\d+/(\d{1,18})", headers.text("content-range"))
@@ -129,7 +138,20 @@ class Download:
         return True
 
 
-def _version(response: Response) -> str:
+def refuse_folder_name(path: FilePath, url: str) -> None:
+    """A program that saves one URL after another as "files" meant a folder, and would keep only the last."""
+    place, digest = os.path.abspath(path), url_digest(url)
+    if not os.path.exists(place):
+        if not os.path.splitext(place)[1]:
+            _bare_names[place] = digest
+    elif _bare_names.get(place, digest) != digest:
+        raise ScrapeError(
+            f"{os.fspath(path)} is a file, which holds the download of another URL; remove it, and for a "
+            f"folder write {os.fspath(path) + '/'!r}"
+        )
+
+
+def version_of(response: Response) -> str:
     """What If-Range can name this file by. A weak ETag does not promise the same bytes."""
     if response.headers.text("content-encoding") not in ("", "identity"):
         return ""

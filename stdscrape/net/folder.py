@@ -10,9 +10,9 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import chain
+from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_to_bytes
 
 from ..encoding.labels import encoding_for
 from ..errors import FetchError
@@ -22,7 +22,7 @@ from ..html.parser import parse
 from ..url.masking import mask_url
 from ..url.resolve import split_url
 from .download import Download, Progress
-from .headers import escape_bytes
+from .file_types import HTML_EXTENSION, extension_of, is_web_page, refuse_wrong_content, with_extension
 from .received import url_digest
 from .request import Call
 from .response import Response
@@ -43,22 +43,19 @@ class NamedDownload(Download):
         if is_archive and self.call.decompress and "content-encoding" in response.headers:
             self.call.decompress, self.may_go_on = False, True  # under that name it stays packed: ask again
             return True
-        first = next(pieces, b"")
-        self._refuse_web_page(response, first)
-        return super().receive(response, chain([first], pieces))
+        return super().receive(response, pieces)
 
-    def _refuse_web_page(self, response: Response, start: bytes) -> None:
-        """A login form or an error page that was saved as report.pdf would pass for the file on every later run."""
-        headers, extension = response.headers, split_extension(self.name)[1].lower()
-        if (
-            "html" in headers.text("content-type")
-            and "content-disposition" not in headers
-            and "htm" not in extension
-        ):
+    def check(self, response: Response, start: bytes) -> None:
+        asked = split_url(self.call.url).path  # report.pdf may have redirected to maintenance.html
+        if is_web_page(response, start) and not HTML_EXTENSION.search(asked):
             if b"password" in start.lower() and is_login_page(parse(start)):
                 raise FetchError(
                     f"{mask_url(response.url)}: a login form came, and not the file; log in first"
                 )
+            refuse_wrong_content(asked, response, start)
+            if not extension_of(self.name):
+                self.name += ".html"
+        refuse_wrong_content(self.name, response, start)
 
 
 class Folder:
@@ -73,7 +70,7 @@ class Folder:
             present = os.listdir(path)
         entries = re.findall(rb"(?m)^([0-9a-f]{32}) ([^./\\:\0\n][^/\\:\0\n]*)\n", lines)
         self.names = {key.decode(): os.fsdecode(name) for key, name in entries}
-        self.taken = set(map(_folded_name, [*present, *self.names.values()]))
+        self.taken = set(map(folded_name, [*present, *self.names.values()]))
         self.numbers: dict[str, int] = {}  # the last that was added to each name
 
     def find(self, url: str) -> Path | None:
@@ -95,13 +92,13 @@ class Folder:
                 index.write(os.fsencode(f"{key} {name}\n"))
             hidden.rename(self.path / name)
             self.names[key] = name
-            self.taken.add(_folded_name(name))
+            self.taken.add(folded_name(name))
         return self.path / name
 
     def _free_name(self, wanted: str) -> str:
         """a.pdf, or else a-2.pdf, a-3.pdf and so on."""
         name, (stem, extension) = wanted, split_extension(wanted)
-        while _folded_name(name) in self.taken or os.path.lexists(self.path / name):
+        while folded_name(name) in self.taken or os.path.lexists(self.path / name):
             self.numbers[wanted] = self.numbers.get(wanted, 1) + 1
             name = f"{stem}-{self.numbers[wanted]}{extension}"
         return name
@@ -111,7 +108,7 @@ def _url_key(url: str) -> str:
     return url_digest(url)[:32]
 
 
-def _folded_name(name: str) -> str:
+def folded_name(name: str) -> str:
     """To Windows and macOS, names that differ only in case are one file."""
     return unicodedata.normalize("NFC", name).upper().casefold()
 
@@ -126,13 +123,41 @@ def file_name(response: Response) -> str:
         name.lower(): re.sub(r'\\(["\\])', r"\1", quoted) or bare.strip()
         for name, quoted, bare in _PARAMETER.findall(header)
     }
-    charset, _, rest = given.get("filename*", "").partition("'")  # RFC 8187: charset'language'text
-    choices = [
-        unquote(rest.partition("'")[2], "cp1252" if encoding_for(charset) == "windows-1252" else "utf-8"),
-        unquote(escape_bytes(given.get("filename", ""))),  # as browsers read it
-        unquote(split_url(response.url).path.rstrip("/")),
-    ]
-    return next(filter(None, map(safe_name, choices)), "download")
+    for text in _extended_value(given.get("filename*", "")), _plain_name(given.get("filename", "")):
+        if name := safe_name(text):
+            return with_extension(name, response)
+    name = safe_name(unescaped_name(split_url(response.url).path.rstrip("/")))
+    return with_extension(name or "download", response)
+
+
+def _extended_value(value: str) -> str:
+    """RFC 8187: charset'language'text. It is empty if it cannot be decoded."""
+    charset, _, rest = value.partition("'")
+    encoding = "cp1252" if encoding_for(charset) == "windows-1252" else charset or "utf-8"
+    try:
+        return unquote(rest.partition("'")[2], encoding, "strict")
+    except (LookupError, ValueError):
+        return ""
+
+
+def _plain_name(value: str) -> str:
+    """Browsers also read a name that is written as in e-mail (RFC 2047), or with a URL's escapes."""
+    if value.startswith("=?"):
+        from email.errors import HeaderParseError
+        from email.header import decode_header, make_header
+
+        with suppress(HeaderParseError, LookupError, ValueError):
+            return str(make_header(decode_header(value)))
+    return unescaped_name(value)
+
+
+def unescaped_name(text: str) -> str:
+    """Part of a URL or of a header. Its bytes are UTF-8 if they can be, and otherwise Latin-1."""
+    data = unquote_to_bytes(text.encode("latin-1", "replace"))
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
 
 
 def safe_name(text: str) -> str:

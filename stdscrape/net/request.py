@@ -44,7 +44,7 @@ class Call:
     headers: dict[str, str | None] = field(default_factory=dict)
     secrets: dict[str, str | None] = field(default_factory=dict)
     body: bytes | None = None
-    referrer: URL | None = None  # the page that a form is on
+    referrer: URL | None = None  # the page that a form or a link is on
     follow_redirects: bool = True
     before_hop: Callable[[], None] | None = None  # called before each redirect and retry too
     # Is offered a 2xx reply's body piece by piece, and returns whether it dealt with it.

@@ -237,17 +237,19 @@ class Session:
     ) -> Path:
         """Save a file of any size, resuming an earlier try. `timeout` is then for silence.
 
-        If `path` is a folder, the file goes into it under its own name, unless it is there already.
+        If `path` is a folder, or ends in "/", the file goes into it under its own name, unless it is
+        there already.
         `progress` is True for a bar on a terminal, or a function of the bytes done and the total.
         `params` and `headers` are as in `request`.
 
         >>> ss.Session().download("http://127.0.0.1:8000/chart", "chart.html").name
         'chart.html'
         """
-        from .download import Download
+        from .download import Download, refuse_folder_name
 
         call = self.prepare("GET", with_params(url, params), headers)
-        if not os.path.isdir(path):
+        if not os.path.isdir(path) and not os.fspath(path).endswith(("/", os.sep)):
+            refuse_folder_name(path, call.url)
             return Download(call, path, progress).run(self.send)
         from .folder import Folder
 
@@ -345,8 +347,11 @@ class Session:
             **self._headers,
             **call.headers,
         }
-        if call.referrer and call.referrer.origin == origin:  # sites check where a form was
+        if call.referrer and call.referrer.origin == origin:  # sites check where a form or a picture was
             fields["referer"] = call.referrer.address
+        elif call.referrer and call.is_download and (call.referrer.scheme, url.scheme) != ("https", "http"):
+            # Another origin learns only the site: the Referrer Policy "strict-origin-when-cross-origin".
+            fields["referer"] = call.referrer.origin + "/"
         if call.referrer and call.body is not None:
             fields["origin"] = call.referrer.origin
         fields.update(self._credentials.headers_for(origin))

@@ -73,8 +73,12 @@ class Fetcher:
     def objection(self, trip: Trip) -> Outcome | None:
         """The outcome, if the trip's next request must not be made."""
         url = split_url(trip.call.url)
-        if self.scope and (reason := self.scope.objection(url)):
-            return self._stopped(trip, reason)
+        if self.scope:
+            reason = self.scope.objection(url)
+            if trip.call.is_download and reason and reason.startswith("scope"):
+                reason = None  # a site's files are often stored on another host
+            if reason := reason or self.scope.redirect_objection(trip.first_url, url):
+                return self._stopped(trip, reason)
         if reason := self._closed.get(url.authority):
             return _failed(trip, reason)
         robots = self._robots.get(url.origin) if self.obeys_robots else None
@@ -127,7 +131,7 @@ class Fetcher:
             return _outcome(trip, Result.GONE, "gone", http_error(response))
         if response.status_code == 401 and self.may_need_login(trip.first_url):
             return self._met_login(trip)
-        if response.status_code >= 300:
+        if response.status_code >= 300 and not (response.status_code == 304 and trip.call.is_download):
             return _failed(trip, "http", http_error(response))
         if trip.call.is_download:
             return replace(_outcome(trip, Result.READ), page=Page(response))  # it judges its own bytes

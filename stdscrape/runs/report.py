@@ -14,7 +14,8 @@ from .outcome import Outcome, Result
 class Report:
     """`skipped` and `failed` give each URL's reason as "name: detail".
 
-    Skipped: gone, login, robots, scope, exclude, nofollow, depth, max_pages, url_repeats, binary, too_large.
+    Skipped: gone, login, robots, scope, exclude, nofollow, depth, max_pages, url_repeats, binary, too_large,
+    no_content.
     Failed: http, network, redirect, login, empty, parse, more, overlap, robots, wait, given_up, and the
     built-in limits depth, url_length and too_large.
     `linked_from` has the first page that links to each URL that is gone or failed.
@@ -67,14 +68,20 @@ class Report:
             raise IncompleteError(self.shortfall())
 
     def __str__(self) -> str:
-        parts = [f"{counted(self.done, 'page')} done", counted(self.records, "record")]
+        return ", ".join(
+            [f"{counted(self.done, 'page')} done", counted(self.records, "record"), *self.unread()]
+        )
+
+    def unread(self) -> list[str]:
+        """How many URLs were skipped, failed and left pending, in words."""
+        parts = []
         for outcome, urls in (("skipped", self.skipped), ("failed", self.failed)):
             if names := Counter(reason.partition(":")[0] for reason in urls.values()):
                 listed = ", ".join(f"{name} {count:,}" for name, count in names.most_common())
                 parts.append(f"{len(urls):,} {outcome} ({listed})")
         if self.pending:
             parts.append(f"{self.pending:,} pending")
-        return ", ".join(parts)
+        return parts
 
     def __repr__(self) -> str:
         return f"<Report {self}>"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
 from ..limits import MAX_SEGMENT_REPEATS
@@ -20,10 +20,23 @@ DOUBTFUL_ID = re.compile(r"(?i)\b(?:sid|sessid|session_?id)=[a-z0-9]{16,}")
 
 
 class Scope:
-    """The start hosts with their www forms, and any that the caller adds, less the URLs that are excluded."""
+    """The start hosts with their www forms, and any that the caller adds, less the URLs that are excluded.
 
-    def __init__(self, starts: list[str], hosts: Iterable[str], exclude: list[re.Pattern[str]]) -> None:
-        self.exclude = exclude
+    With `folder_of`, which gives the folder of a page's path, only the start pages' folders count.
+    """
+
+    def __init__(
+        self,
+        starts: list[str],
+        hosts: Iterable[str],
+        exclude: list[re.Pattern[str]],
+        folder_of: Callable[[str], str] | None = None,
+    ) -> None:
+        self.exclude, self.folder_of = exclude, folder_of
+        self.starts = set(map(url_key, starts))
+        self.folders: dict[str, tuple[str, ...]] = {}  # by host, with no www
+        for start in map(split_url, starts if folder_of else ()):
+            self._add_folder(start, own_folder(start.path))
         self.authorities = {authority for url in starts for authority in www_forms(url)}
         self.names: set[str] = set()  # added with no port, so meant for any
         for host in hosts:
@@ -41,6 +54,40 @@ class Scope:
             if pattern.search(url.address):
                 return f"exclude: it matches {pattern.pattern}"
         return None
+
+    def folder_objection(self, url: URL) -> str | None:
+        folders = self.folders.get(url.authority.removeprefix("www."))
+        if folders is None or url_key(url.address) in self.starts:
+            return None
+        # Some servers read ..%2F as ../, though a browser does not.
+        path = unquote(url.path).replace("\\", "/") + "/"
+        is_inside = path.startswith(folders) and "/../" not in path
+        return None if is_inside else "scope: it is outside the start URL's folder"
+
+    def redirect_objection(self, asked: str, url: URL) -> str | None:
+        """A page in the folder may not lead out of it. A start URL may, as /latest/ does to /3.2/."""
+        if not self.folders or url_key(asked) in self.starts or self.folder_objection(split_url(asked)):
+            return None
+        return self.folder_objection(url)
+
+    def add_start_page(self, landed: str) -> None:
+        """Take in the folder where a start URL ended up, unless it sent us back up the site."""
+        if self.folder_of:
+            url = split_url(landed)
+            folder = self.folder_of(url.path)
+            is_above = any(split_url(start).path.startswith(folder) for start in self.starts)
+            if url_key(landed) in self.starts or not is_above:
+                self._add_folder(url, folder)
+
+    def _add_folder(self, url: URL, folder: str) -> None:
+        host, folder = url.authority.removeprefix("www."), unquote(folder)
+        if not folder.startswith(self.folders.get(host, ())):
+            self.folders[host] = (*self.folders.get(host, ()), folder)
+
+
+def own_folder(path: str) -> str:
+    """/pub/ for /pub/list.html, and also for /pub."""
+    return re.sub(r"/[^/]+\.[A-Za-z]\w{1,4}$|/$", "", path) + "/"
 
 
 def www_forms(url: str) -> tuple[str, str]:

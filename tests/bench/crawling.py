@@ -1,6 +1,9 @@
 """Whole crawls, and robots.txt."""
 
 import re
+import shutil
+import sys
+from pathlib import Path
 
 from harness import CORPUS, job, race, row
 from processes import nginx, peak_of, python
@@ -27,6 +30,47 @@ crawler = ss.Crawler(sys.argv[1], delay=0, state=sys.argv[2] or None, max_pages=
 crawler.on("", lambda page: {"name": page.document.find("h1").text})
 assert sum(1 for _ in crawler) == int(sys.argv[3])
 """
+TRAFILATURA = """
+import sys, pathlib, urllib.parse, requests, trafilatura
+start, folder = sys.argv[1], pathlib.Path(sys.argv[2])
+queue, seen, session = [start], {start, start + "index.html"}, requests.Session()
+for url in queue:
+    reply = session.get(url)
+    if not reply.ok or "html" not in reply.headers["content-type"]:
+        continue
+    tree = trafilatura.load_html(reply.content)
+    for href in tree.xpath("//a/@href"):
+        link = urllib.parse.urljoin(url, href.partition("#")[0])
+        if link.startswith(start) and link not in seen:
+            seen.add(link)
+            queue.append(link)
+    text = trafilatura.extract(tree, url=url, output_format="markdown", include_links=True, include_images=True, with_metadata=True)
+    path = (folder / (url[len(start):] or "index")).with_suffix(".md")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text or "", encoding="utf-8")
+"""
+PYTHON_DOCS = Path("/usr/share/doc/python3/html")
+
+
+@job
+def markdown_site_job():
+    if not PYTHON_DOCS.is_dir():
+        sys.exit("this job needs Debian's python3-doc")
+    with nginx() as (url, folder):
+        (folder / "docs").symlink_to(PYTHON_DOCS)
+
+        def run(*words):
+            python(*words, folder / "out")
+            assert len(list((folder / "out").rglob("*.md"))) > 450
+            shutil.rmtree(folder / "out")
+
+        race(
+            "`crawl --markdown`, Python's docs, whole process",
+            [url + "/docs/"],
+            lambda one: run("-m", "stdscrape", "crawl", one, "--markdown", "--delay", "0", "-o"),
+            {"requests and trafilatura": lambda one: run("-c", TRAFILATURA, one)},
+            2,
+        )
 
 
 @job

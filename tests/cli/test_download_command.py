@@ -3,7 +3,8 @@
 import os
 
 import pytest
-from commands import run, visible
+from apps import serving
+from commands import QUICK, run, visible
 from sites import gaps, named
 
 from fixtures.server import Raw, Reply, redirect
@@ -53,3 +54,38 @@ def test_links_in_any_attribute_are_fetched_a_delay_apart(serve):
     server = serve({"/": "<object data=/g></object>", "/g": "g"})
     assert run("download", server.url, "-o", "out", "--delay", 0.1, "--links", "object@data").returncode == 0
     assert visible("out") == {"g": "g"} and gaps(server)[-1] >= 0.09
+
+
+OUTAGE = "<title>Unavailable</title><h1>Service temporarily unavailable</h1>"
+PDF = {"Content-Type": "application/pdf"}
+
+
+@pytest.mark.parametrize(
+    "outage", [OUTAGE, (302, {"Location": "/down.html"}, ""), (200, PDF, "<!DOCTYPE html>" + OUTAGE)]
+)
+def test_an_outage_page_is_not_the_file(outage):
+    pages = {"/": '<a href="/r.pdf">Report</a>', "/r.pdf": outage, "/down.html": OUTAGE}
+    with serving(pages) as site:
+        command = ["download", site, "--links", "a", *QUICK, "-o", "out"]
+        assert (run(*command).returncode, visible("out")) == (1, {})
+        assert run("get", site + "/r.pdf", "-o", "out/r.pdf").returncode == 1 and not visible("out")
+        pages["/r.pdf"] = "%PDF-1.4"  # as a script sends it, under the type text/html
+        assert (run(*command).returncode, visible("out")) == (0, {"r.pdf": "%PDF-1.4"})
+
+
+@pytest.mark.parametrize("options", [[], ["--cache", "pages"]])
+def test_csv_is_not_saved_as_a_workbook(options):
+    with serving({"/a.csv": (200, {"Content-Type": "text/csv"}, "job,cost\r\nWall,10\r\n")}) as site:
+        done = run("get", site + "/a.csv", "-o", "a.xlsx", *options)
+    assert done.returncode == 1 and "not an Excel workbook" in done.err and not os.path.exists("a.xlsx")
+
+
+def test_a_picture_is_asked_for_with_its_page_and_gets_an_extension():
+    def picture(request):
+        return 200, {"Content-Type": "image/jpeg"}, request.headers.get("Referer", "")
+
+    with serving(picture) as store:
+        page = f'<img src="/photo/1?w=800"><img src="{store}/2">'
+        with serving(lambda request: page if request.path == "/album" else picture(request)) as site:
+            run("download", site + "/album", "--links", "img", *QUICK, "-o", "out")
+    assert visible("out") == {"1.jpg": site + "/album", "2.jpg": site + "/"}

@@ -63,3 +63,34 @@ def test_numbers_ticks_and_bare_urls_read_back_the_same(markup, written):
 def test_markdown_gives_a_cells_controls_as_tables_does():
     markup = "<table><tr><th>Size<th>Price<tr><td><select><option>S<option selected>M</select><td><input value=3.40>"
     assert ss.markdown(markup).endswith("| M | 3.40 |") and ss.tables(markup)[0].rows == [["M", "3.40"]]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "<pre><span class=linenos>1</span>if dry:\n<span class=linenos>2</span>\n<span class=linenos>3</span>  stop(2)\n</pre>",
+        "<table><tr><td class=linenos><div><pre>1\n2\n3</pre></div><td class=code><pre>if dry:\n\n  stop(2)\n</pre></table>",
+        "<table><tr><td class=lntd><pre><span class=lnt>1\n</span></pre><td class=lntd><pre>if dry:\n\n  stop(2)</pre></table>",
+        "<pre><span class=line>if dry:</span><span class=line></span><span class=line>  stop(2)</span></pre>",
+        "<pre><span class=line>if dry:</span>\n<span class=line></span>\n<span class=line>  stop(2)</span></pre>",
+        "<pre><span class=token-line>if dry:<br></span><span class=token-line><br></span><span class=token-line>  stop(2)<br></span></pre>",
+        "<pre class=line-numbers><code class=line-numbers><div>if dry:</div><div><br></div><div>  stop(2)</div></code></pre>",
+    ],
+)
+def test_code_keeps_its_lines_and_loses_their_numbers(code):
+    assert ss.markdown(code) == "```\nif dry:\n\n  stop(2)\n```"
+
+
+def test_a_permalink_sign_is_left_out_but_not_the_same_sign_in_text():
+    page = '<h2>Priming<a class=headerlink href="#here">¶</a></h2><p>See ¶ 4, and <a href="/law">§</a>.'
+    assert ss.markdown(page) == "## Priming\n\nSee ¶ 4, and [§](/law)."
+
+
+def test_bold_that_is_turned_off():
+    assert ss.markdown('<b style="font-weight:normal"><p>Shut at <b>night</b></p></b>') == "Shut at **night**"
+
+
+def test_an_embedded_picture_leaves_its_words():
+    assert (
+        ss.markdown('<img alt="Chart of dues" src="data:image/png;base64,iVBORw0KGgoA">') == "Chart of dues"
+    )

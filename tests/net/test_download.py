@@ -149,7 +149,7 @@ def test_what_only_looks_wrong_is_the_file(serve):
     routes = {"/empty": "", "/202": Reply("a", 202), "/login": "b", "/pdf": redirect("/auth/fetch")}
     server = serve({**routes, "/auth/fetch": Reply("c", type="application/pdf")})
     with ss.Session() as session:
-        assert [session.download(server.url + path, "f").read_text() for path in routes] == [
+        assert [session.download(server.url + path, "f.bin").read_text() for path in routes] == [
             "",
             "a",
             "b",

@@ -20,14 +20,19 @@ from fixtures.server import Reply
         ("filename*=UTF-8'en'%E2%82%AC.pdf; filename=euro.pdf", "€.pdf"),
         ("filename*=iso-8859-1''%A3.pdf", "£.pdf"),
         ('filename="caf\xc3\xa9.pdf"', "café.pdf"),
+        ('filename="Pl\xe4ne.pdf"', "Pläne.pdf"),
+        ('filename="=?UTF-8?B?UGzDpG5lLnBkZg==?="', "Pläne.pdf"),
+        ("filename*=UTF-8''Pl%E4ne.pdf; filename=plans.pdf", "plans.pdf"),
+        ("filename=2301.12345", "2301.12345.pdf"),
+        ("filename=get.php", "get.pdf"),
         ('filename="../../up.pdf"', "up.pdf"),
         ('filename="..\\..\\up.pdf"', "up.pdf"),
         ('filename=".."', "from url.bin"),
-        ('filename="C:x.txt:stream"', "C_x.txt_stream"),
+        ('filename="C:x.txt:stream"', "C_x.txt_stream.pdf"),
         ("filename=nul.tar.gz", "_nul.tar.gz"),
-        ('filename="CON. ."', "_CON"),
-        ("filename=.bashrc", "bashrc"),
-        ("filename=-rf", "rf"),
+        ('filename="CON. ."', "_CON.pdf"),
+        ("filename=.bashrc", "bashrc.pdf"),
+        ("filename=-rf", "rf.pdf"),
         ("filename*=utf-8''a%E2%80%AEfdp%00%0A%1B.exe", "afdp.exe"),
         ("filename=" + "%C3%A9" * 300 + ".pdf", "é" * 73 + ".pdf"),
     ],
@@ -53,3 +58,13 @@ def test_a_gz_file_stays_packed(serve, tmp_path):
     packed = gzip.compress(b"x")
     url = serve({"*": Reply(packed, headers={"Content-Encoding": "gzip"})}).url
     assert ss.Session().download(url + "/a.gz", tmp_path).read_bytes() == packed
+
+
+def test_two_downloads_to_a_folder_that_is_not_there_yet(serve):
+    url = serve({"/1": named("filename=a.pdf", "1"), "/2": named("filename=b.pdf", "2")}).url
+    for path in "/1", "/2":
+        ss.Session().download(url + path, "folder/")
+        ss.Session().download(url + "/1", "files")
+    with pytest.raises(ss.ScrapeError, match="'files/'"):
+        ss.Session().download(url + "/2", "files")
+    assert visible("folder") == {"a.pdf": "1", "b.pdf": "2"} and Path("files").read_text() == "1"

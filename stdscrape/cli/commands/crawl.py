@@ -1,20 +1,10 @@
 """The `crawl` command: records from a whole site."""
 
-import re
-from collections.abc import Callable
-from typing import Any
-
-from ...crawl.crawler import Crawler
-from ...errors import brief
+from ...crawl.crawler import Crawler, add_rules
 from ...jobs.page_records import PageRecords
-from ...net.request import web_url
-from ...runs.page import Page
 from ...runs.report import Report
-from ...runs.scope import www_forms
-from ...url.masking import mask_url
-from ...url.resolve import split_url
 from ..command import FOLLOWING, MAX_PAGES, OUTPUT, Args, UsageError, command, option, whole
-from ..fetching import full_url, open_session, polite_delay
+from ..crawling import make_crawler, note_pages, run_mirror
 from ..fields import parse_fields
 from ..output import emit
 from ..progress import with_progress
@@ -29,6 +19,7 @@ from ..terminal import note
     option("--rows SELECTOR", "a record for each of these on a page, not one for the page"),
     option("--field NAME=FIELD", "a column, as in `records`", action="append", default=[]),
     option("--article", "a record of each page's article: title, author, date and text"),
+    option("--markdown", "save each page's main content as a .md file, in the folder that -o names"),
     option("--state FILE", "keep progress here, and resume from it"),
     option("--replay", "give the records that --state holds, with no request"),
     MAX_PAGES,
@@ -44,18 +35,29 @@ def run_crawl(args: Args) -> int:
     """Crawl a site politely, and take records from its pages.
 
     Without --follow it follows every link on the site. Without --match it reads every page that
-    it fetches. Without --field it lists each page's URL, status and title.
+    it fetches. Without --field it lists each page's URL, status and title. --markdown keeps to
+    the URL's folder, unless there is a --follow.
 
     example:
         stdscrape crawl https://example.org/ --follow /year/ --match /title/ --field name=h1 -o films.csv
         stdscrape crawl https://example.org/ --state site.db -o pages.jsonl
+        stdscrape crawl https://example.org/docs/ --markdown -o docs
     """
     if args.replay and not args.state:
         raise UsageError("--replay needs the --state FILE to read from")
+    if args.markdown:
+        if not args.output:
+            raise UsageError("--markdown writes a file for each page, and needs -o FOLDER")
+        if args.article or args.rows or args.field or args.format or args.append:
+            raise UsageError("--markdown writes pages, so leave out the options for records, such as --field")
+        return run_mirror(args, _make_crawler(args), True, args.follow, args.match)
     if args.article and (args.rows or args.field):
         raise UsageError("--article chooses its own columns; leave out --rows and --field")
     reader = PageRecords(args.rows, parse_fields(args.field), args.article)
-    crawler = _make_crawler(args, reader.read)
+    crawler = _make_crawler(args)
+    columns = ["--article"] if args.article else args.field
+    crawler.label = "\n".join([*args.match, args.rows or "", *columns])
+    add_rules(crawler, reader.read, args.follow, args.match)
     records = with_progress(crawler, lambda: crawler.report)  # each run has a new report
     try:
         status = emit(
@@ -77,51 +79,23 @@ def run_crawl(args: Args) -> int:
 
 def _note_report(report: Report, args: Args) -> None:
     """The pages that need a look, and then the closing line."""
-    is_all_wanted = args.verbose or not report.done
-    skipped = {url: why for url, why in report.skipped.items() if is_all_wanted or why.startswith("gone")}
-    listed = list({**report.failed, **skipped}.items())[: None if args.verbose else 20]
-    for url, reason in listed:
-        what = "failed" if url in report.failed else "skipped"
-        note(f"{what}: {brief(mask_url(url), 300)}: {reason}{report.linked_from_note(url)}")
+    more = note_pages(report, args)
     if report.done and not report.records:
         advice = "check --match and --rows against the list that `crawl URL` prints"
         if args.article:
             advice = "`explain article URL` shows why a page has no article"
         note(f"no page gave a record; {advice}")
     verdict = "" if report.whole else "the run is not whole: "
-    more = "; --verbose lists them" if len(report.skipped) + len(report.failed) > len(listed) else ""
     note(f"{verdict}{report}{more}")
 
 
-def _make_crawler(args: Args, read: Callable[[Page], Any]) -> Crawler:
-    starts = [web_url(full_url(args, word)) for word in args.words]
-    crawler = Crawler(
-        starts,
-        delay=polite_delay(args),
+def _make_crawler(args: Args) -> Crawler:
+    return make_crawler(
+        args,
         workers=args.workers or 1,
         per_host=args.per_host or None,
-        max_pages=args.max_pages,
-        max_depth=args.max_depth,
         hosts=args.host,
-        exclude=args.exclude,
-        robots=not args.ignore_robots,
         sitemaps=args.sitemaps,
         state=args.state,
         replay=args.replay,
-        allow_failures=args.allow_failures,
-        session=open_session(args, [*starts, *_www_origins(starts)]),
     )
-    columns = ["--article"] if args.article else args.field
-    crawler.label = "\n".join([*args.match, args.rows or "", *columns])
-    for pattern in args.match:
-        crawler.on(pattern, read)
-    for pattern in args.follow or [""]:
-        crawler.on(pattern, None if args.match else read)
-    if args.follow and not args.match:
-        crawler.on("|".join(re.escape(split_url(url).address) + "$" for url in crawler.start), read)
-    return crawler
-
-
-def _www_origins(urls: list[str]) -> list[str]:
-    """A site's www form is in a crawl's scope, and so gets its login too."""
-    return [f"{split_url(url).scheme}://{host}/" for url in urls for host in www_forms(url)]

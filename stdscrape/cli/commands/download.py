@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from ...errors import ScrapeError, counted
-from ...jobs.download import download_files, file_links
+from ...jobs.download import download_files, file_links, linked_call
 from ...jobs.job import Job
 from ...net.folder import Folder
 from ...net.request import Call, web_url
@@ -15,7 +15,7 @@ from ...runs.fetcher import Fetcher
 from ...runs.outcome import Outcome
 from ...runs.scheduler import Scheduler
 from ...url.masking import mask_url
-from ..command import FOLLOWING, PAGE_OPTIONS, Args, UsageError, command, option
+from ..command import FOLLOWING, PAGE_OPTIONS, Args, UsageError, command, option, whole
 from ..fetching import polite_delay
 from ..sources import make_job
 from ..terminal import note
@@ -25,29 +25,46 @@ from ..terminal import note
     "download SOURCE...",
     option("-o --output FOLDER", "where to save the files", required=True),
     option("--links SELECTOR", "save what these links or images lead to, and not the sources"),
+    option("-r --recursive", "save every file below the URL, under its own path"),
+    option(
+        "--exclude REGEX", "with --recursive, leave out the URLs that hold this", action="append", default=[]
+    ),
+    option("--max-depth N", "with --recursive, go no more than N links from the start", type=whole),
+    option("--max-pages N", "with --recursive, stop after N files and index pages", type=whole),
     *PAGE_OPTIONS,
     *FOLLOWING,
 )
 def run_download(args: Args) -> int:
     """Save files into a folder, under their own names.
 
-    No file is replaced, and a rerun fetches only what is missing.
+    No file is replaced, and a rerun fetches only what is missing. With --recursive, a rerun
+    also replaces the files that have changed on the server.
 
     example:
         stdscrape download https://example.org/reports --links 'a[href$=".pdf"]' -o reports
         stdscrape download @urls.txt -o files
+        stdscrape download https://example.org/pub/ --recursive -o files
     """
     if not args.output:
         raise UsageError("-o names the folder to save into; for standard output, use `get`")
+    if args.recursive:
+        from ..crawling import make_crawler, run_mirror
+
+        if args.links:
+            raise UsageError("--recursive follows every link; leave out --links, or narrow it with --exclude")
+        return run_mirror(args, make_crawler(args), False, [], [])
+    if args.exclude or args.max_depth is not None or args.max_pages is not None:
+        raise UsageError("--exclude, --max-depth and --max-pages need --recursive")
     job = make_job(args, args.words, lambda page, args: file_links(page, args.links))
     session = job.scheduler.fetcher.session
     scheduler, calls = job.scheduler, _named_calls(job)
     if args.links:  # a URL that a page chose wins no trust, and waits for robots.txt
-        urls = [record["url"] for _, records in job.batches() for record in records]
+        links = [record for _, records in job.batches() for record in records]
         fetcher = Fetcher(
             session, polite_delay(args), not args.ignore_robots, allow_failures=args.allow_failures
         )
-        scheduler, calls = Scheduler(fetcher), map(session.prepare_found, urls)
+        scheduler = Scheduler(fetcher)
+        calls = (linked_call(session, link["url"], link["page"]) for link in links)
     report, saved, had = job.report, 0, 0
     with closing(scheduler):
         for result in download_files(scheduler, Folder(args.output), calls, args.max_bytes):

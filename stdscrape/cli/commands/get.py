@@ -84,9 +84,15 @@ def _save_reply(job: Job, args: Args, is_table: bool) -> int:
         with suppress(_IsJson):
             _download(job, args, is_table)
             return 0
+    from ...net.file_types import refuse_false_workbook, refuse_wrong_content
+
     page = only_page(job)
     if is_table and starts_as_json(page.content):
         return emit(args, job.reader.read(page, is_first=True).records)
+    if isinstance(page.source, bytes):
+        refuse_false_workbook(args.output, page.name, page.content)
+    else:
+        refuse_wrong_content(args.output, page.source, page.content)
     emit_bytes(args.output, [page.content])
     return 0
 

@@ -7,18 +7,19 @@ and quotes that are open. inline.py writes the text within a line.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
 from ...encoding.markup import read_integer
 from ...html.parser import PageSource, as_node
-from ...tree.display import BLOCKS, CELLS, PLAIN, Style, layout_of
+from ...tree.display import BLOCKS, CELLS, NAMES_WITH_RULES, PLAIN, Style, layout_of, mentions_style
 from ...tree.leaves import Leaf
 from ...tree.nodes import Element, Node
 from ...tree.relatives import ancestors_of
 from ...tree.text import collapse
 from ..links import image_url, url_resolver
 from ..tables.reader import TableReader
+from .code import code_language, code_text, is_line_numbers, is_permalink
 from .inline import (
     Span,
     code_fence,
@@ -38,8 +39,10 @@ _INLINE_MARKS = {
 }
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = ("ul", "ol", "menu", "dir")
+_NOT_BOLD = r"(?i)font-weight\s*:\s*(?:normal|[1-4]00)"  # word processors put a whole text in such a <b>
 _DEEPEST_INDENT = 16  # deeper lists and quotes are written at this level
 _WRITTEN_WHOLE = frozenset("br img input hr pre listing xmp plaintext table".split())
+_NAMES_WITH_STEPS = _WRITTEN_WHOLE | NAMES_WITH_RULES
 
 
 def markdown(source: PageSource) -> str:
@@ -50,18 +53,33 @@ def markdown(source: PageSource) -> str:
     >>> ss.markdown("<h1>Shop</h1><p>Green <b>tea</b>")
     '# Shop\n\nGreen **tea**'
     """
-    root = as_node(source)
+    return markdown_of(as_node(source), (), link_target)
+
+
+def markdown_of(root: Node, left_out: Collection[Element], target: Callable[[str], str]) -> str:
+    """`target` writes the `](url)` of a link."""
     # A table that holds these lays out the page; it is not a table of data.
-    blocks = root.find_all(["table", "pre", "blockquote", *_HEADING_LEVELS])
+    layouts = set(ancestors_of(root.find_all(["table", "pre", "blockquote", *_HEADING_LEVELS])))
     reader = TableReader(root)
     reader.keeps_pictures = True
-    return _MarkdownWriter(reader, set(ancestors_of(blocks))).write(root)
+    # Line numbers may have a cell of their own, beside that of the code.
+    beside_code = (cell.previous_sibling for cell in layouts if cell.name == "td")
+    gutters = {cell for cell in beside_code if cell and is_line_numbers(cell)}
+    return _MarkdownWriter(reader, layouts, {*left_out, *gutters}, target).write(root)
 
 
 class _MarkdownWriter:
     """Writes a page or one cell. `layouts` holds the tables that are to be written as plain blocks."""
 
-    def __init__(self, tables: TableReader, layouts: set[Element], in_cell: bool = False) -> None:
+    def __init__(
+        self,
+        tables: TableReader,
+        layouts: set[Element],
+        left_out: set[Element],
+        target: Callable[[str], str],
+        in_cell: bool = False,
+    ) -> None:
+        self.left_out, self.target = left_out, target
         self.tables, self.layouts, self.in_cell = tables, layouts, in_cell
         self.resolve = url_resolver(tables.root.document)
         self.lines: list[str] = []
@@ -83,8 +101,18 @@ class _MarkdownWriter:
             remaining, style, leave = stack[-1]
             for node in remaining:
                 if isinstance(node, str):
-                    self.add_styled(node, style)
+                    if style is not PLAIN:
+                        self.add_styled(node, style)
+                    elif self.spans or not node.isspace():
+                        self.add_text(node)
                 elif isinstance(node, Element):
+                    if node in self.left_out or (node.name == "a" and is_permalink(node)):
+                        continue
+                    if node.name not in _NAMES_WITH_STEPS and not (
+                        node.raw_attrs and mentions_style(node._glance())
+                    ):
+                        stack.append((iter(node.nodes), style, self.enter(node)))  # as most elements are
+                        break
                     before = self.spans[-1].text[-1] if self.spans else ""
                     layout = layout_of(node, style, before, None if node is root else remaining)
                     if layout is None:
@@ -132,7 +160,9 @@ class _MarkdownWriter:
         elif name == "img":
             alt = escape_markdown(collapse(element.get("alt", "")), in_link=True)
             url = image_url(element, self.resolve)
-            if url and not url.startswith("data:"):
+            if url and url.startswith("data:"):  # too long to be of use to a reader
+                self.add_text(element.get("alt", ""))
+            elif url:
                 self.add_markdown(f"![{alt}{link_target(url)}")
         elif name == "input":
             starts_item = self.prefixes and not self.spans and _is_marker(self.prefixes[-1])
@@ -141,12 +171,9 @@ class _MarkdownWriter:
         elif name == "hr" and not self.in_cell:
             self.write_block(["***"])
         elif name in ("pre", "listing", "xmp", "plaintext"):
-            if code := element.text:
-                classes = element.classes + (element.find("code") or element).classes
-                language = re.search(r"(?:^| )lang(?:uage)?-([\w+#-]+)", " ".join(classes))
+            if code := code_text(element):
                 fence = code_fence(code, 3)
-                opening = fence + language[1] if language else fence
-                self.write_block([opening, *re.split("[\r\n]", code), fence])
+                self.write_block([fence + code_language(element), *re.split("[\r\n]", code), fence])
         else:
             return name == "table" and element not in self.layouts and self.write_table(element)
         return True
@@ -193,7 +220,9 @@ class _MarkdownWriter:
         mark = _INLINE_MARKS.get(element.name)
         if mark is None and "href" in element and not any(sign[0] == "]" for sign in outer):
             url = self.resolve(element["href"])
-            mark = link_target(url) if url and not url.startswith(("data:", "vbscript:")) else None
+            mark = self.target(url) if url and not url.startswith(("data:", "vbscript:")) else None
+        elif mark == "**" and re.search(_NOT_BOLD, element.get("style", "")):
+            return None
         if mark is None or mark in outer or ("`" in outer and mark[0] != "]"):
             return None
         # Nothing works inside code, so code is always the innermost mark.
@@ -256,7 +285,7 @@ class _MarkdownWriter:
         if len(table.columns) < 2:
             return False  # one column is just a list of blocks
         written = {
-            cell: _MarkdownWriter(self.tables, self.layouts, True).write(cell)
+            cell: _MarkdownWriter(self.tables, self.layouts, self.left_out, self.target, True).write(cell)
             if cell.children and not cell.find(["select", "input"])  # a control shows only its value
             else escape_markdown(texts[cell])
             for row in grid

@@ -19,6 +19,7 @@ def start(stage):
 
 LINK = "URL/books/{slug}/"
 PAGES = truth(LINK, "{title} - Shop")
+MARKDOWN = truth("books/{slug}/index.md", "{summary}", "## Author", "{author}")
 JOBS = [
     Job("records /", truth("{title}", LINK)),
     Job("records / --detail link --field 'summary=h1 + p'", truth("{title}", "{summary}")),
@@ -26,4 +27,5 @@ JOBS = [
     Job("crawl / --match /books/", PAGES),
     Job("crawl / --match /books/ --sitemaps", PAGES),
     Job("crawl / --match /books/ --article", truth(LINK, "{title}")),
+    Job("crawl / --markdown -o manual", [["index.md", "# Books"], *MARKDOWN]),
 ]

@@ -41,6 +41,8 @@ TREE_JOBS = [
     Job("crawl /genres/", truth("URL/genres/{genre}/{slug}.txt"), others=True),
     Job(r"crawl /genres/ --match '/genres/.*\.txt'", truth("URL/genres/{genre}/{slug}.txt")),
     Job("download /all/ --links 'a[href$=txt]' -o saved", truth(NAME, "{summary}")),
+    Job("download /genres/ --recursive -o tree", truth("genres/{genre}/{slug}.txt", "{summary}")),
+    Job("download /genres --recursive -o tree", truth("genres/{genre}/{slug}.txt", "{summary}")),  # a rerun
 ]
 JOBS = [
     Job("records /all/", truth(NAME, LINK, "04-Mar-2021 05:06", "{pages}")),

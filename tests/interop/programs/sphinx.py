@@ -18,10 +18,12 @@ def start(stage):
 
 
 LINK = "URL/books/{slug}.html"
+MARKDOWN = truth("books/{slug}.md", "{summary}", "## Author", "{author}")
 JOBS = [
     Job("records /", truth("{title}", LINK)),
     Job("records / --detail link --field 'summary=section p'", truth("{title}", "{summary}")),
     Job("crawl /", truth(LINK, "{title} — Shop"), others=True),
     Job("crawl / --match /books/.*html", truth(LINK, "{title} — Shop")),
     Job("crawl / --match /books/.*html --article", truth(LINK, "{title}")),
+    Job("crawl / --markdown -o manual", [["index.md", "# Books"], *MARKDOWN], others=True),
 ]
