@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import Any
 
 from ..crawl.crawler import Crawler
@@ -50,12 +51,17 @@ def run_mirror(args: Args, crawler: Crawler, markdown: bool, follow: list[str], 
 
     job = Mirror(crawler, args.output, markdown, follow, match)
     status, verdict = 0, ""
+    # The collector would search each page's tree many times as it grows, for a fifth of the run's time.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000, 3, 3)
     try:
         job.run(lambda records: with_progress(records, lambda: crawler.report))
     except IncompleteError:
         status, verdict = 1, ", so the run is not whole; run it again for the rest"
     except KeyboardInterrupt:
         status, verdict = 130, ", and was stopped; run it again for the rest"
+    finally:
+        gc.set_threshold(*thresholds)
     report, more = crawler.report, note_pages(crawler.report, args)
     counts = [f"{job.site.unchanged:,} unchanged"] if job.site.unchanged else []
     saved = f"saved {counted(job.site.saved, 'file')} to {args.output}"
