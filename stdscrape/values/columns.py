@@ -7,13 +7,13 @@ not numbers. Cells are shown in batches, and are not kept, so a million take no 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from decimal import Decimal
 from itertools import repeat, takewhile
 from typing import Any, NamedTuple
 
-from .dates import TO_SHAPE, is_month, read_whole_date
-from .numbers import Written, find_number, has_sign, plain_digits, value_of
+from .dates import TO_SHAPE, is_month, read_whole_date, with_english_months
+from .numbers import Written, find_number, has_sign, is_unclear, plain_digits, value_of
 
 BLANKS = frozenset(["", "-", "--", "–", "—", "−", "n/a", "N/A", "N/a", "n.a.", "N.A."])
 _NAMES_OF_CODES = re.compile(
@@ -63,6 +63,8 @@ class NumberColumn:
         for shape in set(joined.translate(TO_SHAPE).split("\n")) - self.shapes.keys():
             if self.ways:
                 self._see_shape(shape)
+        if not self.ways:
+            return
         if re.search(r"(?m)^[^\d\n]*0,\d", joined):  # no group of thousands starts with 0
             self.ways.discard(".")
         if re.search(r"(?m)^[^\d\n]*0\.\d", joined):
@@ -127,6 +129,8 @@ def _unit_of(shape: str, written: Written) -> Unit | None:
     """The unit of a cell that is a number and nothing more. "Apollo 11" and "12 Mill Lane" have none."""
     before, after = written.before.removeprefix("+").strip(), written.after
     is_money = has_sign(before + after) or bool(re.fullmatch("[A-Z]{3}", before or after))
+    if is_unclear(written, is_money):
+        return None
     if (written.power or written.raised) and not (is_money and len(written.raised) in (0, 2)):
         return None
     if before and not re.fullmatch(r"[A-Z]{3}|Rs\.?|Rp\.?|kr\.?|[RS]/?", before):
@@ -159,13 +163,15 @@ def _is_measure(word: str, is_attached: bool) -> bool:
 class DateColumn:
     """`ways` has the orders, "day first" and "month first", in which every cell so far is a date."""
 
-    def __init__(self) -> None:
+    def __init__(self, languages: Collection[str] = ()) -> None:
+        self.languages = languages  # of the pages so far
         self.ways = {"day first", "month first"}
         self.unit = Unit()
         self.way_matters = False
 
     def see(self, texts: list[str]) -> None:
-        distinct = set(texts)
+        in_english = with_english_months(self.languages)
+        distinct = set(map(in_english, texts) if in_english else texts)
         if not _YEAR_LAST.search("\n".join(distinct)):  # so either order reads them alike
             if not all(map(read_whole_date, distinct, repeat(False))):
                 self.ways.clear()
@@ -180,9 +186,13 @@ class DateColumn:
 
     def conversion(self, order: str) -> Conversion:
         is_day_first = order == "day first"
-        return Conversion(
-            "date", Unit(), lambda text: read_whole_date(text, is_day_first), _known(self, order)
-        )
+        in_english = with_english_months(self.languages)
+
+        def convert(text: str) -> Any:
+            # A later page in another language may have made a month's name unclear again.
+            return read_whole_date(in_english(text) if in_english else text, is_day_first) or text
+
+        return Conversion("date", Unit(), convert, _known(self, order))
 
 
 def _known(column: NumberColumn | DateColumn, way: str) -> str:

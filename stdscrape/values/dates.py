@@ -8,13 +8,14 @@ words and numbers. A date that could mean two things is None; a wrong date is wo
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Collection
 from datetime import date, datetime, timedelta, timezone
 from functools import lru_cache
 from typing import NamedTuple
 
 # Each month in English, German, French, Spanish, Italian, Portuguese, Dutch, the Nordic
 # languages, Polish, Czech, Hungarian, Romanian, Turkish, Russian and Greek. A word may be cut
-# short, if what is left names one month.
+# short, if what is left names one month and is not itself a name.
 _MONTHS = """
 january januar jänner janvier enero gennaio janeiro januari tammikuuta stycznia ledna január
   ianuarie ocak января январь ιανουαρίου
@@ -25,9 +26,9 @@ march märz maerz mrz mär mars marzo março maart mrt marts maaliskuuta marca b
 april avril abril aprile huhtikuuta kwietnia dubna április aprilie nisan апреля апрель απριλίου
 may mai mayo maggio maio mei maj toukokuuta maja května május mayıs мая май μαΐου μάι μαϊ
 june juni juin junio giugno junho kesäkuuta czerwca června június iunie haziran июня июнь ιουνίου
-  ιούν
+  ιούν červen
 july juli juillet julio luglio julho heinäkuuta lipca července július iulie temmuz июля июль
-  ιουλίου ιούλ
+  ιουλίου ιούλ červenec
 august août aout agosto augustus augusti elokuuta sierpnia srpna augusztus ağustos августа
   αυγούστου αύγ
 september septembre septiembre settembre setembro syyskuuta września září szeptember septembrie
@@ -39,6 +40,15 @@ november novembre noviembre novembro marraskuuta listopada listopadu noiembrie k
 december dezember décembre decembre diciembre dicembre dezembro desember joulukuuta grudnia
   prosince decembrie aralık декабря декабрь δεκεμβρίου
 """
+# Croatian uses some Polish and Czech names for other months: listopad is its October, and their November.
+_CROATIAN_MONTHS = """siječnja,siječanj veljače,veljača ožujka,ožujak travnja,travanj svibnja,svibanj lipnja,lipanj
+    srpnja,srpanj kolovoza rujna,rujan listopada studenoga,studeni prosinca,prosinac"""
+_SHARED_MONTHS = {
+    "lip": "july",
+    "srp": "august",
+    **dict.fromkeys(["lis", "list", "listopad", "listopada"], "november"),
+}
+_ENGLISH_MONTHS = re.findall(r"(?m)^\w+", _MONTHS)
 # Hours east of UTC. Names with two common meanings, such as IST and AST, are left out.
 _ZONE_NAMES = {
     0: "z ut utc gmt wet etc/gmt etc/utc",
@@ -82,7 +92,12 @@ _TIME = re.compile(
     """,
     re.VERBOSE,
 )
-_TIME_WITHOUT_COLON = re.compile(r"\b(\d\d?)(?:h(\d\d)\b|\.(\d\d)(?=\s+uhr))")  # 10h30, 10.30 Uhr
+_TIME_WITHOUT_COLON = re.compile(
+    r"""\b(\d\d?) (?: h(\d\d)\b | \.(\d\d)(?=\s+uhr) )                        # 10h30, 10.30 Uhr
+    | (?<![\w:./-]) (1[0-2]|0?[1-9]) (?:\.(\d\d))? (?=\s*[ap]\.?m\b)         # 1 a.m., 8.30pm
+    | \b(?:12\s)? (?:noon|midnight)\b""",
+    re.VERBOSE,
+)
 _OFFSET = re.compile(r"(?:gmt|utc?)? ?([+-])(\d\d?)(?::?([0-5]\d))?(?![\d:])(?: ?\(.*\)| [a-z]{3,4}$)?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t(\d\d)(\d\d)(\d\d)?|\b)")
 _FULL_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|2[01])\d\d(?!\d)")
@@ -101,7 +116,8 @@ def _month_numbers() -> dict[str, int]:
     for number, words in enumerate(names, 1):
         for start in {word[:length] for word in words for length in range(3, len(word) + 1)}:
             months[start] = 0 if start in months else number
-    return {**months, "mar": 3}
+    whole = {word: number for number, words in enumerate(names, 1) for word in words}
+    return {**months, **whole, "mar": 3}
 
 
 _MONTH_NUMBERS = _month_numbers()
@@ -171,6 +187,23 @@ def is_month(word: str) -> bool:
     return bool(_MONTH_NUMBERS.get(word.lower().rstrip(".")))
 
 
+def with_english_months(languages: Collection[str]) -> Callable[[str], str] | None:
+    """A function that translates the month names which only these pages' language can settle, if it has any."""
+    bases = {language[:2].lower() for language in languages}
+    if bases == {"hr"}:
+        months = {
+            word[:length]: english
+            for english, words in zip(_ENGLISH_MONTHS, _CROATIAN_MONTHS.split())
+            for word in words.split(",")
+            for length in range(3, len(word) + 1)
+        }
+    elif bases and bases <= {"pl", "cs"}:
+        months = _SHARED_MONTHS
+    else:
+        return None
+    return lambda text: _DATE_TOKEN.sub(lambda word: months.get(word[0].lower(), word[0]), text)
+
+
 def _read_date(text: str | None) -> tuple[datetime | None, date | None]:
     """The moment in UTC; and the day as written, if no time was."""
     if not text or len(text) > _LONGEST_DATE:
@@ -194,9 +227,11 @@ def _split_at_time(text: str) -> tuple[str, timedelta | None, str]:
     """
     if not text.isascii():
         text = text.replace("\u2212", "-")
-    if "h" in text:
-        text = _TIME_WITHOUT_COLON.sub(r"\1:\2\3", text)
     time = _TIME.search(text, text.index(":") - 2) if ":" in text else None  # the hour is just before it
+    # What was found may be the offset in "8pm -05:00". A text with no letters has no other kind of time.
+    if (time is None or " -" in text) and text.islower():
+        text, count = _TIME_WITHOUT_COLON.subn(_with_colon, text, count=1)
+        time = _TIME.search(text) if count else time
     if time is None:
         return text, None, ""
     clock, seconds, half = time.groups()
@@ -204,6 +239,12 @@ def _split_at_time(text: str) -> tuple[str, timedelta | None, str]:
     if since_midnight >= _PAST_MIDNIGHT:
         raise ValueError("not a time")
     return text[: time.start()], since_midnight, text[time.end() :]
+
+
+def _with_colon(time: re.Match[str]) -> str:
+    if not time.lastindex:
+        return "12:00" if time[0].endswith("noon") else "0:00"
+    return f"{time[1] or time[4]}:{time[2] or time[3] or time[5] or '00'}"
 
 
 @lru_cache(maxsize=5000)
@@ -266,6 +307,8 @@ def _sort_tokens(text: str) -> tuple[list[str], int, str]:
         elif token in _FILLERS:
             continue
         elif _MONTH_NUMBERS.get(token) and (not month or len(numbers) < 2):
+            if token in _SHARED_MONTHS and re.search(r"\d\.(?!\d)", text):
+                raise ValueError("a dot after the day or the year is how Croatian writes a date")
             month = _MONTH_NUMBERS[token]  # the later of two: "mar" is also Tuesday in Spanish
         elif index or token in _NOT_WEEKDAYS:  # the first word may be a weekday in any language
             raise ValueError("an unknown word")

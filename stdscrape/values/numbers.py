@@ -1,13 +1,13 @@
 """Numbers and prices as sites write them: 1,234.50 and 1.234,50, (45), 12 %, $1.2M, $19⁹⁹.
 
-There is no table of locales or currencies. A number's marks show its convention, and a currency
-is known by Unicode's category for its sign, or by being the short word beside the amount.
+There is no table of locales. A number's marks show its convention, and a currency is a sign or
+the word beside the amount. A word that may mean thousands or millions is never passed over.
 """
 
 from __future__ import annotations
 
 import re
-import unicodedata
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -15,28 +15,60 @@ RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = str.maketrans(RAISED_DIGITS + "⁻", "0123456789-")
 _SPACES = " \xa0\u202f\u2009"
 _MINUS = "-−–‒－‐‑﹣"
-_ARABIC_MARKS = str.maketrans("٫٬", ".,")
-# A space joins only a group of three, so that "3 for 20 25" is not one number.
-_DIGITS = re.compile(
-    rf"(?:\d+|(?<![^\W\d])(?=[.,]\d))(?:[.,'’]\d+|[{_SPACES}]\d\d\d(?!\d))*(?:[eE][-+−]?\d{{1,3}}\b)?"
+# Unicode's category Sc, "currency symbol".
+_MONEY_SIGNS = "$¢£¤¥֏\u060b\u07fe\u07ff৲৳৻૱௹฿៛꠸\ufdfc﹩＄￠￡￥￦" + "".join(map(chr, range(0x20A0, 0x20D0)))
+_SIGN = f"[{_MONEY_SIGNS}]"
+_CURRENCY_NAMES = frozenset(
+    "USD EUR GBP CHF JPY CNY INR CAD AUD SEK NOK DKK PLN CZK zł kr Kč руб Rs Rp".split()
 )
+_SURE_CURRENCY = rf"(?:{_SIGN}|[円元]|(?<![^\W\d])(?:{'|'.join(sorted(_CURRENCY_NAMES))})\b\.?)"
+_AMOUNT = re.compile(
+    rf"""( [\d.,] (?: (?<=\d)\d* | (?<![^\W\d].)\d+ )       # 12 or .5, but not the dot of No.5
+    (?: [.,'’]\d+ | [{_SPACES}]\d\d\d(?!\d) )*              # a space joins only a group of three
+    (?: [eE][-+−]?\d{{1,3}}\b | ) )
+    (?: [.,][-–—]+ | (?: [.,] | [ ](?=[{RAISED_DIGITS}]{{2}}) | ) (⁻?[{RAISED_DIGITS}]+) | )  # 20,- or 19⁹⁹
+    """,
+    re.VERBOSE,
+)
+# Shops set the cents apart, which leaves "130, 38 zł" or "19€99".
+_MAY_BE_APART = re.compile(r"[ .,€$£](?<=\d.)[ .,€$£]{0,2}(?<!\d[.,])\d\d\b")
+_CENTS_APART = re.compile(r"(?<=\d) ?([.,]) (?=\d\d\b)|(?<=\d) ([.,])(?=\d\d\b)")
+_SIGN_AS_POINT = re.compile(r"(?<![\d.,])(\d+) ?([€$£]) ?(\d\d)\b(?![.,]?\d| ?[€$£%])")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(\D)(?:\d{3}\1)*\d{3}|[1-9]\d?,(?:\d\d,)+\d{3}")  # the second is India's
 _SCALE_WORDS = {
-    3: "k thousand",
-    4: "万",
+    3: "k thousand tsd tausend tys tis тыс тис ribu 千 천",
+    4: "万 萬 만",
     5: "lakh lakhs",
-    6: "m mn mio mln million millions millionen",
+    6: "m mn mio mln million millions millionen млн juta",
     7: "crore crores",
-    8: "亿 億",
-    9: "b bn mrd mld billion milliarden",
-    12: "trillion",
+    8: "亿 億 억",
+    9: "b bn mrd mld billion milliarden млрд",
+    12: "trillion трлн",
 }
 _SCALES = {word: power for power, words in _SCALE_WORDS.items() for word in words.split()}
-_SCALE = re.compile(rf"(?!m\.)\s?(?:[万亿億](?![万亿億])|(?i:{'|'.join(_SCALES)})(?![^\W\d]|[²³/&]))")
-_SMALL_WORDS = (
-    "à ab and at da de ea for für in now nur od of off on or per por pro to von was от до за".split()
+_SCALE_INITIALS = {word[0] for word in _SCALES}
+_SCALE_SIGNS = "千万萬亿億천만억"  # these need no space before the next word
+_WORD_AFTER = re.compile(rf"[{_SCALE_SIGNS}]|[^\W\d]+(?:['/&][^\W\d]+)?")
+# "Mil" is a thousand in Spanish and a million in Czech; a "bilion" is 10⁹ or 10¹².
+_UNSURE_SCALE = re.compile(
+    rf"(?i)(?:mil|mill|mille|mila|bil|bio)\b|(?:mi|bi|tri)l+[ijyhaoó][aoóõuúnr]|м[иі]л+[иіь]|тысяч|[百兆백조{_SCALE_SIGNS}]"
 )
-_SURE_CURRENCY = r"[$¢-¥₠-₿円元]|^(?:USD|EUR|GBP|CHF|zł|kr\.?|Kč|руб\.?)$"
+_LOCAL_LETTERS = {"b": "₺|TL|TRY", "m": "Rp|IDR"}  # B is a thousand in Turkey, and M a billion in Indonesia
+# Words beside a price that are neither its currency nor its scale.
+_SMALL_WORDS = frozenset(
+    """a à ab and at da de ea for für in now nur od of off on or per por pro to von was от до за
+    each only with plus incl inkl excl zzgl brutto netto from sale 税込 税抜 起""".split()
+)
+_HAS_SIGN = re.compile(_SIGN)
+_MINUS_OR_BRACKET = frozenset(_MINUS + "(")
+_SURE = re.compile(_SURE_CURRENCY)
+_SIGN_WITH_LETTERS = re.compile(rf"(?:(?<![^\W\d])[A-Z]{{1,3}}|){_SIGN}(?:[A-Z]{{1,3}}\b|)")  # €, US$ and $CA
+# The word on each side of an amount ends where another number or a remark begins.
+_LAST_WORD = re.compile(r"(?s)(?:.*[\s\d:(]|)(.*)")
+_FIRST_WORD = re.compile(r"[^\s\d*,;()/–-]*(?:/(?!\w)\.?|)")
+_CURRENCY_FIRST = re.compile(rf"[A-Z]{{0,3}}{_SURE_CURRENCY}|[A-Z]{{3}}\b|[A-Z]\.[A-Z]\.")  # US$, MXN, U.S.
+_CURRENCY_ENDS = re.compile(rf"\.? ?[A-Z]{{0,2}}{_SURE_CURRENCY}(?! ?\d)")
+_HAS_CENTS = re.compile(r"[.,]\d\d$")
 _LONGEST = 100  # characters in a number; Python would take long over thousands of digits
 
 
@@ -47,9 +79,11 @@ class Price(NamedTuple):
     currency: str | None
 
 
-class Written(NamedTuple):
+@dataclass
+class Written:
     """A number in a text, taken apart. `start` and `end` are the place of its digits."""
 
+    __slots__ = ("after", "before", "digits", "end", "is_negative", "power", "raised", "start")
     before: str  # the text on each side, less the number's own signs
     after: str
     digits: str  # with their marks
@@ -69,9 +103,10 @@ def parse_number(text: str, *, decimal: str | None = None) -> Decimal | None:
     (Decimal('1234.50'), Decimal('-1200'), None)
     """
     check_decimal(decimal)
-    text = (text or "").translate(_ARABIC_MARKS)
-    found = list(_DIGITS.finditer(text))
-    return _first_reading(_take_apart(found[0]), decimal or ".,") if len(found) == 1 else None
+    found = list(_AMOUNT.finditer(_with_latin_marks(text or "")))
+    if len(found) != 1 or is_unclear(written := _take_apart(found[0])):
+        return None
+    return _first_reading(written, decimal, is_money=False)
 
 
 def parse_price(text: str, *, decimal: str | None = None) -> Price | None:
@@ -82,31 +117,41 @@ def parse_price(text: str, *, decimal: str | None = None) -> Price | None:
     >>> ss.parse_price("2 for only 1.299,00 zł")
     Price(amount=Decimal('1299.00'), currency='zł')
     """
-    check_decimal(decimal)
-    text = " ".join((text or "").translate(_ARABIC_MARKS).split())
-    # Shops set the cents apart, which leaves "130, 38 zł" or "19€99".
-    text = re.sub(r"(?<=\d)\s*([.,])\s+(?=\d\d\b)|(?<=\d)\s+([.,])(?=\d\d\b)", r"\1\2", text)
-    text = re.sub(r"(?<![\d.,])(\d+) ?([€$£]) ?(\d\d)\b(?![.,]?\d| ?[€$£%])", r"\1.\3 \2", text)
-    best: tuple[int, Price] | None = None
-    for written in map(_take_apart, _DIGITS.finditer(text)):
-        has_thousands = re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written.digits) and not written.power
-        amount = _first_reading(written, decimal or (",." if has_thousands else ".,"))
-        if amount is None or written.after.startswith("%"):
+    if decimal is not None:
+        check_decimal(decimal)
+    text = " ".join(text.split()) if text else ""
+    if not text.isascii():
+        text = _with_latin_marks(text)
+    if _MAY_BE_APART.search(text):
+        text = _SIGN_AS_POINT.sub(r"\1.\3 \2", _CENTS_APART.sub(r"\1\2", text))
+    best, best_sureness, end = None, -1, 0
+    while end < len(text) and (found := _AMOUNT.search(text, end)):
+        written = _take_apart(found)
+        end = written.end
+        amount = _first_reading(written, decimal)
+        if amount is None or (written.after and written.after[0] == "%"):
             continue
         sureness, currency = _currency(written)
-        # A short word alone may be "5 pcs".
-        is_money = sureness > 1 or re.search(r"[.,]\d\d$", written.digits)
-        if best is None or (is_money and sureness > best[0]):
-            best = sureness, Price(amount, currency)
-        if sureness == 3:
-            break
-    return best[1] if best else None
+        if (written.after or sureness < 2) and is_unclear(written, sureness > 1):
+            if best is None and (sureness > 1 or written.power or _SURE.search(written.after)):
+                return None  # this is the price, so a later number must not pass for it
+        elif best is None or (
+            sureness > best_sureness and (sureness > 1 or _HAS_CENTS.search(written.digits))
+        ):
+            best, best_sureness = Price(amount, currency), sureness  # a short word alone may be "5 pcs"
+            if sureness == 3:
+                break
+    return best
+
+
+def _with_latin_marks(text: str) -> str:
+    return text.replace("\u066b", ".").replace("\u066c", ",")  # Arabic has its own
 
 
 def is_sum(text: str) -> bool:
     """Whether it is surely money. `parse_price` takes any word beside the number for its currency."""
-    price = parse_price(text)
-    return bool(price and re.search(_SURE_CURRENCY, price.currency or ""))
+    numbers = map(_take_apart, _AMOUNT.finditer(text))
+    return any(_SURE.search(_currency(written)[1] or "") for written in numbers)
 
 
 def check_decimal(decimal: str | None) -> None:
@@ -116,74 +161,111 @@ def check_decimal(decimal: str | None) -> None:
 
 def find_number(text: str) -> Written | None:
     """The first number in a text."""
-    digits = _DIGITS.search(text)
-    return _take_apart(digits) if digits else None
+    found = _AMOUNT.search(text)
+    return _take_apart(found) if found else None
 
 
-def _take_apart(digits: re.Match[str]) -> Written:
-    """Read what stands around some digits: raised cents, then a scale, then a minus or brackets."""
-    text, start, end = digits.string, digits.start(), digits.end()
-    before, after = text[max(start - 40, 0) : start].strip(), text[end : end + 40]
-    after = re.sub(r"^[.,][-–—]+", "", after)  # "20,-" is 20 with no cents
-    raised = ""
-    if has_sign(before + after):  # a shop's markup may have white space before the cents
-        after = re.sub(f"^ (?=[{RAISED_DIGITS}]{{2}}(?![{RAISED_DIGITS}]))", "", after)
-    if found := re.match(f"[.,]?(⁻?[{RAISED_DIGITS}]+)", after):
-        raised, after = found[1], after[found.end() :]
-    power, after = _take_scale(before, after)
+def _take_apart(found: re.Match[str]) -> Written:
+    """Read what stands around some digits: a scale, then a minus or brackets."""
+    text, (digits, raised) = found.string, found.groups("")
+    start, end = found.span(1)
+    before = text[start - 40 if start > 40 else 0 : start].strip() if start else ""
+    after = text[found.end() : end + 40].strip() if end < len(text) else ""
+    power, is_negative = 0, False
+    if after and after[0].lower() in _SCALE_INITIALS:
+        power, after = _take_scale(before, after, is_attached=text[end].isalpha())
+    if before and not _MINUS_OR_BRACKET.isdisjoint(before):
+        is_negative, before, after = _take_minus(before, after, is_attached=text[start - 1] != " ")
+    if after and after in _MINUS and text[end:] == after and _HAS_CENTS.search(digits):
+        is_negative, after = True, ""  # a bank statement's 12,50-
+    return Written(before, after, digits, start, end, is_negative, power, raised)
 
-    is_negative = True
+
+def _take_minus(before: str, after: str, is_attached: bool) -> tuple[bool, str, str]:
+    """Whether a number is negative, and the text on each side less what says so."""
     # The minus may stand on either side of a currency. In "A-1" and "Sale - $5" it is a dash.
     minus = re.search(rf"(?:^|(?<=[\s(:=]))[{_MINUS}](?=[^\s\d]{{0,4}}$)|(?<!\w)[{_MINUS}]$", before)
-    is_dash = len(before) > 1 and before[-1] in _MINUS and text[start - 1] == " "
+    is_dash = len(before) > 1 and before[-1] in _MINUS and not is_attached
     if minus and not is_dash:
-        before = before[: minus.start()] + before[minus.end() :]
-    elif re.fullmatch(r"\S{0,4} ?\(\S{0,4}", before) and re.fullmatch(r"\S{0,4}\) ?\S{0,4}", after):
-        before, after = before.replace("(", ""), after.replace(")", "")  # accountants' brackets
-    elif re.fullmatch(rf"[.,]\d\d[{_MINUS}]", text[max(end - 3, 0) : end + 2]):
-        after = ""  # a bank statement's 12,50-
-    else:
-        is_negative = False
-    return Written(before.strip(), after.strip(), digits[0], start, end, is_negative, power, raised)
+        return True, (before[: minus.start()] + before[minus.end() :]).strip(), after
+    if not is_dash and re.search(rf"(?<!\d)(?<!\d ){_SURE_CURRENCY}[{_MINUS}]$", before):
+        return True, before[:-1], after
+    if re.fullmatch(r"\S{0,4} ?\(\S{0,4}", before) and re.fullmatch(r"\S{0,4}\) ?\S{0,4}", after):
+        return True, before.replace("(", "").strip(), after.replace(")", "").strip()  # accountants' brackets
+    return False, before, after
 
 
-def _take_scale(before: str, after: str) -> tuple[int, str]:
+def _take_scale(before: str, after: str, is_attached: bool) -> tuple[int, str]:
     """The power of ten that a word such as "million" stands for, and the text after it."""
-    if scale := _SCALE.match(after):
-        word, rest = scale[0].strip().lower(), after[scale.end() :].lstrip(".").strip()
-        # "5 m" and "5m" are metres, and "5 K" is cold, unless they are money.
-        may_be_unit = word in ("k", "m", "b", "mn", "bn") and scale[0] not in ("k", "K", "M", "B")
-        is_money = has_sign(before[-4:] + rest[:1]) or re.search(r"\b[A-Z]{3}$", before)
-        if word in _SCALES and (is_money or not may_be_unit):
-            return _SCALES[word], rest
-    return 0, after.strip()
+    found = _WORD_AFTER.match(after)
+    if not found or (word := found[0].lower()) not in _SCALES or after.startswith("m."):
+        return 0, after
+    rest = after[found.end() :].lstrip(".").strip()
+    if word in _LOCAL_LETTERS and re.search(_LOCAL_LETTERS[word], before[-4:] + rest[:3]):
+        return 0, after
+    # "5 m" and "5m" are metres, and "5 K" is cold, unless they are money.
+    may_be_unit = word in ("k", "m", "b", "mn", "bn") and not (
+        is_attached and found[0] in ("k", "K", "M", "B")
+    )
+    is_money = _SURE.search(before[-4:]) or _SURE.match(rest) or re.search(r"\b[A-Z]{3}$", before)
+    return (_SCALES[word], rest) if is_money or not may_be_unit else (0, after)
+
+
+def is_unclear(written: Written, is_money: bool = False) -> bool:
+    """Whether the text beside a number may change its value, in a way that is not known."""
+    before, after = written.before, written.after
+    if before and before[-1] in _MINUS and re.search(r"\b[^\W\d]{1,3}.$", before):
+        if re.search(r"\D\d\d", written.digits):  # XAF-12.75 may be a debt or a name
+            return True
+    if not after or not after[0].isalnum() or after in _CURRENCY_NAMES:
+        return False
+    if not after[0].isalpha():  # 1½ is not 1, and 1億2000万 goes on
+        return bool(written.power) or not after[0].isdecimal()
+    if _UNSURE_SCALE.match(after):
+        return True
+    if written.power or not (word := _WORD_AFTER.match(after)):
+        return False
+    is_between = _CURRENCY_ENDS.match(after, word.end())  # what else would stand between 1,2 and €?
+    if not is_between and not (before and (is_money or _SURE.search(before[-4:]))):
+        return False  # the word is its unit or currency
+    if word[0].lower() in _SMALL_WORDS or _CURRENCY_FIRST.match(after):
+        return False
+    if not is_between and _HAS_CENTS.search(
+        written.digits
+    ):  # "$24.99 today" is exact, but "$1.25 bi" may not be
+        return len(word[0]) <= 3
+    return "&" not in word[0]  # B&B
 
 
 def plain_digits(digits: str, decimal: str) -> str | None:
     """Digits as Python writes them, or None if they make no number with this decimal mark."""
-    digits, _, exponent = digits.lower().partition("e")
+    if "e" in digits or "E" in digits:
+        digits, _, exponent = digits.lower().partition("e")
+        plain = plain_digits(digits, decimal)
+        return plain and f"{plain}e{exponent.replace('−', '-')}"
     whole, mark, fraction = digits.partition(decimal)
     if (mark and not fraction.isdecimal()) or len(digits) > _LONGEST:
         return None
     if whole and not whole.isdecimal():
-        if not _GROUPED.fullmatch(whole):
+        if not (grouped := _GROUPED.fullmatch(whole)):
             return None
-        whole = re.sub(r"\D", "", whole)
-    return (
-        (whole or "0")
-        + ("." + fraction if mark else "")
-        + ("e" + exponent.replace("−", "-") if exponent else "")
-    )
+        whole = whole.replace(grouped[1] or ",", "")
+    return f"{whole}.{fraction}" if mark else whole
 
 
 def value_of(plain: str, written: Written) -> Decimal:
     """The number that some plain digits make, with their signs."""
     sign = "-" if written.is_negative else ""
-    raised = written.raised.translate(_LOWERED)
-    if len(raised) == 2 and plain.isdecimal() and (has_sign(written.before + written.after) or plain != "10"):
-        return Decimal(f"{sign}{plain}.{raised}")  # raised cents
-    if raised and plain == "10" and len(raised) < 5:
-        return Decimal(f"{sign}1e{raised}") + 0
+    if written.raised:
+        raised = written.raised.translate(_LOWERED)
+        if (
+            len(raised) == 2
+            and plain.isdecimal()
+            and (has_sign(written.before + written.after) or plain != "10")
+        ):
+            return Decimal(f"{sign}{plain}.{raised}")  # raised cents
+        if plain == "10" and len(raised) < 5:
+            return Decimal(f"{sign}1e{raised}") + 0
     if written.power:
         number = Decimal(sign + plain).scaleb(written.power)
         return Decimal(int(number)) if number == int(number) else number
@@ -192,42 +274,42 @@ def value_of(plain: str, written: Written) -> Decimal:
 
 def has_sign(text: str) -> bool:
     """Whether a text holds a currency's sign, such as $ or ₹."""
-    return any(unicodedata.category(character) == "Sc" for character in text)
+    return _HAS_SIGN.search(text) is not None
 
 
-def _first_reading(written: Written, marks: str) -> Decimal | None:
-    if re.match("[¼-¾⅐-⅞]", written.after):  # 1½ is not 1
-        return None
-    for mark in marks:
-        if plain := plain_digits(written.digits, mark):
-            is_power = written.raised and not has_sign(written.before + written.after) and plain != "10"
-            return None if is_power else value_of(plain, written)  # 2³² is not 2, nor 2.32
-    return None
+def _first_reading(written: Written, decimal: str | None, is_money: bool = True) -> Decimal | None:
+    digits = written.digits
+    if decimal:
+        plain = plain_digits(digits, decimal)
+    elif len(digits) > 3 and (digits[-3] == "," or (digits[-4] == "." and is_money and not written.power)):
+        # Money seldom has three decimals, so the point in 1.234 is first tried as a mark of thousands.
+        plain = plain_digits(digits, ",") or plain_digits(digits, ".")
+    else:
+        plain = plain_digits(digits, ".") or plain_digits(digits, ",")
+    if not plain or (written.raised and plain != "10" and not has_sign(written.before + written.after)):
+        return None  # 2³² is not 2, nor 2.32
+    return value_of(plain, written)
 
 
 def _currency(written: Written) -> tuple[int, str | None]:
     """The currency beside an amount, and how sure that is: 3 for a sign, 2 for a code, 1 for a short word."""
-    neighbours = _words_beside(written)
-    for word in neighbours:
-        # With every sign as $, one pattern finds €, US$ and $CA.
-        marked = "".join("$" if has_sign(character) else character for character in word)
-        if sign := re.search(r"(?:(?<![^\W\d])[A-Z]{1,3})?\$(?:[A-Z]{1,3}\b)?", marked):
-            return 3, word[sign.start() : sign.end()]
-    for word in reversed(neighbours):
-        if re.fullmatch("[A-Z]{3}", word):
+    before, after = written.before, written.after
+    if len(beside := before + after) <= 1 and beside in _MONEY_SIGNS:  # there is nothing to choose from
+        return (3, beside) if beside else (0, None)
+    left = before.rstrip(": .") if before and before[-1] != "." else before  # Rs. has a dot
+    if len(left) > 1 and not left.isalpha() and (found := _LAST_WORD.match(left)):
+        left = found[1]
+    right = (
+        found[0] if not after.isalpha() and len(after) > 1 and (found := _FIRST_WORD.match(after)) else after
+    )
+    for word in left, right:
+        if word and not word.isalpha() and (sign := _SIGN_WITH_LETTERS.search(word)):
+            return 3, sign[0]
+    for word in right, left:
+        if len(word) == 3 and word.isupper() and word.isascii() and word.isalpha():
             return 2, word
-    for word in reversed(neighbours):
-        letters = word.rstrip(".")
-        is_short = 0 < len(letters) <= (3 if letters.isascii() else 5) and letters[0].isalpha()
-        is_beside = word == written.before or written.after.startswith(word)
-        if is_short and is_beside and letters.lower() not in _SMALL_WORDS:
-            return 1, word
-    return 0, None
-
-
-def _words_beside(written: Written) -> list[str]:
-    """The word before an amount and the word after it, each cut where another number or a remark begins."""
-    before = written.before if written.before.endswith(".") else written.before.rstrip(": .")  # Rs. has a dot
-    left = [re.sub(r"^.*[\d:(]", "", word) for word in before.split()[-1:]]
-    right = [re.split(r"[\d*,;()]|/(?=\w)", word)[0] for word in written.after.split()[:1]]
-    return left + right
+    for word in right, left if left == before else "":
+        if word[:1].isalpha() and (letters := word.rstrip(".")).lower() not in _SMALL_WORDS:
+            if len(letters) <= (3 if letters.isascii() else 5):
+                return 1, word
+    return 0, right if right[:1].isalpha() and right.lower().rstrip(".") not in _SMALL_WORDS else None

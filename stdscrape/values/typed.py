@@ -60,7 +60,7 @@ class ColumnTypes:
                 columns[name].append(value)
         for name, values in columns.items():
             if name not in self._candidates:
-                self._candidates[name] = [NumberColumn(str(name)), DateColumn()]
+                self._candidates[name] = [NumberColumn(str(name)), DateColumn(self.languages)]
             if self._candidates[name] or name in self._kept:
                 self._see_column(name, values)
 

@@ -11,7 +11,9 @@ from pathlib import Path
 
 import openpyxl
 import pandas
+import price_parser
 from harness import (
+    CORPUS,
     big_table,
     job,
     race,
@@ -37,6 +39,13 @@ def typed_job():
     for kind, texts in columns.items():
         records = [{"value": text} for text in texts]
         race(f"`typed`, CPU for 100,000 {kind}", [records], ss.typed, {}, 1, time.process_time)
+
+
+@job
+def price_job():
+    texts = [case["input"] for case in json.loads((CORPUS / "labelled/prices.json").read_text("utf-8"))]
+    peers = {"price-parser": price_parser.Price.fromstring}
+    race(f"`parse_price`, {len(texts)} real texts 20 times", texts * 20, ss.parse_price, peers, 15)
 
 
 @job

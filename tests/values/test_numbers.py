@@ -88,3 +88,46 @@ def test_parse_price(text, amount, currency):
 
 def test_text_with_no_amount_is_no_price():
     assert [ss.parse_price(text) for text in ("", "Sold out", "50% off")] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    "text", ["CHF-12.75", "CHF -12.75", "kr-12,75", "Rs.-12.75", "US$-12.75", "-12,75 €"]
+)
+def test_a_minus_may_follow_the_currency(text):
+    assert ss.parse_price(text).amount == ss.parse_number(text) == D("-12.75")
+
+
+@pytest.mark.parametrize(("text", "amount"), [("A-1", 1), ("5 EUR-10 EUR", 5), ("CHF - 12", 12)])
+def test_a_dash_is_no_minus(text, amount):
+    assert ss.parse_price(text).amount == amount
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "currency"),
+    [
+        ("1,2 млн ₽", 1_200_000, "₽"),
+        ("3,5 tys. zł", 3500, "zł"),
+        ("₩120만", 1_200_000, "₩"),
+        ("120만원", 1_200_000, "원"),
+        ("$2 million homes", 2_000_000, "$"),
+        ("$5 each", 5, "$"),
+        ("$24.50 today", 24.5, "$"),
+        ("749,00 euro", 749, "euro"),
+    ],
+)
+def test_a_word_after_a_price(text, amount, currency):
+    assert ss.parse_price(text) == (amount, currency)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["R$ 1,2 mi", "R$ 1,25 bi", "₺12,5 B", "Rp 1,2 M", "1,2 mil €", "1,2 tūkst. €", "$3 zillion", "1,25 milyon", "5百万円", "XAF-12.75"],
+)  # fmt: skip
+def test_what_may_change_an_amount_is_not_dropped(text):
+    assert ss.parse_price(text) is ss.parse_number(text) is None
+    assert ss.typed([{"cost": text}]) == [{"cost": text}]
+
+
+@pytest.mark.parametrize("text", ["R$ 1,2 mi (was R$ 5)", "1億2000万円"])
+def test_a_later_number_does_not_pass_for_an_unclear_price(text):
+    assert ss.parse_price(text) is None
