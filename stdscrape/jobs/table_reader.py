@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
 from ..errors import brief, counted
 from ..extract.tables.furniture import is_pager_table
-from ..extract.tables.reader import Table, tables
+from ..extract.tables.reader import Table, continue_groups, groups_of_rows, tables
 from ..paging.page_rows import PageRows
 from ..runs.page import Page
 from .reader import Nothing, Reader, nothing_found
@@ -35,6 +36,7 @@ class TableChooser(Reader):
     header: int | None = None
     hidden_cells: bool = False
     first: Choice | None = None
+    earlier: Table | None = None  # that of the page before
 
     def tables_on(self, page: Page) -> list[Table]:
         found = tables(page.document, match=self.match, header=self.header, hidden_cells=self.hidden_cells)
@@ -61,10 +63,20 @@ class TableChooser(Reader):
         if not any(table.rows for table in chosen):
             advice = "; --header-rows 0 reads its header as one" if table.columns else ""
             raise Nothing(f"the table has no rows{advice}")
+        continue_groups(chosen[0], None if is_first else self.earlier)
         records = [record for table in chosen for record in table.records(self.links)]
-        firsts = (next(filter(None, slots), None) for table in chosen for slots in table.cells or ())
-        elements = [row for cell in firsts if cell and (row := next(cell.ancestors(), None))]
-        return PageRows(records, [repr(row) for table in chosen for row in table.rows], elements)
+        if not records:
+            notice = next(row[0] for table in chosen for row in table.rows)
+            raise Nothing(f"the table has no rows; it says {brief(notice)!r}")
+        self.earlier = copy(chosen[-1])  # which leaves its page behind
+        rows = [
+            (row, next(filter(None, slots), None))
+            for table in chosen
+            for row, slots, group in zip(table.rows, table.cells or (), groups_of_rows(table))
+            if group is not None
+        ]
+        elements = [element for _, cell in rows if cell and (element := next(cell.ancestors(), None))]
+        return PageRows(records, [repr(row) for row, _ in rows], elements)
 
     def _choose(self, found: list[Table], page: Page, is_first: bool) -> Table:
         if self.index is not None:

@@ -25,6 +25,9 @@ class GridRow(NamedTuple):
     own: list[Element]  # the cells that begin in this row
     in_thead: bool
 
+    def is_full_width(self) -> bool:
+        return len(self.slots) > 1 and self.slots[0] is self.slots[-1] is self.own[0]
+
 
 class GridMaker:
     """Lays out the tables of one page, which share one limit on their size."""

@@ -51,9 +51,9 @@ class HeaderFinder:
             return min(self.asked or 0, len(rows)), "that many were asked for"
         # A <thead> that was never closed holds the data too.
         if rows[0].in_thead and not (rows[-1].in_thead and len(rows) > 1 and self._has_data(rows[-1].own)):
-            count = _count_leading(row.in_thead and not _is_full_width(row) for row in rows)
+            count = _count_leading(row.in_thead and not row.is_full_width() for row in rows)
             return count or 1, "they are in <thead>"
-        if self._is_heading(rows[0], rows[1:2]) and not _is_full_width(rows[0]):
+        if self._is_heading(rows[0], rows[1:2]) and not rows[0].is_full_width():
             count = 1 + _count_leading(self._continues(row, above) for above, row in zip(rows, rows[1:]))
             return (1 if count == len(rows) else count), "they come first and hold <th> cells"
         if rows[0].in_thead or (self._is_bold(rows[0]) and not all(map(self._is_bold, rows))):
@@ -66,7 +66,7 @@ class HeaderFinder:
     def _is_title(self, row: GridRow, below: GridRow) -> bool:
         """One cell across the table; or one that lacks its colspan, above a row of headings."""
         is_alone = len(row.own) == 1 < len(below.own) and not any(row.slots[1:])
-        return _is_full_width(row) or (
+        return row.is_full_width() or (
             is_alone and row.own[0] not in below.slots and self._is_heading(below, [])
         )
 
@@ -83,7 +83,7 @@ class HeaderFinder:
     def _continues(self, row: GridRow, above: GridRow) -> bool:
         """A further header row has a <td> only as a blank under a blank; elsewhere that is a missing value."""
         return (
-            not _is_full_width(row)
+            not row.is_full_width()
             and any(cell.name == "th" for cell in row.own)
             and not any(
                 cell
@@ -127,10 +127,6 @@ class HeaderFinder:
                 selector = sheet[max(bold.start() - 500, 0) : bold.start()].rpartition("{")[0][-40:]
                 names.update(re.findall(r"(?:\.(xl\d+)|\.waffle \.(s\d+))\s*$", selector)[:1])
         return {name for pair in names for name in pair if name}
-
-
-def _is_full_width(row: GridRow) -> bool:
-    return len(row.slots) > 1 and row.slots[0] is row.slots[-1] is row.own[0]
 
 
 def _count_leading(flags: Iterable[bool]) -> int:

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, groupby
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from ...errors import LimitError, ScrapeError, brief
 from ...html.parser import PageSource, as_node
@@ -23,6 +23,7 @@ from ...values.names import unique_names
 from .cells import CellReader
 from .furniture import is_pager, repeats_header
 from .grid import GridMaker, GridRow, Slots
+from .groups import Group, Grouping, find_groups
 from .header import Header, HeaderFinder
 
 
@@ -36,13 +37,26 @@ class Table(PointsToNodes):
 
     cells = pointer(list[Slots])
     element = pointer(Element)
+    _grouping = pointer(Grouping)
 
     def records(self, links: bool = False) -> list[dict[str, str]]:
         """The rows as dicts keyed by column. `links` adds "NAME URL" after each column with links.
 
+        A heading between the rows is no record; it is the "group" of those below it.
+
         >>> ss.tables("<table><tr><th>Name<tr><td>Tea")[0].records()
         [{'Name': 'Tea'}]
         """
+        records = self._every_row(links)
+        if self._grouping is None:
+            return records
+        groups = groups_of_rows(self)
+        if any(groups):
+            name = unique_names([*self.columns, "group"])[-1]
+            records = [{**record, name: group or ""} for record, group in zip(records, groups)]
+        return [record for record, group in zip(records, groups) if group is not None]
+
+    def _every_row(self, links: bool) -> list[dict[str, str]]:
         if not links:
             return [dict(zip(self.columns, row)) for row in self.rows]
         if self.cells is None or self.element is None:
@@ -52,6 +66,9 @@ class Table(PointsToNodes):
         from .cell_links import with_links
 
         return with_links(self.columns, self.rows, self.cells, self.element.document)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_grouping": self._grouping}  # it is plain data
 
     def __repr__(self) -> str:
         caption = f" {brief(self.caption, 40)!r}" if self.caption else ""
@@ -69,6 +86,19 @@ class Table(PointsToNodes):
         caption = escape(": ".join(filter(None, [self.caption, count])))
         rows = row("th", self.columns) + "".join(row("td", texts) for texts in shown)
         return f'<table class="tex2jax_ignore mathjax_ignore"><caption>{caption}</caption>{rows}</table>'
+
+
+def groups_of_rows(table: Table) -> list[str | None]:
+    """Each row's group, or None if it is no record. A program may have sorted the rows, or taken some out."""
+    groups = {id(row): group for row, group in table._grouping.rows} if table._grouping else {}
+    return [groups.get(id(row), "") for row in table.rows]
+
+
+def continue_groups(table: Table, earlier: Table | None) -> None:
+    """Let the last group of the page before go on into this table."""
+    last = earlier._grouping.last if earlier and earlier._grouping else None
+    if last and table.element and table.cells and groups_of_rows(table)[0] == "":
+        table._grouping = find_groups(table.element, table.cells, table.rows, last)
 
 
 def tables(
@@ -167,6 +197,14 @@ class TableReader:
         table = Table(caption, unique_names(names), values[start:])
         table.cells = [row.slots for row in grid[start:]]
         table.element = element
+        if header.rows and len(table.rows) == 1 and grid[-1].is_full_width():  # "No tickets found"
+            table._grouping = Grouping([(table.rows[0], None)], None)
+        elif self.headers.asked != 0:  # header=0 asks for every row as it is
+            table._grouping = find_groups(element, table.cells, table.rows, None)
+            # Where each heading has the header under it again, the first one passed for a title.
+            if table._grouping and repeats and header.titles:
+                first = Group(collapse(captions[-1]))
+                table._grouping = find_groups(element, table.cells, table.rows, first)
         return Reading(table, grid, texts, header)
 
     def _keeps_blank(self, row: GridRow, number: int) -> bool:
