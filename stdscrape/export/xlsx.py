@@ -46,7 +46,7 @@ _PARTS = {
 <Relationship Id="styles" Type="{_RELATION}/styles" Target="styles.xml"/></Relationships>""",
 }
 # The format writes what XML cannot hold as _x0007_, so a real "_x0007_" needs escaping too.
-_NEEDS_CODE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
+_NEEDS_CODE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
 _FROZEN_HEADER = """<sheetViews><sheetView workbookViewId="0">
 <pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>"""
 # A date is a count of days. Excel takes 1900 for a leap year, so the count holds only from that March.
@@ -293,6 +293,7 @@ def _text_cells(letter: str, rows: list[int], texts: list[str], style: int) -> l
             _NEEDS_CODE.sub(lambda sign: f"_x{ord(sign[0]):04X}_", escape(text, quote=False))
             for text in texts
         ]
+        texts = [text.replace("\r", "&#13;") for text in texts]  # XML reads a bare one as a line feed
     start = f's="{style}" t="inlineStr"><is><t xml:space="preserve">'
     return [f'<c r="{letter}{row}" {start}{text}</t></is></c>' for row, text in zip(rows, texts)]
 

@@ -18,7 +18,7 @@ from ..tree.nodes import Element
 from ..tree.relatives import self_and_descendants
 from ..values.jsontext import end_of_brackets, read_json, read_literal
 from ..values.names import unique_names
-from .nextjs import stream_rows, take_chunks
+from .nextjs import Chunk, stream_rows, take_chunks
 
 _ASSIGNMENT = re.compile(r"""=(?<![=!<>+|&]=)\s*(?:(?=[{\[])|(JSON\.parse\(\s*)(?=["'`]))""")
 # Read backwards from the "=": a.b.c, or window["c"].
@@ -37,7 +37,7 @@ def embedded_json(source: PageSource) -> dict[str, Any]:
     {'goods': [{'name': 'Tea'}]}
     """
     found: list[tuple[str, Any]] = []
-    chunks: list[str] = []
+    chunks: list[Chunk] = []
     for script in self_and_descendants(as_node(source), ("script",)):
         kind = media_type(script.get("type"))
         if kind.endswith(("json", "importmap", "speculationrules")):

@@ -14,8 +14,8 @@ import threading
 
 from ..errors import ScrapeError
 from ..files import FilePath, is_device, locked, replacing, writing
-from ..source import read_file
-from .cookies import NOT_IN_COOKIE, Cookie
+from ..source import log_warning, read_file
+from .cookies import NOT_IN_COOKIE, Cookie, filed_domain
 from .wire import line_bytes
 
 _COOKIE_LINE = re.compile(
@@ -24,7 +24,8 @@ _COOKIE_LINE = re.compile(
     \t (?P<name>[^\t]*) (?:\t (?P<value>.*))?  # an editor may trim the tab before an empty value""",
     re.VERBOSE | re.IGNORECASE,
 )
-CookieLines = dict[tuple[str, str, str], str]  # by domain, path and name
+_FIRST_COMMENT = rb"(?i)#.*HTTP Cookie File"
+CookieKey = tuple[str, str, str]  # its domain, path and name
 
 
 class CookieFile:
@@ -36,8 +37,17 @@ class CookieFile:
             raise ScrapeError(
                 f"cannot keep cookies in {os.fspath(path)}; name a file in a folder that exists"
             )
-        for cookie in self._read():
-            jar.set_cookie(cookie)
+        odd = []
+        for number, (line, cookie) in enumerate(self._read(), 1):
+            if cookie and not cookie.is_expired():
+                jar.set_cookie(cookie)
+            elif not cookie and not _is_comment(line):
+                odd.append(number)
+        if odd:
+            more = f", nor are {len(odd) - 1} more" if odd[1:] else ""
+            log_warning(
+                f"{self.path}: line {odd[0]} is not a cookie's seven fields with tabs between{more}; not used"
+            )
         self.saved = _cookie_lines(list(jar))
         self.lock = threading.Lock()
 
@@ -48,43 +58,60 @@ class CookieFile:
             if current == self.saved:
                 return
             with locked(self.path, wait=True):
-                lines = _cookie_lines(self._read())
-                for key in self.saved.keys() - current.keys():
-                    lines.pop(key, None)
-                lines.update({key: line for key, line in current.items() if line != self.saved.get(key)})
-                self._write(lines)
+                self._write(self._merged(current))
             self.saved = current
 
-    def _read(self) -> list[http.cookiejar.Cookie]:
-        content = read_file(self.path) if os.path.exists(self.path) else b""
-        cookies: list[http.cookiejar.Cookie] = []
-        for number, raw in enumerate(content.removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
-            line = raw.decode("latin-1").strip(" ")  # as in a header, so the server gets its own bytes back
-            found = _COOKIE_LINE.fullmatch(line)
-            if found and not NOT_IN_COOKIE.search(found["name"] + (found["value"] or "")):
-                cookies.append(_cookie_from(found))
-            elif line.strip() and not re.match("#(?!HttpOnly_)", line):
-                raise ScrapeError(
-                    f"{self.path} is not a cookies.txt file: line {number} is not a cookie's seven fields with "
-                    "tabs between; export it in Netscape format, as UTF-8, or name a new file"
-                )
-        if content.strip() and not cookies and b"cookie" not in content.lower():
-            raise ScrapeError(f"{self.path} is not a cookies.txt file: it has only comments; name a new file")
-        return cookies
+    def _merged(self, current: dict[CookieKey, str]) -> list[bytes]:
+        """The file's lines with our changes. All the others stay as they are, even those that we cannot read."""
+        changed = {key: line_bytes(line) for key, line in current.items() if line != self.saved.get(key)}
+        removed = self.saved.keys() - current.keys()
+        lines = []
+        for line, cookie in reversed(self._read()):  # of two lines for one cookie, the last is in use
+            if not cookie:
+                lines.append(line)
+            elif _key_of(cookie) not in removed:
+                lines.append(changed.pop(_key_of(cookie), line))
+        return [*reversed(lines), *changed.values()]
 
-    def _write(self, lines: CookieLines) -> None:
+    def _read(self) -> list[tuple[bytes, Cookie | None]]:
+        """Each line, and its cookie if it is one."""
+        content = read_file(self.path) if os.path.exists(self.path) else b""
+        lines = [(line, _cookie_from(line)) for line in content.removeprefix(b"\xef\xbb\xbf").splitlines()]
+        is_titled = any(re.match(_FIRST_COMMENT, line) for line, _ in lines)
+        if content.strip() and not is_titled and not any(cookie for _, cookie in lines):
+            raise ScrapeError(
+                f"{self.path} is not a cookies.txt file: no line is a cookie's seven fields with tabs "
+                "between; export it in Netscape format, as UTF-8, or name a new file"
+            )
+        return lines
+
+    def _write(self, lines: list[bytes]) -> None:
+        if not lines or not re.match(_FIRST_COMMENT, lines[0]):  # some readers insist on it
+            lines = [b"# Netscape HTTP Cookie File", *lines]
         with writing(self.path):
             if os.path.exists(self.path):
                 os.chmod(self.path, 0o600)  # the new file takes the old one's mode
         with replacing(self.path, 0o600) as draft, open(draft, "wb") as file:
-            file.writelines(
-                line_bytes(line) + b"\n" for line in ["# Netscape HTTP Cookie File", *lines.values()]
-            )
+            file.writelines(line + b"\n" for line in lines)
 
 
-def _cookie_from(found: re.Match[str]) -> Cookie:
+def _is_comment(line: bytes) -> bool:
+    return bool(re.match(rb"\s*(?:$|#(?!HttpOnly_))", line))
+
+
+def _key_of(cookie: http.cookiejar.Cookie) -> CookieKey:
+    return filed_domain(cookie), cookie.path, cookie.name
+
+
+def _cookie_from(line: bytes) -> Cookie | None:
+    # Latin-1 as in a header, so the server gets its own bytes back.
+    found = _COOKIE_LINE.fullmatch(line.decode("latin-1").strip(" "))
+    if not found or NOT_IN_COOKIE.search(found["name"] + (found["value"] or "")):
+        return None
     value = (found["value"] or "").strip("\t ")
-    cookie = Cookie(found["name"], value, found["domain"].lower(), secure=found["secure"].upper() == "TRUE")
+    # wget writes the port after the host. To a browser, all of a host's ports share its cookies.
+    host = re.sub(r"^([^:]+|\[.*\]):[0-9]+$", r"\1", found["domain"].lower())
+    cookie = Cookie(found["name"], value, host, secure=found["secure"].upper() == "TRUE")
     cookie.path = found["path"] or "/"
     cookie.domain_specified = found["subdomains"].upper() == "TRUE"
     # A cookie with no expiry is kept, so that a login lasts to the next command.
@@ -94,12 +121,12 @@ def _cookie_from(found: re.Match[str]) -> Cookie:
     return cookie
 
 
-def _cookie_lines(cookies: list[http.cookiejar.Cookie]) -> CookieLines:
+def _cookie_lines(cookies: list[http.cookiejar.Cookie]) -> dict[CookieKey, str]:
     lines = {}
     for cookie in cookies:
         prefix = "#HttpOnly_" if cookie.has_nonstandard_attr("HttpOnly") else ""
         fields = [
-            prefix + ("." if cookie.domain_specified else "") + cookie.domain.lstrip("."),
+            prefix + filed_domain(cookie),
             str(cookie.domain_specified).upper(),
             cookie.path,
             str(cookie.secure).upper(),
@@ -108,5 +135,5 @@ def _cookie_lines(cookies: list[http.cookiejar.Cookie]) -> CookieLines:
         ]
         # The format has no escapes, so a site could forge fields with a tab in a name or a path.
         if not cookie.is_expired() and not re.search("[\t\r\n]", "".join(fields)):
-            lines[cookie.domain, cookie.path, cookie.name] = "\t".join([*fields, cookie.value or ""])
+            lines[_key_of(cookie)] = "\t".join([*fields, cookie.value or ""])
     return lines

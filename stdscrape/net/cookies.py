@@ -161,7 +161,8 @@ class BrowserPolicy(http.cookiejar.DefaultCookiePolicy):
 class Jar(http.cookiejar.CookieJar):
     """Only ever looks at the domains of one host, so a crawl of many hosts does not slow it."""
 
-    # These are CookieJar's own. It files cookies by domain, then path, then name.
+    # These are CookieJar's own. It files cookies by domain, then path, then name. A dot before the
+    # domain keeps a cookie for its subdomains apart from the host's own of that name, as browsers do.
     _cookies: dict[str, dict[str, dict[str, http.cookiejar.Cookie]]]
     _cookies_lock: Any
     _policy: BrowserPolicy
@@ -175,7 +176,9 @@ class Jar(http.cookiejar.CookieJar):
 
     def set_cookie(self, cookie: http.cookiejar.Cookie) -> None:
         with self._cookies_lock:
-            super().set_cookie(cookie)
+            self._cookies.setdefault(filed_domain(cookie), {}).setdefault(cookie.path, {})[cookie.name] = (
+                cookie
+            )
             stored = self._of_domain(cookie.domain)
             if cookie.is_expired():  # that is how a server deletes one
                 self._remove(cookie)
@@ -192,12 +195,19 @@ class Jar(http.cookiejar.CookieJar):
         return [cookie for cookie in stored if self._policy.return_ok(cookie, request)]
 
     def _of_domain(self, domain: str) -> list[http.cookiejar.Cookie]:
-        return [cookie for by_name in self._cookies.get(domain, {}).values() for cookie in by_name.values()]
+        by_path = [*self._cookies.get(domain, {}).values(), *self._cookies.get("." + domain, {}).values()]
+        return [cookie for by_name in by_path for cookie in by_name.values()]
 
     def _remove(self, cookie: http.cookiejar.Cookie) -> None:
-        self.clear(cookie.domain, cookie.path, cookie.name)
-        if not self._cookies[cookie.domain][cookie.path]:  # or a site could pile up empty paths
-            self.clear(cookie.domain, cookie.path)
+        domain = filed_domain(cookie)
+        self.clear(domain, cookie.path, cookie.name)
+        if not self._cookies[domain][cookie.path]:  # or a site could pile up empty paths
+            self.clear(domain, cookie.path)
+
+
+def filed_domain(cookie: http.cookiejar.Cookie) -> str:
+    """Its domain, with a dot in front if subdomains get it too."""
+    return ("." if cookie.domain_specified else "") + cookie.domain.lstrip(".")
 
 
 def parse_cookies(headers: Any, url: URL) -> list[http.cookiejar.Cookie]:

@@ -12,7 +12,13 @@ from ..net.headers import escape_bytes
 from ..url.resolve import is_web
 from .page import Page
 
-_REFRESH = re.compile(r"""(?i)\s*([0-9]+)(?:\.[0-9.]*)?[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))""")
+_REFRESH = re.compile(
+    r"""\s* (?=[0-9.]) ([0-9]*) (?:\.[0-9.]*)?    # the seconds; a fraction is ignored
+    (?![^\s;,]) \s* [;,]? \s*                     # then the end, or one separator
+    (?: url \s* = \s* )?
+    (?: "([^"]*) | '([^']*) | (.*) )              # a quote need not be closed""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII | re.DOTALL,
+)
 
 
 class Refresh(NamedTuple):
@@ -32,7 +38,10 @@ def refresh_of(page: Page) -> Refresh | None:
                 orders.append((meta.get("content", ""), meta.closest("noscript") is None))
     for text, is_for_all in orders:
         if order := _REFRESH.match(text):
-            url = page.resolve(order[2] or order[3] or order[4] or "")
+            target = (order[2] or order[3] or order[4] or "").strip()
+            url = page.resolve(target) if target else page.url
             if url and is_web(url) and url.partition("#")[0] != page.url:
                 return Refresh(url, is_for_all and not order[1].strip("0"))
+            if url and is_for_all:  # only the first valid one counts
+                break
     return None

@@ -131,3 +131,7 @@ def test_a_workbook_that_has_gained_a_sheet_is_not_replaced():
         archive.writestr("xl/workbook.xml", f'<workbook xmlns="x"><sheets>{sheets}</sheets></workbook>')
     with pytest.raises(ss.ScrapeError, match="'records', 'Notes'"):
         ss.save([{"a": 1}], "f.xlsx")
+
+
+def test_a_carriage_return_reads_back_as_one():
+    assert saved([{"address": "Flat 4\r\nMill Lane"}]) == ["Flat 4\r\nMill Lane"]

@@ -1,5 +1,6 @@
 """Data in a page's scripts."""
 
+import base64
 import json
 
 import pytest
@@ -42,3 +43,24 @@ def test_a_next_js_stream_may_be_cut_anywhere():
         pushes = [f"self.__next_f.push([1,{json.dumps(part)}])" for part in (stream[:cut], stream[cut:])]
         found = ss.embedded_json("".join(f"<script>{push}</script>" for push in pushes))
         assert found == {"__next_f": {"2": "é\nx=[1]€", "5": ["$", {"sku": "KT-204"}]}}
+
+
+def streamed(*chunks):
+    scripts = (f"<script>self.__next_f.push({json.dumps(chunk)})</script>" for chunk in chunks)
+    return ss.embedded_json("".join(scripts))["__next_f"]
+
+
+def test_next_js_escapes_are_read_and_references_are_kept():
+    row = {"price": "$$5.00", "more": ["$D2026-03-04T05:06:07.000Z", "$n12", "$undefined", "$1a", "$"]}
+    found = streamed([1, f"0:{json.dumps(row)}\n1:T3,$$5"])
+    assert found == {
+        "0": {"price": "$5.00", "more": ["2026-03-04T05:06:07.000Z", 12, None, "$1a", "$"]},
+        "1": "$$5",
+    }
+
+
+@pytest.mark.parametrize(
+    "chunk", [[1, "1:o3,\x01\n\x03"], [3, base64.b64encode(b"1:o3,\xff\n\xc8").decode()]]
+)
+def test_a_row_of_bytes_does_not_lose_the_next_row(chunk):
+    assert streamed(chunk, [1, '0:{"name":"Tea"}\n']) == {"0": {"name": "Tea"}}

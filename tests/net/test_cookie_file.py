@@ -43,3 +43,31 @@ def test_the_file_is_private_and_current_and_may_be_shared(serve):
         session.get(server.url, params={"c": cookie})
     assert Path("c.txt").read_text().splitlines()[1:] == [other, "127.0.0.1\tFALSE\t/\tFALSE\t0\tb\t2"]
     assert os.name == "nt" or os.stat("c.txt").st_mode & 0o777 == 0o600
+
+
+def test_wget_writes_a_port_after_the_host(serve):
+    url = serve({"/": echo_cookies}).url
+    Path("c.txt").write_text(f"# HTTP Cookie File\n{url.split('/')[2]}\tFALSE\t/\tFALSE\t0\tid\t7\n")
+    assert ss.get(url, cookies="c.txt").text == "id=7"
+
+
+def test_an_odd_line_is_reported_and_the_rest_are_used(serve, caplog):
+    Path("c.txt").write_text("\tFALSE\t/\tFALSE\t0\todd\tsecret\n127.0.0.1\tFALSE\t/\tFALSE\t0\tid\t7\n")
+    assert ss.get(serve({"/": echo_cookies}).url, cookies="c.txt").text == "id=7"
+    assert "line 1 is not" in caplog.text and "secret" not in caplog.text
+
+
+def test_saving_keeps_every_other_line(serve):
+    lines = [
+        "# HTTP Cookie File",
+        "# My own note",
+        "example.test\tFALSE\t/\tFALSE\t0\tid\tfor-host",
+        ".example.test\tTRUE\t/\tFALSE\t0\tid\tfor-domain",
+        "example.test:8080\tFALSE\t/\tFALSE\t0\tport\t1",
+        "\tFALSE\t/\tFALSE\t0\todd\t1",
+    ]
+    Path("c.txt").write_text("\n".join(lines))
+    with ss.Session(cookies="c.txt") as session:
+        session.get(serve({"/": Reply(headers={"Set-Cookie": "a=1"})}).url)
+        assert [cookie.name for cookie in session.cookies].count("id") == 2
+    assert Path("c.txt").read_text().splitlines() == [*lines, "127.0.0.1\tFALSE\t/\tFALSE\t0\ta\t1"]
