@@ -11,6 +11,7 @@ import time
 import weakref
 from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -29,6 +30,10 @@ if EDITION:  # the one file stands in for each of the package's modules
     import stdscrape
 
     for path in (ROOT / "stdscrape").rglob("[a-z]*.py"):
+        # So that a test can patch a module's names after `from stdscrape.runs import fetcher`.
+        folder = sys.modules.setdefault(".".join(path.parent.relative_to(ROOT).parts), SimpleNamespace())
+        if folder is not stdscrape:
+            setattr(folder, path.stem, stdscrape)
         sys.modules[".".join(path.relative_to(ROOT).with_suffix("").parts)] = stdscrape
 
 collect_ignore = ["bench", "interop"]

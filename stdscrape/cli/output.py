@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..errors import counted
-from ..export.formats import FORMATS, EmptyColumns, Saved, escaped_note
+from ..export.formats import FORMATS, EmptyColumns, Saved
 from ..export.rows import Rows, UntilShortfall, cell_text, plain_records, read_rows
 from ..export.text_formats import write_json, write_text
 from ..values.origin import Origin, with_values
@@ -95,8 +95,8 @@ def emit(
         show("[]\n")
     if types:
         _note_types(types)
-    if saved.escaped:
-        note(escaped_note(saved.escaped, "--no-escape-formulas"))
+    for warning in saved.warnings("--no-escape-formulas"):
+        note(warning)
     if args.output:
         what = counted(saved.records, "record") if saved.records or is_result else ""
         verb = "appended" if args.append else "wrote"

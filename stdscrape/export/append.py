@@ -12,11 +12,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from typing import TextIO
+from typing import Any, TextIO
 
 from ..errors import ScrapeError
 from ..files import replacing
-from .keys import Key, each_key_once, is_fragile, key_of, refuse_respelled
+from .keys import Key, each_key_once, fragile_kinds, key_of, refuse_respelled
 from .memory import write_memory_file
 from .merging import Merge
 from .rows import Record, cell_text, in_batches
@@ -69,14 +69,13 @@ class KeyMatcher:
         keyed = each_key_once(merge.rows, merge.keys) if merge.keys else ()
         self.records = {key: (record, unread) for key, record, unread in keyed}
         self.matched: set[Key] = set()
-        self.unmatched: list[Key] = []  # the file's own
+        self.unmatched: list[tuple[Key, Any]] = []  # the file's own keys, with their last_seen
 
     def updates(self, old: Record) -> Record:
         if not any(key := key_of(old, self.merge.keys)):
             return {}
         if key not in self.records:
-            self.unmatched.append(key)
-            self.merge.missing(old)
+            self.unmatched.append((key, old.get("last_seen")))
             return {}
         self.matched.add(key)
         return self.merge.updates(old, *self.records[key])
@@ -84,12 +83,21 @@ class KeyMatcher:
     def new_records(self, may_be_respelled: bool = False) -> Iterable[Record]:
         if not self.merge.keys:
             return self.merge.rows.records
-        new, memory = [key for key in self.records if key not in self.matched], self.merge.memory
+        merge, memory = self.merge, self.merge.memory
+        merge.all_matched()
+        merge.counts["repeated"] = merge.rows.total - len(self.records)
+        for key, last_seen in self.unmatched:
+            merge.missing({**dict(zip(merge.keys, key)), "last_seen": last_seen})
+        new, others = (
+            [key for key in self.records if key not in self.matched],
+            [key for key, _ in self.unmatched],
+        )
         if may_be_respelled:
-            has_fragile_keys = any(map(is_fragile, [*self.matched, *self.unmatched]))
-            if memory.has_fragile_keys is not False and not has_fragile_keys:
-                refuse_respelled(self.unmatched, new)
-            memory.has_fragile_keys = has_fragile_keys or any(map(is_fragile, new))
+            # A spreadsheet respells all the keys of one kind, so look for a kind that the file no longer has.
+            kinds, new_kinds = fragile_kinds([*self.matched, *others]), fragile_kinds(new)
+            lost = set(new_kinds if memory.fragile_keys is None else memory.fragile_keys) - kinds
+            refuse_respelled(others, [key for key in new if lost and lost & fragile_kinds([key])])
+            memory.fragile_keys = sorted(kinds | new_kinds)
         return (self.merge.updates(None, self.records[key][0]) for key in new)
 
 

@@ -144,6 +144,8 @@ def _merge_by_key(table: SqlTable, merge: Merge) -> None:
         for names, values in updates.items():
             settings = ", ".join(f"{table.columns[name]} = ?" for name in names)
             table.database.executemany(f"UPDATE {table.table} SET {settings} WHERE {same_row}", values)
+    merge.all_matched()
+    merge.counts["repeated"] = merge.rows.total - count
     if merge.has_times:
         for line in execute(select + "last_seen IS NOT ?", [merge.now]):
             merge.missing(dict(zip(fields, line)))

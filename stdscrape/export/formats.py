@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, Optional
 
 from ..errors import IncompleteError, counted
@@ -25,14 +25,15 @@ class Saved(NamedTuple):
     shortfall: IncompleteError | None = None  # the records were not all there are
     counts: Mapping[str, int] | None = None  # with a key: the rows that are "new", "changed" and so on
 
+    def warnings(self, escape_switch: str) -> Iterator[str]:
+        if self.escaped:
+            risk = "that a spreadsheet would run as a formula"
+            yield f"put an apostrophe before {counted(self.escaped, 'cell')} {risk}; {escape_switch} turns that off"
+        if repeated := (self.counts or {}).get("repeated"):
+            advice = "a key can be several columns"
+            yield f"{counted(repeated, 'record')} had the same key as a later one, which was kept; {advice}"
+
 
 def memory_path(path: str) -> str:
     """Where a text file that is added to keeps what it remembers."""
     return os.path.realpath(path) + ".stdscrape"
-
-
-def escaped_note(count: int, switch: str) -> str:
-    cells = counted(count, "cell")
-    return (
-        f"put an apostrophe before {cells} that a spreadsheet would run as a formula; {switch} turns that off"
-    )

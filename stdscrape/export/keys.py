@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
+from itertools import chain
 
 from ..errors import ScrapeError, brief
 from .rows import Record, Rows, cell_text
@@ -12,7 +13,10 @@ from .rows import Record, Rows, cell_text
 Key = tuple[str, ...]
 
 _KEY_NUMBER = r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
-_AS_A_SHEET_WRITES = r"-?(?:0|[1-9]\d{0,10})(?:[.,]\d*[1-9])?|\d(?:[.,]\d+)?E[-+]\d\d"
+_FRAGILE = re.compile(
+    r"""(?x) (?P<leading_zero> [-+]?0\d[\d.]* | \+[\d.]+ ) | (?P<trailing_zero> -?\d+[.,]\d*0 )
+           | (?P<long> \d{12,} ) | (?P<exponent> \d+[eE]\d+ ) | (?P<date> \d{4}-\d\d-\d\d )"""
+)
 
 
 def key_of(record: Record, names: list[str]) -> Key:
@@ -57,17 +61,15 @@ def each_key_once(rows: Rows, names: list[str]) -> Iterator[tuple[Key, Record, C
             latest[key] = None
 
 
-def is_fragile(key: Key) -> bool:
-    """Whether a spreadsheet would respell it, as it does 00420, 1.10, a long number or a date."""
-    return any(
-        re.fullmatch(rf"{_KEY_NUMBER}|\d{{4}}-\d\d-\d\d", part) and not re.fullmatch(_AS_A_SHEET_WRITES, part)
-        for part in key
-    )
+def fragile_kinds(keys: Iterable[Key]) -> set[str]:
+    """The kinds of value among these keys that a spreadsheet would respell."""
+    matches = map(_FRAGILE.fullmatch, chain.from_iterable(keys))
+    return {str(match.lastgroup) for match in matches if match}
 
 
 def refuse_respelled(old: Collection[Key], new: Collection[Key]) -> None:
     """Raise if a new key seems to be one of these old ones, which no record had."""
-    meanings = {tuple(map(_meaning, key)): key for key in new if is_fragile(key)}
+    meanings = {tuple(map(_meaning, key)): key for key in new}
     for key in old if meanings else ():
         if same := meanings.get(tuple(map(_meaning, key))):
             raise ValueError(

@@ -41,7 +41,7 @@ class Memory:
 
     jobs: list[JobMemory] = field(default_factory=list)
     types: dict[str, list[str]] = field(default_factory=dict)
-    has_fragile_keys: bool | None = None  # such as 00420, which a spreadsheet would respell; None if unknown
+    fragile_keys: list[str] | None = None  # the kinds that a spreadsheet would respell, such as 00420
 
     def job_for(self, origin: Origin) -> JobMemory:
         """The job that had the same recipe and one of the same sources, or else a new one."""

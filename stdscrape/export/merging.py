@@ -25,7 +25,7 @@ _AS_WE_WRITE = {
 
 class Merge:
     """One run's way into a file. The file's writer calls `start`; then, if there is a key, `updates` for each
-    record and `missing` for each row that none had; and `finish` just before the file is replaced.
+    record, `all_matched`, and `missing` for each row that none had; and `finish` just before the file is replaced.
 
     A row is still listed if its last_seen is the time of some job's latest run. So the file itself
     shows which rows have been reported as removed, and none is reported twice.
@@ -45,6 +45,7 @@ class Merge:
         self.counts = Counter({"new": 0})
         self.changes = change_list(keys, rows.folder)
         self.listed: set[str] = set()  # the last_seen of the rows that any job still lists
+        self.met: set[str] = set()  # the last_seen of the rows that this run gave again
         self.now = ""
         if self.has_times and (clash := set(SEEN_COLUMNS).intersection(rows.columns)):
             raise ScrapeError(f"the records have a column {min(clash)}, which `changes` needs; rename it")
@@ -56,7 +57,8 @@ class Merge:
         _follow_objects(rows, old_columns)
         # A column that this job wrote before, and has no more, is emptied in the rows that it gives.
         current = set(rows.columns)
-        rows.columns += [name for name in self.job.columns if name in old and name not in current]
+        if not rows.has_chosen_columns:
+            rows.columns += [name for name in self.job.columns if name in old and name not in current]
         self.own = [name for name in rows.columns if name not in self.keys]
         if not self.has_times:
             return
@@ -64,10 +66,17 @@ class Merge:
         for job in self.memory.jobs:
             if job.next_runs and job.next_runs[-1] in times_in_file():  # killed as it finished
                 job.runs = job.next_runs
-            job.next_runs = []
-        if not any(job.runs for job in self.memory.jobs):  # the file's memory is new, but its rows may not be
-            self.job.runs = [max(times_in_file(), default="") if "last_seen" in old else ""]
+            job.runs, job.next_runs = job.runs if "last_seen" in old else [], []
         self.listed = {time for job in self.memory.jobs for time in job.runs}
+        if not self.job.runs:  # the job is new to the file's memory, but its rows may not be new to the file
+            latest = max(times_in_file(), default="") if "last_seen" in old and not self.listed else ""
+            self.listed.add(latest)
+            if not any(
+                job.runs or job.columns
+                for job in self.memory.jobs
+                if job is not self.job and job.sources != self.job.sources
+            ):
+                self.job.runs = [latest]
         now = datetime.now(timezone.utc)
         self.now = now.isoformat(timespec="seconds")
         if self.now[:19] <= max(self.listed)[:19]:  # each run needs a time of its own
@@ -101,7 +110,7 @@ class Merge:
             if (value := new.get(name)) != old.get(name) and not _is_same(old.get(name), value)
             if name not in unread
         }
-        if self.has_times and (old.get("last_seen") or "") not in self.listed:  # it has come back
+        if self.has_times and not self._is_listed(old.get("last_seen") or ""):  # it has come back
             self._note_added(old, {**old, **cells})
         elif cells:
             self.counts["changed"] += 1
@@ -112,6 +121,24 @@ class Merge:
             if not old.get("first_seen"):
                 cells["first_seen"] = self.now
         return cells
+
+    def _is_listed(self, last_seen: str) -> bool:
+        """Whether a job's latest run gave the row, or any job has given it since this one last ran."""
+        if last_seen not in self.met and not re.fullmatch(
+            rf"|{_AS_WE_WRITE['date'].pattern}\+00:00", str(last_seen)
+        ):
+            raise ScrapeError(
+                f"a spreadsheet seems to have respelled last_seen as {last_seen!r}, so nothing was added;"
+                " restore that column, or delete it to start the list of changes afresh"
+            )
+        self.met.add(last_seen)
+        return last_seen in self.listed or last_seen >= min(self.job.runs, default="never")
+
+    def all_matched(self) -> None:
+        """A job whose selectors were edited is new, but takes over from the one whose rows it has just given."""
+        for job in self.memory.jobs if self.has_times and not any(self.job.runs) else ():
+            if job.sources == self.job.sources and self.met.intersection(job.runs):
+                self.job.runs = job.runs
 
     def missing(self, old: Record) -> None:
         if not self.has_times:
@@ -164,11 +191,11 @@ def change_list(keys: list[str], folder: str | None = None) -> Rows:
 
 
 def _is_same(old: Any, new: Any) -> bool:
-    """A file may hold a value as text, and a spreadsheet may have written 4.50 as 4,5."""
+    """A file may hold a value as text, and a spreadsheet may have written 4.50 as 4,5 and true as TRUE."""
     text = cell_text(old)
     if type(new) in (int, float, Decimal) and re.fullmatch(r"-?(?:0|[1-9]\d*)(?:[.,]\d+)?", text):
         return Decimal(text.replace(",", ".")) == Decimal(str(new))
-    return text == cell_text(new)
+    return (text.lower() if type(new) is bool else text) == cell_text(new)
 
 
 def _follow_objects(rows: Rows, old_columns: list[str]) -> None:

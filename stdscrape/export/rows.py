@@ -39,6 +39,7 @@ class Rows:
         self.columns: list[str] = []
         self.null_objects: list[str] = []  # null in some records, and spread into columns in the rest
         self.unread: dict[int, list[str]] = {}  # by a record's number, the columns whose page was not read
+        self.has_chosen_columns = False  # the caller named them, so the records may have others
         self.total = 0
         self.is_all_text = True  # before any conversion
         self.shortfall: IncompleteError | None = None
@@ -146,6 +147,7 @@ def read_rows(
         rows.null_objects = rows.null_among(name for name in names if name in objects)
         for name in rows.null_objects:
             del names[name]
+        rows.has_chosen_columns = columns is not None
         rows.columns, rows.shortfall = list(names), run.shortfall
         yield rows
 

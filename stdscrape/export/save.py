@@ -11,7 +11,7 @@ from ..errors import IncompleteError, ScrapeError, require
 from ..files import FilePath, is_device, locked, refuse_crawl_state, replacing, same_file, writing
 from ..values.names import records_in
 from ..values.origin import Origin
-from .formats import FORMATS, EmptyColumns, Saved, escaped_note, memory_path
+from .formats import FORMATS, EmptyColumns, Saved, memory_path
 from .rows import Rows, read_rows
 from .text_formats import write_text
 
@@ -79,13 +79,15 @@ def save(
     if saved.shortfall:
         where = f"; its records are in {saved.path}" if saved.records else ""
         raise IncompleteError(f"{saved.shortfall}{where}; {path} was not written") from saved.shortfall
-    if saved.escaped or not saved.records:
+    warnings = (
+        saved.warnings("escape_formulas=False")
+        if saved.records
+        else [f"no records, so {path} was left as it was"]
+    )
+    for warning in warnings:
         import logging
 
-        message = f"no records, so {path} was left as it was"
-        if saved.escaped:
-            message = escaped_note(saved.escaped, "escape_formulas=False")
-        logging.getLogger("stdscrape").warning("%s", message)
+        logging.getLogger("stdscrape").warning("%s", warning)
     return saved.records
 
 
@@ -130,11 +132,15 @@ def write_file(
         from .xlsx import check_sheet
 
         check_sheet(path, options.table)
-    origin = options.origin or Origin()
+    origin, only_kept = options.origin or Origin(), False
     if options.append:
         memory = _memory_of(path, format, options.table)
         job = memory.job_for(origin)
         origin.selectors = job.selectors or origin.selectors
+        if not types and any(kind != "text" for kind, _ in memory.types.values()):
+            from ..values.typed import ColumnTypes
+
+            types, only_kept = ColumnTypes(), True  # text must not be mixed into the file's numbers and dates
         if types:
             types.keep_to(memory.types, job.conventions)
     folder = os.path.dirname(os.path.realpath(path))
@@ -149,6 +155,8 @@ def write_file(
                     options.report(change_list(options.keys))
                 return Saved(0, 0, path, rows.shortfall)
             rows.columns = list(options.keys or columns)  # nor must yesterday's records
+        for name in rows.conversions.keys() - memory.types.keys() if only_kept else ():
+            del rows.conversions[name]
         if options.append and not rows.shortfall:
             return _add_to_file(rows, path, format, options, origin)
         path = partial_path(path) if rows.shortfall else path

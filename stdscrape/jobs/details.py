@@ -100,9 +100,13 @@ class Details:
         page, outcome.page, summary = outcome.page, None, None  # the page is not kept while the row waits
         try:
             if page:
-                row.detail.values = self.fields.of_page(page)
+                values = self.fields.of_page(page)
+                # A shop may send the link of an item that has gone to its list, which has none of the fields.
+                row.detail.values = (
+                    values if any(values.values()) or url_key(page.url) == url_key(outcome.url) else {}
+                )
                 needs_layout = self.error_pages.needs_layout(outcome.url)
-                summary = summarize(outcome.url, page, [row.detail.values], needs_layout)
+                summary = summarize(outcome.url, page, [values], needs_layout)
         except ParseError as error:
             outcome = outcome.failed(f"parse: {error}")
         return (row, outcome), summary

@@ -44,7 +44,7 @@ class FoundList:
 
     def find_fields(self, items: list[Element]) -> None:
         """Fields that an earlier run found keep their names, and may be joined by new ones."""
-        found = find_fields(items) if len(items) > 2 or not self.fields else {}
+        found = find_fields(items)
         self.fields = _updated_fields(self.fields, found, items) if self.fields else found
 
     def records_of(self, page: Page, items: list[Element], warn: Callable[[str], object]) -> Records:
@@ -79,10 +79,12 @@ def _updated_fields(kept: FoundFields, found: FoundFields, items: list[Element])
     for name, field in found.items():
         new = values(field)
         # A sale changes how prices are marked up, so there today's guess is the better one.
-        is_new_price = name in ("price", "old_price") and name in old and len(new) >= len(old[name])
+        is_new_price = (
+            name in ("price", "old_price") and name in old and len(new) >= len(old[name]) and len(items) > 2
+        )
         if name in old and new != old[name] and (new > old[name] or is_new_price):
             fields[name] = field
-        elif not any(len(new & other) > len(new) / 2 for other in old.values()):
+        elif len(items) > 2 and not any(len(new & other) > len(new) / 2 for other in old.values()):
             fields[free_name([name], set(fields))] = field
     return fields
 

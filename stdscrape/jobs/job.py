@@ -261,11 +261,7 @@ class Job:
                 self.count_unread(outcome)
             if pages.ending.outcome:
                 self.report.add(pages.ending.outcome)
-            if (
-                pages.count == paging.max_pages
-                or (pages.ending.outcome and not pages.count)
-                or pages.ending.is_failure
-            ):
+            if pages.may_have_missed_rows:
                 self.origin.has_all_rows = False
             self.report.pending += pages.is_cut_short
             self.endings.append(pages.closing_line)

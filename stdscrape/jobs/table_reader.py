@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -36,6 +36,8 @@ class TableChooser(Reader):
     header: int | None = None
     hidden_cells: bool = False
     first: Choice | None = None
+    chosen: list[Choice] = field(default_factory=list)  # each `first` of this run
+    kept: list[Choice] = field(default_factory=list)  # those of an earlier run into the same file
     earlier: Table | None = None  # that of the page before
 
     def tables_on(self, page: Page) -> list[Table]:
@@ -50,11 +52,12 @@ class TableChooser(Reader):
         return ["table", self.index, self.match, self.joins, self.links]
 
     def found_selectors(self) -> Any:
-        return self.first
+        return self.kept or self.chosen
 
     def keep_to(self, selectors: Any) -> None:
-        columns, label, place, count = selectors
-        self.first = Choice(columns, tuple(label), place, count)
+        self.kept = [
+            Choice(columns, tuple(label), place, count) for columns, label, place, count in selectors
+        ]
 
     def read(self, page: Page, is_first: bool) -> PageRows:
         found = self.tables_on(page)
@@ -85,6 +88,14 @@ class TableChooser(Reader):
             return same
         if self.first and not is_first:
             raise Nothing("the first page's table is not on this page")
+        for choice in self.kept:
+            if same := _same_table(found, choice, may_guess=True):
+                self.first = choice
+                return same
+        if self.kept:
+            raise Nothing(
+                f"the table that earlier runs read, with {brief(', '.join(self.kept[0].columns))}, has gone"
+            )
         index = _largest_group(found) if self.joins else chosen_index(found)
         alike = len(_with_same_columns(found, found[index]))
         start = f"{page.name} has {len(found)} tables"
@@ -94,6 +105,7 @@ class TableChooser(Reader):
             offer = f"; --all joins the {alike} with these columns" if alike > 1 else ""
             self.tell(f"{start}; this is the largest, --index {index}: {describe_table(found[index])}{offer}")
         self.first = Choice(found[index].columns, _table_label(found[index]), index, len(found))
+        self.chosen += [self.first] * (self.first not in self.chosen)
         return found[index]
 
 

@@ -148,6 +148,12 @@ class PagedList:
         return bool(self.count and outcome and self.ending.is_failure and outcome.name != "more")
 
     @property
+    def may_have_missed_rows(self) -> bool:
+        """Even a whole run may have. A page that is not there is the usual end only of a list that goes by number."""
+        has_dead_link = not self.paging.param and any(gap.outcome.page is None for gap in self.gaps)
+        return self.count == self.paging.max_pages or has_dead_link or self.ending.outcome is not None
+
+    @property
     def closing_line(self) -> str:
         if not self.count and self.ending.outcome:
             return self.ending.reason

@@ -130,3 +130,11 @@ def test_the_printed_command_gives_the_same_records():
         guessed = cli("records", site + "/")
     assert "--example" not in line and "Toast rack" in learnt.out == kept.out
     assert "--example" in guessed.err
+
+
+def test_a_value_that_the_row_above_shares():
+    rows = "".join(
+        f"<tr><td>May {n // 3 + 1}<td><a href=/{n}>{name}</a><td>x{n}" for n, name in enumerate(NAMES)
+    )
+    found = ss.records(f"<table>{rows}</table>", example={"day": "May 1", "name": "Olive oil"})
+    assert found[3] == {"day": "May 2", "name": "Rye bread"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from functools import partial
 from urllib.parse import unquote
 
 from ...errors import ParseError, brief
@@ -20,7 +21,9 @@ from .members import rows_selector
 from .ranking import all_groups
 from .siblings import own_texts
 
-_MOST_PLACES = 30  # of each value that are tried
+Holders = dict[Element, float]  # the elements that hold a value, and how well it fits there
+
+_MOST_PLACES = 500  # of each value that are tried
 
 
 def learn_selectors(
@@ -33,11 +36,11 @@ def learn_selectors(
         )
     if fields is not None:
         raise ValueError("an example finds the fields, so give one or the other")
-    holders = [set(_and_around(_places_of(root, name, str(value)))) for name, value in example.items()]
+    holders = [_holders_of(root, name, str(value)) for name, value in example.items()]
     if rows is None:
         item, rows = _best_list(root, holders)
     elif found := query(root, rows):
-        item = max(found, key=lambda row: sum(row in held or row.next_sibling in held for held in holders))
+        item = max(found, key=lambda row: _fit_in(row, holders))
     else:
         raise ParseError(f"nothing matches {rows!r}")
     return rows, _learn_fields(query(root, rows), item, example)
@@ -88,9 +91,9 @@ def _fit(typed: str, shown: str) -> float:
     return 2 if lacks_currency or lacks_site else len(typed) / len(shown)
 
 
-def _places_of(root: Node, name: str, value: str) -> list[Element]:
-    """The elements that show a value, or that have it in an attribute, as a link has its URL."""
-    found = elements_showing(root, value)[:_MOST_PLACES]
+def _holders_of(root: Node, name: str, value: str) -> Holders:
+    """The elements that show a value or have it in an attribute, as a link has its URL; and those around them."""
+    found = {one: _fit(value, one.text) or 0.01 for one in elements_showing(root, value)[:_MOST_PLACES]}
     resolve, plain = url_resolver(root.document), _plain(value)
     for element in root.descendants() if not found or "/" in value else ():
         texts = [
@@ -100,43 +103,44 @@ def _places_of(root: Node, name: str, value: str) -> list[Element]:
         if element.name == "img" or "url(" in element.get("style", ""):
             texts += [image_url(element, resolve) or "", resolve(element.get("src", "")) or ""]
         if any(text and _fit(plain, text) >= 2 for text in texts):
-            found.append(element)
+            found[element] = 2
     if not found:
         lines = {line.strip() for line in re.split("[\n\t]", root.text) if len(line) < 300}
         near = "".join(f"; the nearest text is {line!r}" for line in get_close_matches(value, lines, 1, 0.3))
         raise ParseError(f"the example's {name}, {brief(value)!r}, is not on the page{near}")
-    return found
+    holders: Holders = {}
+    for element in sorted(found, key=found.__getitem__):  # the best fit comes last, and stays
+        holders.update(dict.fromkeys([element, *element.ancestors()], found[element]))
+    return holders
 
 
-def _and_around(elements: list[Element]) -> Iterator[Element]:
-    for element in elements:
-        yield from (element, *element.ancestors())
+def _fit_in(item: Element, holders: list[Holders]) -> float:
+    """How well the values fit an item, or 0 if it lacks one. They count for less in a pair's second half."""
+    second = item.next_sibling if item.name in ("dt", "tr", *HEADINGS) else None
+    fits = [max(held.get(item, 0), held.get(second, 0) / 2 if second else 0) for held in holders]
+    return sum(fits) if all(fits) and any(item in held for held in holders) else 0
 
 
-def _best_list(root: Node, holders: list[set[Element]]) -> tuple[Element, str]:
+def _best_list(root: Node, holders: list[Holders]) -> tuple[Element, str]:
     """The item that has all the values, and a selector for the best list that it is in."""
-
-    def has_all(item: Element) -> bool:
-        second = item.next_sibling if item.name in ("dt", "tr", *HEADINGS) else None
-        return any(item in held for held in holders) and all(
-            item in held or second in held for held in holders
-        )
-
+    fit = partial(_fit_in, holders=holders)
     groups = sorted(all_groups(root), key=lambda group: -group.score)
-    fitting = [group for group in groups if any(map(has_all, elements_of(group.tallies)))]
+    fits = {group: max(map(fit, elements_of(group.tallies))) for group in groups}
+    good = 0.9 * max(fits.values(), default=0)  # a list that only mentions the values fits far worse
+    fitting = [group for group in groups if fits[group] > good]
     for group in groups[:1] + fitting:  # the best group may gain the item as a featured one
         rows = root.select(selector := rows_selector(group))
         is_of_lists = any(
             other.count > 1.5 * len(rows) and other.features["all different"] == 1 for other in fitting
         )
-        if not is_of_lists and (item := next(filter(has_all, rows), None)):
-            return item, selector
+        if not is_of_lists and any(fit(row) > good for row in rows):
+            return max(rows, key=fit), selector
     for group in groups:
         items = set(elements_of(group.tallies))
-        if not group.ruled_out_by and all(items & held for held in holders):
+        if not group.ruled_out_by and all(items & held.keys() for held in holders):
             raise ParseError("the example's values are on the page, but not all in the same item")
     # It is the only item, or unlike the others.
-    item = min(set.intersection(*holders), key=lambda one: len(one.descendants()))
+    item = min(set(holders[0]).intersection(*holders), key=lambda one: len(one.descendants()))
     return item, shared_selector([item], root)
 
 
