@@ -47,14 +47,13 @@ def metadata(source: PageSource) -> Metadata:
     root = as_node(source)
     meta = meta_of(root)
     opengraph = {name: texts[0] for name, texts in meta.items() if name.startswith(_OPENGRAPH_PREFIXES)}
-    descriptions = meta.get("description", []) + meta.get("og:description", [])
     linked = linked_urls(root, ("link",))
     canonical = [url for link, url in linked if "canonical" in rel_of(link)]
     html = next(iter(root.document.children), None)
     json_ld, problems = json_ld_of(root)
     return Metadata(
         title=page_title(root) or opengraph.get("og:title"),
-        description=next(filter(None, map(collapse, descriptions)), None),
+        description=page_description(root),
         canonical=canonical[0] if canonical else None,
         language=html.get("lang") if html else None,
         feeds=_feeds_among(linked),
@@ -67,14 +66,27 @@ def metadata(source: PageSource) -> Metadata:
 
 
 def meta_of(root: Node) -> dict[str, list[str]]:
+    return _contents_by_name(self_and_descendants(root, ("meta",)))
+
+
+def _contents_by_name(tags: list[Element]) -> dict[str, list[str]]:
     meta: dict[str, list[str]] = {}
-    for element in self_and_descendants(root, ("meta",)):
-        written = element.get("property", "").replace("http://ogp.me/ns#", "og:")
-        names = [written, element.get("name", "").lower()]
-        for name in dict.fromkeys(name.strip() for name in names):
-            if name and "content" in element:
-                meta.setdefault(name, []).append(element["content"])
+    for element in tags:
+        attrs = element.attrs
+        if "content" in attrs:
+            written = attrs.get("property", "").replace("http://ogp.me/ns#", "og:").strip()
+            name = attrs.get("name", "").lower().strip()
+            for key in filter(None, [name] if name == written else [written, name]):
+                meta.setdefault(key, []).append(attrs["content"])
     return meta
+
+
+def page_description(root: Node) -> str | None:
+    # A glance is quicker than reading the attributes of every <meta>.
+    tags = [tag for tag in self_and_descendants(root, ("meta",)) if "description" in tag._glance()]
+    meta = _contents_by_name(tags)
+    descriptions = meta.get("description", []) + meta.get("og:description", [])
+    return next(filter(None, map(collapse, descriptions)), None)
 
 
 def page_title(root: Node) -> str | None:

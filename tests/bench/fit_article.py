@@ -1,4 +1,4 @@
-"""Fit the weights of `article`, and write them to stdscrape/extract/article/weights.py.
+"""Fit the weights of `article`, and write them to stdscrape/guess/article/weights.py.
 
     python tests/bench/fit_article.py FOLDER
 
@@ -148,7 +148,7 @@ def write(weights, first_names, second_names):
         lines += [
             f'    "{name}": {weights[name]:.2f},' for name in sorted(names, key=lambda name: -weights[name])
         ]
-    (ROOT / "stdscrape/extract/article/weights.py").write_text("\n".join([*lines, "}", ""]), encoding="utf-8")
+    (ROOT / "stdscrape/guess/article/weights.py").write_text("\n".join([*lines, "}", ""]), encoding="utf-8")
 
 
 if __name__ == "__main__":

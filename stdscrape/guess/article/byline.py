@@ -6,7 +6,7 @@ Each has its sources, tried from the most trusted down: JSON-LD, <meta> tags, th
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from itertools import chain, islice
@@ -15,9 +15,12 @@ from typing import Any, NamedTuple
 from ...encoding.markup import unescape
 from ...extract.metadata import json_ld_of, meta_of, page_title
 from ...tree.nodes import Element, Node
-from ...tree.relatives import self_and_descendants
+from ...tree.relatives import ancestors_of, self_and_descendants
 from ...tree.text import collapse
 from ...values.dates import parse_date
+from .body import is_heading_control
+
+_Meta = dict[str, list[str]]
 
 _AUTHOR_CLUES = re.compile("auth?or|byline|username")
 _DATE_CLUES = re.compile("date|datum|publish|posted|byline")
@@ -32,6 +35,10 @@ _SIGNED = r"^(?:\w+ )?(?:[Bb]y|[Vv]on|[Pp][ao]r|Aut(?:h?or|orin|eur):|Text:):? [
 _AFTER_NAME = (
     r"(?i)\s(?:on|am|in|at|le|[-–—/])\s|[|•·(\n]|\b\d|\b\w+\.? \d\d?,|\b(?:published|updated|posted|last)\b"
 )
+_UPDATE_WORDS = r"(?i)updat|modif|aktualis|actualiz|mise? à jour"
+_NO_LINE = frozenset("html body article script style option link img source svg path use input".split())
+# These are the site's, unless they hold the headline or are inside one of the elements named.
+_SITE_PARTS = {"header": ("article", "main"), "aside": ("article",), "nav": ("article",)}
 _NOT_BYLINE = r"(?i)comment|related|sidebar|widget|footer"
 _WRITTEN_DAY = (
     r"(?<!\d)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{4}"
@@ -49,14 +56,27 @@ class Byline(NamedTuple):
 
 
 def byline_of(document: Node) -> Byline:
-    meta = {name.lower(): collapse(texts[0]) for name, texts in meta_of(document).items()}
+    meta = {name.lower(): texts for name, texts in meta_of(document).items()}
     items = [item for item in json_ld_of(document)[0] if isinstance(item, dict)]
     things = [one for item in items for one in (item, *_as_list(item.get("@graph"))) if isinstance(one, dict)]
     # A page describes its site and its breadcrumbs too. The article comes first.
     things.sort(key=lambda thing: not re.search("Article|Posting", str(thing.get("@type"))))
-    author = next(filter(None, map(_name_in, _author_texts(document, things, meta))), None)
+    author = next(filter(None, map(_joined_names, _author_texts(document, things, meta))), None)
     published = next(filter(None, map(_day_in, _date_texts(document, things, meta))), None)
     return Byline(_title(document, things, meta), author, published)
+
+
+def heading_text(heading: Node) -> str:
+    """A heading's text, without a permalink sign or an edit link at either end."""
+    text = collapse(heading.text)
+    for control in filter(is_heading_control, heading.children):
+        sign = collapse(control.text)
+        text = text.removesuffix(sign) if text.endswith(sign) else text.removeprefix(sign)
+    return text.strip()
+
+
+def _first_meta(meta: _Meta, name: str) -> str:
+    return collapse(meta[name][0]) if name in meta else ""
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -67,27 +87,42 @@ def _plain_value(value: Any) -> str:
     return collapse(unescape(value)) if isinstance(value, str) else ""
 
 
-def _title(document: Node, things: list[dict[str, Any]], meta: dict[str, str]) -> str | None:
+def _title(document: Node, things: list[dict[str, Any]], meta: _Meta) -> str | None:
     """The heading that the metadata agrees with. Titles in metadata often add the site's name."""
     headlines = [_plain_value(thing.get("headline")) for thing in things]
-    stated = [*headlines, meta.get("og:title"), page_title(document)]
+    stated = [*headlines, _first_meta(meta, "og:title"), page_title(document)]
     titles = [title for title in stated if title]
-    site = meta.get("og:site_name")
+    site = _first_meta(meta, "og:site_name")
     parts = {part for title in titles for part in re.split(_TITLE_BREAK, title)}
     # An <h1> that links to the home page is the site's name. The title may then be in an <h2>.
     tags = [tag for tag in self_and_descendants(document, ("h1",))[:10] if not _links_home(tag)]
     tags = tags or [tag for tag in self_and_descendants(document, ("h2",))[:10] if tag.text in parts]
-    headings = [heading for tag in tags if (heading := collapse(tag.text)) and heading != site]
+    texts = {tag: text for tag in tags if (text := heading_text(tag)) and text != site}
+    in_content = [text for tag, text in texts.items() if _is_in(tag, ("main", "article"))]
     known = set(re.findall(r"\w+", " ".join(titles).lower()))
 
     def agreement(heading: str) -> int:
         return len(known.intersection(re.findall(r"\w+", heading.lower())))
 
-    best = max(headings, key=agreement, default=None)
+    # The content's own heading is the title if a stated title has it as a part, however short it is.
+    firsts = {re.split(_TITLE_BREAK, title)[0] for title in titles}
+    outside_header = [text for tag, text in texts.items() if not _is_in(tag, ("header",))]
+    if confirmed := [text for text in in_content if text in parts] or [
+        t for t in outside_header if t in firsts
+    ]:
+        return max(confirmed, key=agreement)
+    best = max(texts.values(), key=agreement, default=None)
     if not titles:
         return best
     own = max(re.split(_TITLE_BREAK, titles[0]), key=lambda part: (part != site, len(part)))
-    return best if best and 3 * agreement(best) >= agreement(own) else own
+    if best and 3 * agreement(best) >= agreement(own):  # a reworded title still shares a third of its words
+        return best
+    return in_content[0] if len(in_content) == len(texts) == 1 else own
+
+
+def _is_in(tag: Element, names: tuple[str, ...]) -> bool:
+    """Real pages nest less deeply than the limit, which keeps the time linear."""
+    return any(one.name in names or one.get("role") in names for one in islice(tag.ancestors(), 30))
 
 
 def _links_home(heading: Element) -> bool:
@@ -95,36 +130,87 @@ def _links_home(heading: Element) -> bool:
     return isinstance(link, Element) and bool(re.fullmatch(r"(?:https?://[^/]+/?|/)", link.get("href", "")))
 
 
-def _author_texts(document: Node, things: list[dict[str, Any]], meta: dict[str, str]) -> Iterator[str]:
+def _author_texts(document: Node, things: list[dict[str, Any]], meta: _Meta) -> Iterator[list[str]]:
+    """For each source, the texts that may each name an author."""
     names = {str(thing["@id"]): thing.get("name") for thing in things if "@id" in thing}
     for thing in things:
         people = [
             person.get("name") or names.get(str(person.get("@id"))) if isinstance(person, dict) else person
             for person in _as_list(thing.get("author"))
         ]
-        yield "; ".join(dict.fromkeys(filter(None, map(_name_in, map(_plain_value, people)))))
-    for name, text in meta.items():
-        if re.fullmatch(_AUTHOR_META, name) and text != meta.get("og:site_name"):
-            yield text
-    near = _near_headline(document)
+        yield list(map(_plain_value, people))
+    site = _first_meta(meta, "og:site_name")
+    for name, texts in meta.items():
+        if re.fullmatch(_AUTHOR_META, name):
+            yield [text for text in map(collapse, texts) if text != site]
+    near = _near_headline(_content_tags(document))
     for tag in _marked_as(near, _AUTHOR_CLUES):
-        inner = _marked_as(tag.descendants(), _NAME_CLUES)
-        yield from (one.get("content") or one.text for one in (*islice(inner, 3), tag))
-    yield from _short_lines(near, _SIGNED)
+        for one in (*islice(_marked_as(tag.descendants(), _NAME_CLUES), 3), tag):
+            yield [twin.get("content") or twin.text for twin in _with_co_authors(one)]
+    yield from ([line] for line in _short_lines(near, _SIGNED))
 
 
-def _date_texts(document: Node, things: list[dict[str, Any]], meta: dict[str, str]) -> Iterator[str]:
+def _with_co_authors(tag: Element) -> list[Element]:
+    """Co-authors are marked up alike and stand side by side, perhaps each in a wrapper."""
+    line: Element = tag
+    for outer in islice(tag.ancestors(), 2):
+        # A box with more in it than a byline holds other people too, such as those who reply in a thread.
+        if len(outer.nodes) > 20 or len(outer.descendants()) > 50 or len(outer.text) > 200:
+            break
+        line = outer
+    others = [one for one in line.descendants() if one.name == tag.name] if line is not tag else []
+    return [tag, *(one for one in others if _names_of(one) == _names_of(tag))]
+
+
+def _joined_names(texts: list[str]) -> str:
+    return "; ".join(dict.fromkeys(filter(None, map(_name_in, texts))))
+
+
+def _date_texts(document: Node, things: list[dict[str, Any]], meta: _Meta) -> Iterator[str]:
     yield from (_plain_value(thing.get("datePublished")) for thing in things)
-    yield from (text for name, text in meta.items() if re.fullmatch(_DATE_META, name[-100:]))
-    times = (tag for tag in self_and_descendants(document, ("time",)) if not _is_aside(tag))
-    for tag in chain(islice(times, 8), _marked_as(document.descendants(), _DATE_CLUES)):
-        yield tag.get("datetime") or tag.get("content") or tag.text[:200]
+    yield from (collapse(texts[0]) for name, texts in meta.items() if re.fullmatch(_DATE_META, name[-100:]))
+    tags = _content_tags(document)
+    times = _first_few(tag for tag in tags if tag.name == "time")
+    updates = []
+    for tag in chain(times, _marked_as(tags, _DATE_CLUES)):
+        text = tag.get("datetime") or tag.get("content") or tag.text[:200]
+        if _is_update(tag):
+            updates.append(text)
+        else:
+            yield text
     yield document.document.url or ""
-    yield from _short_lines(_near_headline(document), r"\d{4}")
+    yield from _short_lines(_near_headline(tags), r"\d{4}")
+    yield from updates  # better than no date at all
 
 
-def _near_headline(document: Node) -> list[Element]:
+def _is_update(tag: Element) -> bool:
+    """Whether a date's markup, or else the words that lead up to it, say that it is an update's."""
+    names = _names_of(tag)
+    if "publish" in names:
+        return False
+    siblings = tag.parent.nodes if tag.parent else []
+    place = next((at for at, node in enumerate(siblings[:50]) if node is tag), 0)
+    before = siblings[place - 1] if place else ""
+    label = before if isinstance(before, str) else ""
+    return bool(re.search(_UPDATE_WORDS, f"{names} {label[-20:]} {tag.text[:20]}"))
+
+
+def _content_tags(document: Node) -> list[Element]:
+    """The elements outside the site's masthead, menus and sidebars."""
     tags = document.descendants()
+    around_headline = set(ancestors_of(tag for tag in tags if tag.name == "h1" and not _links_home(tag)))
+    found = []
+    remaining = iter(tags)
+    for tag in remaining:
+        if tag.name in _SITE_PARTS and tag not in around_headline and not _is_in(tag, _SITE_PARTS[tag.name]):
+            for _ in tag.descendants():  # they come next in document order
+                next(remaining)
+        else:
+            found.append(tag)
+    return found
+
+
+def _near_headline(tags: list[Element]) -> list[Element]:
     start = next((place for place, tag in enumerate(tags) if tag.name == "h1"), 0)
     return tags[max(0, start - 30) : start + 400]
 
@@ -133,22 +219,29 @@ def _short_lines(tags: list[Element], pattern: str) -> Iterator[str]:
     """A byline that has no markup is a short piece of text."""
     for tag in tags:
         for node in tag.nodes:
-            is_short = type(node) is str and 7 < len(line := node.strip()) < 100
-            if is_short and re.search(pattern, line) and not _is_aside(tag):
+            if type(node) is str and 7 < len(line := node.strip()) < 100 and re.search(pattern, line):
+                if _is_aside(tag):
+                    break
                 yield line
 
 
 def _marked_as(tags: list[Element], clues: re.Pattern[str]) -> Iterator[Element]:
     """The first few whose class or the like has a clue. A glance rules out most."""
-    likely = (tag for tag in tags if tag.raw_attrs and clues.search(tag._glance()))
-    return islice((tag for tag in likely if clues.search(_names_of(tag)) and not _is_aside(tag)), 8)
+    likely = (
+        tag for tag in tags if tag.raw_attrs and tag.name not in _NO_LINE and clues.search(tag._glance())
+    )
+    return _first_few(tag for tag in likely if clues.search(_names_of(tag)))
+
+
+def _first_few(tags: Iterable[Element]) -> Iterator[Element]:
+    """A byline is among the first that are not set aside. The limits keep the time linear."""
+    return islice((tag for tag in islice(tags, 100) if not _is_aside(tag)), 8)
 
 
 def _is_aside(tag: Element) -> bool:
     """Comments and sidebars have names and dates of their own. A whole page's classes name no byline."""
     around = [one for one in (tag, *islice(tag.ancestors(), 3)) if one.name != "body"]
-    is_no_line = tag.name in ("html", "body", "article", "script", "style", "option")
-    return is_no_line or any(re.search(_NOT_BYLINE, _names_of(one)) for one in around)
+    return tag.name in _NO_LINE or any(re.search(_NOT_BYLINE, _names_of(one)) for one in around)
 
 
 def _names_of(tag: Element) -> str:

@@ -1,4 +1,7 @@
-"""Which blocks are the article: those that score above zero, with a few rules that no score overrules."""
+"""Which blocks are the article: those that score above zero, with a few rules that no score overrules.
+
+The lengths here are in characters. They are round numbers, set by reading pages and not fitted.
+"""
 
 from __future__ import annotations
 
@@ -7,6 +10,7 @@ from operator import mul
 
 from ...tree.display import HEADINGS
 from .boxes import LISTS, Box
+from .byline import heading_text
 from .features import GOOD_HINTS, SENTENCE_ENDS, SUBHEADINGS, Features, first_look, second_look
 from .weights import FEATURE_WEIGHTS
 
@@ -15,6 +19,10 @@ _NOTICE = re.compile(
     r"|(?:enable|requires?|turn on) javascript|javascript (?:is (?:dis|req)|enabled|must)|loading(?:\.\.\.|…)"
     r"|(?:please|must be|must|need to) (?:log|sign)(?:g?ed)? ?in\b|(?:log|sign) ?in to (?:continue|read|view|your)"
 )
+_ADVERT_LABELS = ("advertisement", "anzeige", "werbung", "publicité", "publicidad", "pubblicità")
+_SOURCES = r"(?i)(?:documents|downloads|attachments|references|sources|quellen|dokumente):?$"
+_FILE_LINK = r"(?i)\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|epub|zip)(?:$|[?#])"
+_NEVER_KEPT = -10.0  # a score that no neighbour's can make up for
 
 
 def score_of(features: Features) -> float:
@@ -26,32 +34,66 @@ def chosen_blocks(boxes: list[Box], title: str | None) -> list[Box]:
     """Score the blocks, and give those of the article's body: none if there is no article."""
     if not boxes:
         return []
-    for look in (first_look, second_look):
-        for box, features in look(boxes):
-            box.score = score_of(features)
     blocks = [box for box in boxes if box.text]
-    _keep_together(blocks)
+    _score(boxes)
+    stories = {box.parent for box in blocks if box.node.name == "p" and box.score > 0 and box.prose}
+    cited = _cited_links(blocks, stories)
+    _settle_amid_stories(blocks, stories, cited)
     kept = [box for box in blocks if box.score > 0 and not _is_never_body(box, title)]
     # A story does not end in a heading, nor in links to others. But a list that outweighs it is a listing.
     unlinked = sum(len(box.text) - box.linked for box in kept)
-    while kept and (kept[-1].node.name in SUBHEADINGS or 0.9 * kept[-1].size < kept[-1].links < unlinked):
+    while kept and kept[-1] not in cited:
+        last = kept[-1]
+        if last.node.name not in SUBHEADINGS and not (_is_all_links(last) and last.links < unlinked):
+            break
         kept.pop()
     body = [box for box in kept if box.node.name not in HEADINGS]
     return kept if _has_something_to_read(body) and not _is_notice(body, blocks) else []
 
 
-def _keep_together(blocks: list[Box]) -> None:
-    """Amid a story, its lists, tables and code stay, and so does the heading over anything that stays."""
-    stories = {box.parent for box in blocks if box.node.name == "p" and box.score > 0 and box.prose}
+def _score(boxes: list[Box]) -> None:
+    """A consent panel has more prose than a short story, so outside the page's main part it is ruled out."""
+    has_main = any(box.in_main and box.prose for box in boxes)
+    for look in (first_look, second_look):
+        for box, features in look(boxes):
+            is_panel = has_main and not box.in_main and "named consent" in box.hints
+            box.score = _NEVER_KEPT if is_panel else score_of(features)
+
+
+def _is_all_links(box: Box) -> bool:
+    return box.links > 0.9 * box.size
+
+
+def _cited_links(blocks: list[Box], stories: set[Box]) -> set[Box]:
+    """The files or sources that a story lists right under a heading. Other such lists are mostly teasers."""
+    cited = set()
+    heading = None
+    for box in blocks:
+        if box.node.name in SUBHEADINGS and box.parent in stories:
+            heading = box
+        elif heading and box.parent is heading.parent and _is_all_links(box):
+            link = box.node.find("a")
+            if re.match(_SOURCES, heading.text) or (link and re.search(_FILE_LINK, link.get("href", ""))):
+                cited.add(box)
+        else:
+            heading = None
+    return cited
+
+
+def _settle_amid_stories(blocks: list[Box], stories: set[Box], cited: set[Box]) -> None:
+    """A story keeps its lists, tables, code and the heading over anything kept, but not an advert's label."""
     is_next_kept = False
     for box in reversed(blocks):
         name = box.node.name
-        belongs = is_next_kept if name in SUBHEADINGS else name in ("pre", *LISTS)
-        # Tables and code often have a wrapper.
-        around = box.parent if box.parent in stories else box.parent.parent
-        is_plain = box.links < box.size / 2 and box.hints - around.hints <= GOOD_HINTS
-        if belongs and is_plain and around in stories:
-            box.score = max(box.score, 0.1)
+        # Tables, code and adverts often have a wrapper.
+        around = next((one for one in (box.parent, box.parent.parent) if one in stories), None)
+        if around:
+            own_hints = box.hints - around.hints
+            belongs = is_next_kept if name in SUBHEADINGS else name in ("pre", *LISTS)
+            if box in cited or (belongs and box.links < box.size / 2 and own_hints <= GOOD_HINTS):
+                box.score = max(box.score, 0.1)
+            elif "named promotion" in own_hints and not box.prose:
+                box.score = _NEVER_KEPT
         is_next_kept = box.score > 0
 
 
@@ -59,7 +101,9 @@ def _is_never_body(box: Box, title: str | None) -> bool:
     name = box.node.name
     if name == "button" and len(box.text) < 25:  # a longer one is often a question that opens its answer
         return box.parent.node.name not in SUBHEADINGS
-    return name in HEADINGS and box.text == title
+    if name in HEADINGS and title and title in box.text:
+        return heading_text(box.node) == title
+    return box.text.lower() in _ADVERT_LABELS and name not in HEADINGS
 
 
 def _has_something_to_read(body: list[Box]) -> bool:

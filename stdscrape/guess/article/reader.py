@@ -10,7 +10,8 @@ from ...errors import ParseError, brief
 from ...html.parser import PageSource, as_node
 from ...tree.nodes import Node
 from ...tree.results import PointsToNodes
-from .boxes import boxes_of, copy_with
+from .body import copy_with
+from .boxes import boxes_of
 from .byline import byline_of
 from .choice import chosen_blocks
 
