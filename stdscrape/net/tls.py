@@ -22,7 +22,7 @@ _PARTIAL_CHAIN = 0x80000  # an intermediate authority can be trusted without its
 _LEGACY_SERVER_CONNECT = 0x4  # a server need not know RFC 5746
 # Chromium's suites for TLS 1.2, the weakest last. Python's own list lacks the older ones, and has
 # DHE, which old servers then choose with a key that is too short.
-_CIPHERS = "ECDHE+AESGCM:ECDHE+CHACHA20:ECDHE+AES:kRSA+AESGCM:AES128-SHA:AES256-SHA:!aNULL"
+_CIPHERS = "ECDHE+AESGCM:ECDHE+CHACHA20:ECDHE+AES:kRSA+AESGCM:AES128-SHA:AES256-SHA:!aNULL:!AESCCM"
 _CAUSES = {  # by the words in OpenSSL's reason
     "wrong version|record layer|too long": "the server does not speak TLS on this port; try http://",
     "protocol": "the server has only TLS before 1.2, which is not safe",

@@ -23,7 +23,7 @@ from .transport import LOG
 
 
 class BadRedirect(FetchError):
-    """A redirect that leads nowhere, or round in a loop."""
+    """A redirect that leads nowhere, round in a loop, or somewhere unsafe."""
 
 
 class Trip:
@@ -71,6 +71,7 @@ class Trip:
                 "a loop; the site may want a login"
             )
         LOG.debug("* following the redirect to %s", mask_url(url))
+        is_downgrade = self.call.url.startswith("https:") and url.startswith("http:")
         call = self.call = replace(self.call, url=url)
         self.attempt = 0
         # The Fetch standard's rule: only 307 and 308 send a POST's body again.
@@ -79,6 +80,11 @@ class Trip:
             call.method = "GET"
             call.body = None
             call.headers = {**call.headers, "content-type": None}
+        if call.body and is_downgrade:  # a body may hold a password, and cannot be left out as a header can
+            raise BadRedirect(
+                f"{mask_url(response.url)}: it redirects to {mask_url(url)}, where the request's body "
+                "would travel unencrypted, so it was not followed; if that is safe, send it there yourself"
+            )
 
     def _will_retry(self, cause: str, response: Response | None) -> bool:
         """Try again if tries are left, sending twice does no harm, and the wait is bearable."""
