@@ -34,7 +34,8 @@ test-one-file: .venv/ready
 test-quick: .venv/ready
 	STDSCRAPE_CORPUS=none .venv/bin/python -m pytest -q $(addprefix tests/,encoding url values tree query html extract feeds guess)
 
-# The package, and then the one-file library, in which a name may be missing or have two types.
+# The package, and then the one-file library, in which a name may be missing or have two types;
+# and a script with the part of the library that it needs.
 lint: .venv-lint/ready
 	.venv-lint/bin/ruff check .
 	.venv-lint/bin/ruff format --check .
@@ -43,6 +44,9 @@ lint: .venv-lint/ready
 	.venv-lint/bin/python -m stdscrape bundle --library -o build/library/one_file.py
 	.venv-lint/bin/ruff check --select F821 build/library/one_file.py
 	.venv-lint/bin/mypy --strict build/library/one_file.py
+	@cp tests/bundle/typed_script.py build/library/
+	.venv-lint/bin/python -m stdscrape bundle build/library/typed_script.py --library -o build/library/stdscrape.py
+	cd build/library && ../../.venv-lint/bin/mypy --strict --config-file= typed_script.py stdscrape.py
 
 # `make bench ONLY="parse tables"` runs some of the jobs.
 bench: .venv-bench/ready

@@ -5,11 +5,8 @@ None is an alias: each fails as any unknown name does, but with a message that g
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import wraps
-from typing import Any, NoReturn, TypeVar, cast
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
+from typing import Any, NoReturn
 
 # In each table, a key lists the names that share a hint. In a hint, {name} is the one that was used.
 PACKAGE_HINTS = {
@@ -115,14 +112,16 @@ def refuse_names(owner: Any, table: dict[str, str], if_called: str = "") -> dict
     return hints
 
 
-def refusing_keywords(function: _Function) -> _Function:
+def refuse_keywords(session_class: Any) -> dict[str, str]:
     """Make the keywords of requests fail with ours, and keep them out of the signature."""
+    request = session_class.request
 
-    @wraps(function)
+    @wraps(request)
     def checked(*args: Any, **keywords: Any) -> Any:
         for name in keywords:
             if name in _KEYWORD_HINTS:
                 raise TypeError(f"a request has no {name}=; {_KEYWORD_HINTS[name]}")
-        return function(*args, **keywords)
+        return request(*args, **keywords)
 
-    return cast(_Function, checked)
+    session_class.request = checked
+    return _KEYWORD_HINTS

@@ -144,9 +144,7 @@ def _application_id(path: str) -> int | None:
     """https://www.sqlite.org/fileformat.html#the_database_header"""
     if not os.path.isfile(path) or os.path.getsize(path) % 512:  # a database is whole pages
         return None
-    try:
-        import sqlite3
-    except ImportError:  # then this process holds no lock on it
+    if (engine := sys.modules.get("sqlite3")) is None:  # then this process holds no lock on it
         with writing(path), open(path, "rb") as file:
             return int.from_bytes(file.read(72)[68:], "big")
     from urllib.parse import quote
@@ -154,7 +152,7 @@ def _application_id(path: str) -> int | None:
     # Closing a file drops all of this process's POSIX locks on it, and so a running crawl's.
     # SQLite takes care not to. With "immutable", it waits for no lock and changes nothing.
     address = f"file:{quote(os.fsencode(path), safe='')}?mode=ro&immutable=1"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
+    with suppress(engine.Error), closing(engine.connect(address, uri=True)) as database:
         database.execute("PRAGMA writable_schema = ON")  # read even one that a kill left half written
         return int(database.execute("PRAGMA application_id").fetchone()[0])
     return None

@@ -9,27 +9,11 @@ import pytest
 from conftest import ROOT
 
 import stdscrape as ss
+from stdscrape.bundle.reach import LAYERS
 from stdscrape.cli.command import COMMAND_NAMES
 
 PACKAGE = ROOT / "stdscrape"
-# From the top down, as in docs/architecture.md. Those on one line may import each other.
-LAYERS = [
-    "cli __main__",
-    "explain bundle",
-    "jobs",
-    "crawl paging",
-    "runs",
-    "guess",
-    "net export",
-    "extract feeds",
-    "html xml",
-    "query",
-    "tree",
-    "source",
-    "encoding url values",
-    "borrowed errors limits files version __init__",
-]
-DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
+DEPTH = {name: depth for depth, names in enumerate(reversed(LAYERS)) for name in names.split()}
 MODULES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): ast.parse(path.read_bytes())
     for path in sorted(PACKAGE.rglob("*.py"))

@@ -2,75 +2,51 @@
 
 from __future__ import annotations
 
-import ast
 import io
 import zipfile
 
 from .. import PUBLIC_MODULES
 from .header import header_text
 from .modules import own_paths, read_own_file
+from .nesting import nested_library
 from .one_file import as_comment, banner, library_code
+from .parts import GUESSING, PARTS, parts_for
 from .reach import ANY_OPTION, Reach
 from .script import Script
 
 HOME_OF = {name: home for home, names in PUBLIC_MODULES.items() for name in names.split()}
 _ENTRY_POINT = 'if __name__ == "__main__":\n    sys.exit(main())\n'
 
-# A script and the package may use one name for two things, so each needs its own globals.
-_BEFORE_LIBRARY = """# The script's names and stdscrape's are kept apart. So this file first runs itself again, as the
-# module "stdscrape", as far as the line above the script.
-if "_is_library" not in globals():
-    import sys
-    import types
-
-    sys.modules["stdscrape"] = types.ModuleType("stdscrape")
-    vars(sys.modules["stdscrape"])["_is_library"] = True
-    try:
-        exec(sys._getframe().f_code, vars(sys.modules["stdscrape"]))
-    except GeneratorExit:
-        pass
-
-"""
-_AFTER_LIBRARY = """
-
-if "_is_library" in globals():
-    raise GeneratorExit  # stdscrape ends here
-for _name in [*globals(), "_name"]:  # and the script starts with none of its names
-    if not _name.startswith("__") or _name in ("__all__", "__getattr__", "__version__"):
-        del globals()[_name]
-"""
-
 
 class Bundle:
     """Some public names and commands, or what a script uses. `command` is how to build it again.
 
-    `commands` is None for no command line at all.
+    `commands` is None for no command line at all. Unless it `holds_script`, it is to be kept beside that.
     """
 
     def __init__(
-        self, names: list[str], commands: list[str] | None, script: Script | None, command: str
+        self,
+        names: list[str],
+        commands: list[str] | None,
+        script: Script | None,
+        command: str,
+        holds_script: bool,
     ) -> None:
         self.commands = commands
-        self.script = script
+        self.script = script if holds_script else None
         reach = _reach_of(names, commands, script)
-        self.header = header_text(reach, command, script)
-        public = [name for name, home in HOME_OF.items() if (home, name) in reach.names]
-        is_part = len(public) < len(HOME_OF) or reach.shut_doors
-        self.code = library_code(reach, public, command if is_part else None, commands)
+        self.header = header_text(reach, command, self.script)
+        self.public = [name for name, home in HOME_OF.items() if (home, name) in reach.names]
+        is_part = len(self.public) < len(HOME_OF) or reach.shut_doors or reach.cut_imports
+        self.code = library_code(reach, self.public, command if is_part else None, commands)
 
     def one_file(self) -> str:
         if self.script is None:
             return self._library()
-        features, script = self.script.text_to_follow_other_code()
-        parts = [
-            "#!/usr/bin/env python3\n" if script.startswith("#!") else "",
-            as_comment(self.header),
-            f"\nfrom __future__ import {', '.join(sorted({'annotations', *features}))}\n\n",
-            _BEFORE_LIBRARY + self.code + _AFTER_LIBRARY,
-            f"globals()['__doc__'] = {ast.get_docstring(self.script.tree, clean=False)!a}\n\n\n",
-            banner("The script") + "\n" + script,
-        ]
-        return "".join(parts)
+        start, rest = self.script.split_at_first_statement()
+        library = nested_library(self.code, self.public, self.script.bound_names)
+        shebang = "#!/usr/bin/env python3\n" if self.script.text.startswith("#!") else ""
+        return f"{shebang}{as_comment(self.header)}\n{start}\n\n{library}\n\n{banner('The script')}\n{rest}"
 
     def zipapp(self) -> bytes:
         if self.script:  # it is text now, whatever encoding its first lines name
@@ -89,8 +65,12 @@ class Bundle:
 
 def _reach_of(names: list[str], commands: list[str] | None, script: Script | None) -> Reach:
     # Whoever imports a bundle may call any method. A script and a command name theirs.
-    is_for_importing = bool(script.obstacle) if script else bool(names)
-    reach = Reach(opens_all_doors=is_for_importing)
+    is_for_importing = bool(script.obstacle or script.computes_attributes) if script else bool(names)
+    left_out: set[str] = set()
+    if script and not is_for_importing:
+        added = {part for name in names for part in [name, *parts_for(name, None)]}  # by --only
+        left_out = PARTS.keys() - script.parts - added - set(GUESSING if "guessing" in added else ())
+    reach = Reach(is_for_importing, left_out)
     reach.keep_name("version", "__version__")
     if script:
         names = list(HOME_OF) if script.obstacle else [*names, *script.names]

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
+import hashlib
 import textwrap
 from collections.abc import Iterable
 
 from ..version import __version__
-from .modules import Uses
+from .modules import Uses, own_paths, read_own_file
 from .reach import Reach
 from .script import Script
 
@@ -25,7 +26,8 @@ def header_text(reach: Reach, command: str, script: Script | None) -> str:
     ours = _touches(uses for _, uses in reach.uses)
     paragraphs = [
         f"stdscrape {__version__}: a web scraper in Python's standard library alone, as one file.",
-        f"Rebuild it with: {command}",
+        f"The SHA-256 of the package's source: {_source_hash()}",
+        f"Rebuild it, in a folder that has that stdscrape/ in it, with: {command}",
         f"Its code can touch: {ours or 'nothing outside the process'}.",
     ]
     if script:
@@ -34,6 +36,12 @@ def header_text(reach: Reach, command: str, script: Script | None) -> str:
     paths = ", ".join(sorted(module.path for module in reach.modules()))
     paragraphs.append(textwrap.fill(f"It holds what is needed of: {paths}.", 110, break_on_hyphens=False))
     return "\n\n".join(paragraphs)
+
+
+def _source_hash() -> str:
+    """Of each file's path and text, with Unix line endings, in the order of the paths."""
+    texts = (f"{path}\0{read_own_file(path)}\0" for path in sorted(own_paths()))
+    return hashlib.sha256("".join(texts).encode()).hexdigest()
 
 
 def _touches(all_uses: Iterable[Uses]) -> str:

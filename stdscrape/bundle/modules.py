@@ -13,7 +13,7 @@ from ..errors import ScrapeError
 
 _PACKAGE = __name__.rsplit(".", 2)[0]  # whatever name the folder was copied under
 # Other classes' methods may be called by the standard library, which we do not read.
-_CLASSES_WITH_DOORS = ("Node", "Document", "Element", "Session")
+_CLASSES_WITH_DOORS = ("Node", "Document", "Element", "Session", "Response", "Table")
 
 
 class Uses:

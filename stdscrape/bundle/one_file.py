@@ -16,7 +16,7 @@ from .modules import Module, Statement, Uses, module_named
 from .reach import Reach
 
 _LEFT_OUT = """
-def _left_out(name: str) -> Any:
+def _left_out(name: str) -> NoReturn:
     command = {command!r}
     raise AttributeError(f"{{name}} is not in this bundle; to rebuild with it, add --only {{name}} to: {{command}}")
 
@@ -64,6 +64,7 @@ def library_code(reach: Reach, public: list[str], command: str | None, commands:
 def _imports(reach: Reach) -> str:
     """What the kept code takes from the standard library, and stand-ins for the types that it only mentions."""
     meanings = {"Any": "from typing import Any", "TYPE_CHECKING": "from typing import TYPE_CHECKING"}
+    meanings["NoReturn"] = "from typing import NoReturn"
     at_run_time = set(meanings.values())
     for home, name in sorted(reach.names):
         _define(meanings, name, f"defined in {module_named(home).path}")
@@ -116,7 +117,11 @@ def _statement_text(module: Module, statement: Statement, reach: Reach, commands
     uses = Uses(statement.node) if statement.doors else statement.uses  # what is behind its doors too
     for node in uses.relative_imports:  # each goes with the blank line that follows it
         lines = _lines_of(node)
-        replace(range(lines.start, lines.stop + (not module.lines[lines.stop])), None)
+        stand_ins = None
+        if part := reach.cut_imports.get(node):
+            indent = " " * node.col_offset
+            stand_ins = "\n".join(f'{indent}{alias.name}: Any = _left_out("{part}")' for alias in node.names)
+        replace(range(lines.start, lines.stop + (not module.lines[lines.stop])), stand_ins)
     for door, name in statement.doors.items():
         if door in reach.shut_doors:
             lines = _lines_of(door)

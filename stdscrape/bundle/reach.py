@@ -7,18 +7,39 @@ or gzip, is reached; and a method is reached if an attribute of its name is ment
 from __future__ import annotations
 
 import ast
+from collections.abc import Collection
 
 from ..errors import ScrapeError
 from .modules import Module, Statement, Uses, module_named
+from .parts import part_of
 
 ANY_OPTION = "**"  # among the attributes, it stands for every keyword
+# From the bottom up, as in docs/architecture.md. Those on one line may import each other.
+LAYERS = [
+    "borrowed errors limits files version __init__",
+    "encoding url values",
+    "source",
+    "tree",
+    "query",
+    "html xml",
+    "extract feeds",
+    "net export",
+    "guess",
+    "runs",
+    "crawl paging",
+    "jobs",
+    "explain bundle",
+    "cli __main__",
+]
+_HEIGHT = {name: height for height, names in enumerate(LAYERS) for name in names.split()}
 
 
 class Reach:
     """Give it a start with `keep_name`, `load` and `attributes`. After `follow`, it holds all that they need."""
 
-    def __init__(self, opens_all_doors: bool) -> None:
-        self.opens_all_doors = opens_all_doors
+    def __init__(self, opens_all_doors: bool, parts_left_out: Collection[str]) -> None:
+        self.opens_all_doors, self.parts_left_out = opens_all_doors, parts_left_out
+        self.cut_imports: dict[ast.ImportFrom, str] = {}  # those of a part that is left out, with its name
         self.kept: dict[Module, set[Statement]] = {}
         self.names: set[tuple[str, str]] = set()  # each module's name, with a name that is kept of it
         self.shut_doors: dict[ast.stmt, tuple[Module, str]] = {}  # with each one's name
@@ -34,18 +55,16 @@ class Reach:
                     self.uses.append((owner, Uses(door)))
 
     def modules(self) -> list[Module]:
-        """Those with kept code, each after the ones that it imports as it loads."""
-        ordered: dict[Module, None] = {}
-
-        def visit(module: Module) -> None:
-            if module not in ordered:
-                for name in module.needs:
-                    if module_named(name) in self.kept:
-                        visit(module_named(name))
-                ordered[module] = None
-
-        for module in sorted(self.kept, key=lambda module: module.name):
-            visit(module)
+        """Those with kept code, by layer and then by name, so that a small change moves few of them.
+        Each must still come after the ones that it imports as it loads."""
+        waiting = sorted(
+            self.kept, key=lambda module: (_HEIGHT.get(module.name.partition(".")[0], 0), module.name)
+        )
+        ordered = []
+        while waiting:
+            names = {module.name for module in waiting}
+            ordered.append(next(module for module in waiting if names.isdisjoint(module.needs)))
+            waiting.remove(ordered[-1])
         return [module for module in ordered if self.kept[module]]
 
     def _is_named(self, door: str) -> bool:
@@ -54,10 +73,16 @@ class Reach:
 
     def _follow_uses(self, module: Module, uses: Uses) -> None:
         self.attributes |= uses.attributes
+        names = set(uses.names)
         for node in uses.relative_imports:
             for home, name in module.package_imports(node):
-                self.keep_name(home, name)
-        for name in uses.names:
+                part = part_of(home)
+                if part and part in self.parts_left_out and part != part_of(module.name):
+                    self.cut_imports[node] = part
+                    names.discard(name)
+                else:
+                    self.keep_name(home, name)
+        for name in names:
             if name in module.definitions or name in module.homes:
                 self.keep_name(module.name, name)
         for name in uses.type_names:

@@ -52,7 +52,7 @@ def make_job(
         return scheduler
 
     job = kind(sources, reader, open_scheduler, allow_failures=args.allow_failures, processes=args.jobs)
-    job.url, job.encoding, job.read_file = args.url, args.encoding, read_named_file
+    job.url, job.encoding, job.file_reader = args.url, args.encoding, read_named_file
     job.params, job.data = split_pairs(args.param, "=", "--param"), _body(args.data)
     if is_paged:
         from ..paging.paged_list import Paging

@@ -13,7 +13,6 @@ from ..values.names import records_in
 from ..values.origin import Origin
 from .formats import FORMATS, EmptyColumns, Saved, memory_path
 from .rows import Rows, read_rows
-from .text_formats import write_text
 
 if TYPE_CHECKING:
     from ..values.typed import ColumnTypes
@@ -98,14 +97,14 @@ def file_format(path: str, format: str | None, append: bool = False) -> str:
         raise ScrapeError(
             f"cannot tell what format {format or path!r} is; use one of .csv .tsv .json .jsonl .md .xlsx .db"
         )
-    if name == "sqlite":
-        require("sqlite3", "saving to a database")
     if append and (name in ("xlsx", "markdown") or is_device(path)):
         raise ScrapeError(f"cannot append to {path}; that takes a .csv, .tsv, .jsonl, .json or .db file")
     if os.path.isdir(path):
         raise ScrapeError(f"{path} is a folder; name the file to write")
     if not os.path.isdir(os.path.dirname(path) or "."):
         raise ScrapeError(f"cannot write {path}: its folder does not exist; create that first")
+    if name == "sqlite":
+        require("sqlite3", "saving to a database")
     refuse_crawl_state(path)
     return name
 
@@ -205,6 +204,8 @@ def _replace_file(rows: Rows, path: str, format: str, options: SaveOptions) -> i
 
         write_xlsx(rows, path, options.table)
         return 0
+    from .text_formats import write_text
+
     with replacing(path) as draft, open(draft, "w", encoding="utf-8", errors="replace", newline="") as file:
         if format == "csv":  # without the mark, Excel reads UTF-8 as the local code page
             file.write("\ufeff")

@@ -70,7 +70,7 @@ class Job:
     encoding: str | None = None
     takes_login: bool = False  # a login page is what is wanted, and no failure
     params: list[tuple[str, str]] = field(default_factory=list)  # to add to each URL's query
-    read_file: Callable[[str], bytes] = read_file
+    file_reader: Callable[[str], bytes] = read_file
     report: Report = field(default_factory=Report)
     languages: set[str] = field(default_factory=set)  # of the pages that gave records
     endings: list[str] = field(default_factory=list)  # why each list ended
@@ -157,7 +157,7 @@ class Job:
                 yield source, self._page_from(outcome, mask_url(source)) or outcome
             else:
                 try:
-                    yield source, self._own(Page(self.read_file(source), source, self.url, self.encoding))
+                    yield source, self._own(Page(self.file_reader(source), source, self.url, self.encoding))
                 except ScrapeError as error:
                     yield mask_url(source), error
 
@@ -225,20 +225,10 @@ class Job:
         read = partial(_read_page, self.reader, sum(map(is_url, self.sources)) > 1)
         processes = min(self.processes, len(self.sources), 61)  # the most that Windows allows
         if processes < 2:
-            yield from map(read, pages)
-            return
-        from concurrent.futures import Future, ProcessPoolExecutor
+            return map(read, pages)
+        from .processes import map_in_processes
 
-        with ProcessPoolExecutor(processes) as pool:
-            running: deque[Future[PageResult]] = deque()
-            for number, page in enumerate(pages):
-                if number == 0:  # what the reader learns from it, such as which table to take, holds for all
-                    yield read(page)
-                    continue
-                running.append(pool.submit(read, page))
-                if len(running) > 4 * processes:  # so that the pages are not all in memory
-                    yield running.popleft().result()
-            yield from (future.result() for future in running)
+        return map_in_processes(read, pages, processes)
 
     def _read_lists(self, paging: Paging) -> Iterator[Batch]:
         """One list after another. Only the first page of a list on another host is fetched ahead: a

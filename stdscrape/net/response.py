@@ -108,7 +108,7 @@ class Response:
         return f"<Response {self.status_code} {mask_url(self.url)}>"
 
 
-refuse_names(Response, RESPONSE_HINTS)
+_BORROWED_BY_RESPONSES = refuse_names(Response, RESPONSE_HINTS)
 
 
 class UrllibReply(io.BytesIO):

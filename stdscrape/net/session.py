@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from ..borrowed import SESSION_HINTS, refuse_names, refusing_keywords
+from ..borrowed import SESSION_HINTS, refuse_keywords, refuse_names
 from ..encoding.charset import named_encoding
 from ..errors import FetchError, InvalidURL, ScrapeError, require
 from ..files import FilePath
@@ -153,7 +153,6 @@ class Session:
         """
         return self.request("POST", url, **options)
 
-    @refusing_keywords
     def request(
         self,
         method: str,
@@ -365,7 +364,8 @@ class Session:
         return response
 
 
-refuse_names(Session, SESSION_HINTS)
+_BORROWED_BY_SESSIONS = refuse_names(Session, SESSION_HINTS)
+_BORROWED_KEYWORDS = refuse_keywords(Session)
 
 
 def get(url: str, **options: Unpack[OneRequestOptions]) -> Response:

@@ -147,10 +147,12 @@ class ByLink:
         ]
 
     def _form_calls(self, page: Page, rows: PageRows) -> list[Call]:
-        from .by_form import FormPager
-
         if self._has_turned and not self._form:  # a list that began with links does not go on by a form
             return []
+        if isinstance(self.way, str) and not (page.document.find("form") and query(page.document, self.way)):
+            return []
+        from .by_form import FormPager
+
         form = self._form or FormPager(self.session, self.way if isinstance(self.way, str) else None)
         call = form.next_call(page, rows)
         if call:

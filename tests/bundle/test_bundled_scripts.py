@@ -4,6 +4,7 @@ import doctest
 import gzip
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -38,13 +39,21 @@ def run(path, *words, folder=None, alone=True):
     return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=60)
 
 
+def run_beside(script, folder=None, library="."):
+    """As `run`, but with the library's folder on the path."""
+    start = f"import runpy, sys; sys.path.insert(0, {str(Path(library).resolve())!r})"
+    return run(
+        "-c", f"{start}; runpy.run_path({str(Path(script).resolve())!r}, run_name='__main__')", folder=folder
+    )
+
+
 @pytest.mark.parametrize("line", BUDGETS)
 def test_a_script_gets_only_its_layers_within_a_line_budget(line):
     most, absent = BUDGETS[line]
     path = bundled(f"{START}print({line})\n")
     text = path.read_text("utf-8")
     assert text.count("\n") <= most and run(path).returncode == 0
-    modules = re.findall(r"(?m)^# =+\n# (\S+)$", text)
+    modules = re.findall(r"(?m)^ *# =+\n *# (\S+)$", text)
     assert "url/resolve.py" in modules
     assert [name for name in modules for layer in absent.split() if layer in name] == []
     assert ("import socket" in text) == ("net/" not in absent)
@@ -112,11 +121,109 @@ def test_what_data_can_call_for_stays_in():
     assert output_of(script + "; print(ss.parse(pathlib.Path('a.xml.gz')).text)") == "p\n①東京\n"
 
 
-@pytest.mark.parametrize("line", ["getattr(ss, 'tab' + 'les')", "getattr(ss.parse(''), 'x' + 'path')"])
+@pytest.mark.parametrize("line", ["getattr(ss, 'tab' + 'les')", "getattr(ss.parse(''), 'x' + 'path')('1')"])
+def test_a_computed_name_brings_all_that_it_could_be(line):
+    assert run(bundled(START + line)).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ss.tables",
+        "ss.parse('').xpath('1')",
+        "ss.save([{'a': 1}], 'a.xlsx')",
+        "ss.save([{'a': 1}], 'a.csv', key='a')",
+        "ss.records('<li>a<li>b')",
+    ],
+)
 def test_what_was_left_out_says_how_to_rebuild(line):
-    error = run(bundled(START + line)).stderr.splitlines()[-1]
-    name = re.search(r"add --only (\w+) to: stdscrape bundle job.py -o", error)[1]
-    assert run(bundled(START + line, "out.py", "--only", name)).returncode == 0
+    """The script has been changed since its library was built."""
+    first = START + "ss.save(ss.records(ss.parse('<li>a'), 'li', {'a': '.'}), 'a.csv')\n"
+    bundled(first, "stdscrape.py", "--library")
+    Path("changed.py").write_text(first + line)
+    error = run_beside("changed.py").stderr.splitlines()[-1]
+    name = re.search(
+        r"add --only (\w+) to: python -m stdscrape bundle job.py --library -o stdscrape.py", error
+    )[1]
+    bundled(first, "stdscrape.py", "--library", "--only", name)
+    assert run_beside("changed.py").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "present"),
+    [
+        ("ss.save(ss.records(page, 'li', {'a': 'b@href', 'c': ['i'], 'd': '.'}), 'a.csv')", ""),
+        ("OUT = 'a.db'; ss.save([], OUT)", "database"),
+        ("ss.save([], f'{page}.xlsx')", "xlsx"),
+        ("ss.save([], page)", "database xlsx"),
+        ("ss.save([], 'a.csv', key='id', changes='b.xlsx')", "append xlsx"),
+        ("list(map(ss.save, [], []))", "append database xlsx"),
+        ("FIELDS = {'a': './b'}; ss.records(page, 'li', FIELDS)", "xpath"),
+        ("FIELDS = {'a': 'b'}; FIELDS['c'] = page; ss.records(page, 'li', FIELDS)", "finder xpath"),
+        ("ss.records(page, 'li')", "finder xpath"),
+        ("ss.scrape(page, 'li', {'a': 'b'}, next='a.next')", ""),
+        ("ss.scrape(page, table=0, next=True)", "by_form"),
+    ],
+)
+def test_the_scripts_literals_rule_parts_out(line, present):
+    text = bundled(f"{START}page = input()\n{line}", "stdscrape.py", "--library").read_text("utf-8")
+    files = "append.py by_form.py database.py finder.py xlsx.py xpath/compiler.py".split()
+    assert [re.split("[./]", name)[0] for name in files if f"/{name}\n" in text] == present.split()
+    assert ("import sqlite3" in text) == ("database" in present) and "HINTS" not in text
+
+
+EVERYDAY = {
+    "ss.save(ss.records(ss.get(SITE + '/shop'), 'li.item', {'name': 'h3'}), 'a.csv')": 8000,
+    "ss.save(ss.typed(ss.tables(ss.get(SITE + '/chart'))[0]), 'a.xlsx')": 8900,
+    "ss.save(ss.scrape(SITE + '/shop', 'li.item', {'name': 'h3'}, next='a.next', delay=0), 'a.csv')": 12300,
+}
+
+
+@pytest.mark.parametrize("line", EVERYDAY)
+def test_an_everyday_script_is_small_and_has_no_tricks(line, site):
+    path = bundled(f"{START}SITE = {site.url!r}\nprint({line})\n")
+    text = path.read_text("utf-8")
+    assert text.count("\n") <= EVERYDAY[line] and int(run(path).stdout) > 0
+    assert re.findall(r"\b(?:exec|eval|globals|locals|_getframe)\(|import pickle|GeneratorExit", text) == []
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "import dataclasses\n@dataclasses.dataclass\nclass A:\n    n: int\nprint(dataclasses.fields(A)[0].type is int)",
+        "def f():\n    global tables\n    tables = 1\nf()\nprint(tables, ss.tables('<table><td>a')[0].rows)",
+        "def f(ss):\n    return ss.upper()\nprint(f('a'), ss.parse('b').text)",
+        "from os import *\nstr = setattr = isinstance = None\nprint(ss.links('<a href=/x>y</a>'))",
+        "print(__doc__, sorted(name for name in dir() if name[0] != '_'), ss.Price.__qualname__)",
+    ],
+)
+def test_a_script_behaves_as_it_did_unbundled(script):
+    Path("plain.py").write_text(START + script)
+    assert output_of(START + script) == run("plain.py", alone=False).stdout != ""
+
+
+def test_a_script_with_a_file_of_its_own_gets_the_whole_library():
+    Path("helper.py").write_text(f"{START}print(ss.markdown('<b>a'))")
+    bundled("import helper", "stdscrape.py", "--library")
+    assert run_beside("helper.py").stdout == "**a**\n"
+
+
+def test_loading_pickles_is_warned_of(capsys):
+    bundled(f"{START}import pickle\npickle.load(open('a', 'rb'))")
+    assert "copy the stdscrape folder" in capsys.readouterr().err
+
+
+def test_a_small_change_gives_a_small_diff_and_another_hash():
+    shutil.copytree(ROOT / "stdscrape", "stdscrape", ignore=shutil.ignore_patterns("__pycache__"))
+    Path("job.py").write_text(START + "ss.tables(ss.get('x'))")
+    builds = []
+    for addition in "", "# A remark.\n":
+        with open("stdscrape/url/hosts.py", "a") as file:
+            file.write(addition)
+        command = [sys.executable, "-m", "stdscrape", "bundle", "job.py", "--library"]
+        builds.append(subprocess.run(command, capture_output=True, check=True).stdout.splitlines())
+    [changed] = [new for old, new in zip(*builds) if old != new]
+    assert changed.startswith(b"The SHA-256")
 
 
 @pytest.mark.parametrize(
@@ -151,7 +258,6 @@ def test_a_script_that_cannot_be_analysed_gets_everything(line, capsys):
         ("import helper", "copy that code in"),
         ("import stdscrape.xml", "no module"),
         ("from .near import thing", "it imports .near,"),
-        ("from __future__ import annotations; import os", "a line of its own"),
     ],
 )
 def test_a_script_that_would_not_run_is_refused(line, cause, capsys):
@@ -167,6 +273,7 @@ def test_a_script_that_would_not_run_is_refused(line, cause, capsys):
         ("ss.resolve_url", "nothing outside the process"),
         ("ss.parse", "files"),
         ("ss.save", "files, SQLite"),
+        ("ss.save([], 'a.csv')", "files"),
         ("ss.get", "network, files, environment variables"),
     ],
 )
@@ -211,7 +318,7 @@ MANUAL = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 @pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
 def test_the_manuals_examples_give_the_same_output_bundled(page, site):
     script = as_script(page).replace("http://127.0.0.1:8000", site.url)
-    for folder in ("plain", "alone", "read-only"):
+    for folder in ("plain", "alone", "read-only", "library", "beside"):
         os.mkdir(folder)
     Path("plain/job.py").write_text(script, "utf-8")
     path = bundled(script, "read-only/job.py")
@@ -220,3 +327,6 @@ def test_the_manuals_examples_give_the_same_output_bundled(page, site):
     assert (expected.returncode, found.returncode) == (0, 0), expected.stderr + found.stderr
     assert found.stdout == expected.stdout and os.listdir("read-only") == ["job.py"]
     assert sorted(["job.py", *os.listdir("alone")]) == sorted(os.listdir("plain"))
+    bundled(script, "library/stdscrape.py", "--library")
+    found = run_beside("plain/job.py", "beside", "library")
+    assert (found.stdout, found.returncode) == (expected.stdout, 0), found.stderr

@@ -80,7 +80,7 @@ def test_raising_max_bytes_lets_a_large_page_in(monkeypatch, words, status):
 
 
 def test_a_draft_is_removed_once_its_run_is_killed():
-    code = "from stdscrape.files import replacing\nwith replacing('a.csv'): print(flush=True); input()"
+    code = f"from {files.__name__} import replacing\nwith replacing('a.csv'): print(flush=True); input()"
     with subprocess.Popen(
         [sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as other:
@@ -119,5 +119,5 @@ def test_a_full_disk_is_a_scrape_error(action, room):
             f"import resource, stdscrape as ss; site = {site!r}; rows = [{{'a': str(7**n)}} for n in range(200)]\n"
             f"resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))\n{action}"
         )
-    assert re.match(rb"stdscrape.errors.(Scrape|Fetch)Error: .*cannot", done.stderr.splitlines()[-1])
+    assert re.match(rb"stdscrape.(errors.)?(Scrape|Fetch)Error: .*cannot", done.stderr.splitlines()[-1])
     assert not [name for name in os.listdir() if name.startswith(".stdscrape")]

@@ -12,6 +12,7 @@ import pytest
 from apps import saved, serving
 from commands import run
 
+from stdscrape.cli import output
 from stdscrape.export.merging import Merge
 
 COLUMNS = ["name", "price", "note"]
@@ -85,7 +86,7 @@ def test_the_file_equals_the_model_and_the_changes_rebuild_it(tmp_path, monkeypa
     rng, path, pages = random.Random(seed), tmp_path / name, {}
     shop = {f"T-{n}": {"name": "Teapot", "price": "5", "note": ""} for n in range(6)}
     model, listed, printed = {}, {}, []
-    monkeypatch.setattr("stdscrape.cli.output.show", printed.append)
+    monkeypatch.setattr(output, "show", printed.append)
     with serving(pages) as site:
         for _ in range(30):
             change_at_random(shop, rng)

@@ -6,6 +6,7 @@ import shlex
 from ... import PUBLIC_MODULES
 from ...bundle.editions import HOME_OF, Bundle, package_zipapp
 from ...bundle.modules import module_named
+from ...bundle.parts import PARTS
 from ...bundle.script import Script
 from ..command import COMMAND_NAMES, Args, UsageError, command, option, protect_inputs
 from ..output import emit_bytes
@@ -20,24 +21,25 @@ _WITH_ANY_COMMAND = ["get", "post", "Session", "save"]  # a command can fetch an
     option(
         "--only NAMES", "keep just what these need, or add them to a script's", action="append", default=[]
     ),
-    option("--library", "leave the command line out"),
+    option("--library", "write only the library, to keep beside SCRIPT; it has no command line"),
 )
 def run_bundle(args: Args) -> int:
     """Write stdscrape as one file, or a script with just the parts that it uses.
 
     example:
+        stdscrape bundle job.py --library -o stdscrape.py
         stdscrape bundle job.py -o job-alone.py
         stdscrape bundle --only parse,tables --library -o stdscrape.py
     """
-    if len(args.words) > 1 or (args.words and args.library):
-        raise UsageError("give one SCRIPT, or --library, or neither")
+    if len(args.words) > 1:
+        raise UsageError("give one SCRIPT; for several, add what the others use with --only")
     protect_inputs(args, args.words)
     only = sorted(set(",".join(args.only).replace(",", " ").split()))
     is_zipapp = (args.output or "").endswith(".pyz")
-    script = Script(args.words[0], HOME_OF) if args.words else None
+    script = Script(args.words[0], HOME_OF, args.library) if args.words else None
     if script and script.obstacle:
         note(f"cannot tell what {script.path} uses, as {script.obstacle}; so all of stdscrape is included")
-    for warning in script.warnings if script and not script.obstacle else ():
+    for warning in script.warnings if script else ():
         note(f"{args.words[0]}: {warning}")
 
     if is_zipapp and not (only or script or args.library):
@@ -48,7 +50,13 @@ def run_bundle(args: Args) -> int:
         if only or script:
             names, commands = _choose_parts(only, has_commands)
         commands = [name for name in commands if name != "bundle"]  # that takes the whole package, as modules
-        bundle = Bundle(names, commands if has_commands else None, script, _rebuilding(args, only, is_zipapp))
+        bundle = Bundle(
+            names,
+            commands if has_commands else None,
+            script,
+            _rebuilding(args, only, is_zipapp),
+            not args.library,
+        )
         data = bundle.zipapp() if is_zipapp else bundle.one_file().encode()
     emit_bytes(args.output, [data])
     if args.output:
@@ -62,10 +70,11 @@ def run_bundle(args: Args) -> int:
 
 def _rebuilding(args: Args, only: list[str], is_zipapp: bool) -> str:
     """The command, with no folder or output name in it, so that two builds are the same."""
-    words = ["stdscrape", "bundle", *map(os.path.basename, args.words)]
+    words = ["python", "-m", "stdscrape", "bundle", *map(os.path.basename, args.words)]
     words += ["--only", ",".join(only)] if only else []
     words += ["--library"] if args.library else []
-    text = shlex.join([*words, "-o", "FILE.pyz" if is_zipapp else "FILE.py"])
+    name = "FILE" if args.words and not args.library else "stdscrape"
+    text = shlex.join([*words, "-o", name + (".pyz" if is_zipapp else ".py")])
     return " ".join(text.splitlines())
 
 
@@ -76,7 +85,7 @@ def _choose_parts(only: list[str], has_commands: bool) -> tuple[list[str], list[
     for word in only:
         found = [name for name, home in HOME_OF.items() if word == name or word in home.split(".")]
         named = {word, word.removesuffix("s"), word.removesuffix("data")}.intersection(COMMAND_NAMES)
-        if not found and not (named and has_commands) and not _is_door(word):
+        if not found and not (named and has_commands) and not _is_door(word) and word not in PARTS:
             kinds = "commands, public names" if has_commands else "public names"
             raise UsageError(f"--only knows no {word!r}; name {kinds}, or feeds, net or export")
         names += found or ([] if named else [word])
