@@ -6,6 +6,7 @@ A chapter is found by its files. mistakes/NAME.py lists typical mistakes as edit
 import ast
 import functools
 import importlib
+import os
 import re
 import runpy
 import subprocess
@@ -107,7 +108,6 @@ def test_the_chapter_is_whole(name):
     for words in (
         "Aims",
         "Time",
-        "## Yours beside ours",
         "## Exercises",
         f"(answers/{chapter_of(name).name})",
     ):
@@ -127,6 +127,36 @@ def test_the_code_in_the_prose_is_the_solutions(name):
     for block in re.findall(r"(?ms)^ *```python\n(.*?)^ *```", chapter_of(name).read_text("utf-8")):
         for piece in re.split(r"(?m)^ *\.\.\.(?: +#.*)?$", block):
             assert unindented(piece) in solution
+
+
+EXCERPTS = [
+    pytest.param(file, code, id=f"{page.stem}-{file}")
+    for page in CHAPTERS
+    for file, code in re.findall(r"(?ms)^<!-- excerpt: (\S+) -->\n```py\n(.*?)^```", page.read_text("utf-8"))
+]
+
+
+def test_each_excerpt_mark_is_followed_by_its_block():
+    assert sum(page.read_text("utf-8").count("<!-- excerpt") for page in CHAPTERS) == len(EXCERPTS)
+
+
+@pytest.mark.parametrize(("file", "code"), EXCERPTS)
+def test_an_excerpt_stands_in_its_file(file, code):
+    """Its lines are there in order, whatever their indent. A line of `...` skips any lines."""
+    rest = unindented((ROOT / file).read_text("utf-8"))
+    for piece in map(unindented, re.split(r"(?m)^ *\.\.\.$", code)):
+        assert piece in rest
+        rest = rest[rest.index(piece) + len(piece) - 1 :]
+
+
+@pytest.mark.parametrize("stage", sorted((COURSE / "stages").glob("*.py")), ids=lambda path: path.stem)
+def test_each_stage_of_the_scraper_saves_records(stage, site, tmp_path):
+    environment = {**os.environ, "PYTHONPATH": str(COURSE / "solutions"), "no_proxy": "*"}
+    done = subprocess.run(
+        [sys.executable, "-B", str(stage), site.url], cwd=tmp_path, env=environment, capture_output=True
+    )
+    assert done.returncode == 0, as_text(done.stderr)
+    assert any(path.stat().st_size for path in tmp_path.iterdir() if path.suffix in (".csv", ".db"))
 
 
 def test_the_scraper_is_small_and_imports_nothing_of_ours():
