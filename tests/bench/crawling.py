@@ -39,6 +39,8 @@ for url in queue:
     if not reply.ok or "html" not in reply.headers["content-type"]:
         continue
     tree = trafilatura.load_html(reply.content)
+    if tree is None:
+        continue
     for href in tree.xpath("//a/@href"):
         link = urllib.parse.urljoin(url, href.partition("#")[0])
         if link.startswith(start) and link not in seen:
