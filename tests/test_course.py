@@ -149,14 +149,36 @@ def test_an_excerpt_stands_in_its_file(file, code):
         rest = rest[rest.index(piece) + len(piece) - 1 :]
 
 
+def run_stage(stage, *words):
+    environment = {**os.environ, "PYTHONPATH": str(COURSE / "solutions"), "no_proxy": "*"}
+    return subprocess.run([sys.executable, "-B", str(stage), *words], env=environment, capture_output=True)
+
+
 @pytest.mark.parametrize("stage", sorted((COURSE / "stages").glob("*.py")), ids=lambda path: path.stem)
 def test_each_stage_of_the_scraper_saves_records(stage, site, tmp_path):
-    environment = {**os.environ, "PYTHONPATH": str(COURSE / "solutions"), "no_proxy": "*"}
-    done = subprocess.run(
-        [sys.executable, "-B", str(stage), site.url], cwd=tmp_path, env=environment, capture_output=True
-    )
+    done = run_stage(stage, site.url)
     assert done.returncode == 0, as_text(done.stderr)
     assert any(path.stat().st_size for path in tmp_path.iterdir() if path.suffix in (".csv", ".db"))
+
+
+@pytest.mark.parametrize(
+    ("number", "path"), list(enumerate(["/shop", "/shop-paris", "/shop-sale", "/shop-new", "/shop-gifts"], 1))
+)
+def test_a_chapter_breaks_the_scraper_and_fixes_it_as_it_says(number, path, site, tmp_path):
+    def result(number):
+        done = run_stage(COURSE / "stages" / f"harvest{number}.py", site.url, path)
+        if done.returncode:
+            return as_text(done.stderr).splitlines()[-1].partition(":")[0]
+        return f"```text\n{(tmp_path / 'goods.csv').read_text('utf-8')}```"
+
+    text = next(COURSE.glob(f"{number}-*.md")).read_text("utf-8")
+    opening, _, rest = text.partition("## Build it")
+    assert source("stages", f"harvest{number}") in rest
+    assert result(number) in rest
+    if number > 1:
+        broken = result(number - 1)
+        assert broken in opening
+        assert broken not in rest
 
 
 def test_the_scraper_is_small_and_imports_nothing_of_ours():

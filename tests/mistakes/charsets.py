@@ -14,4 +14,7 @@ MISTAKES = [
     ("<!--.*?-->", "<!--.*-->", "first `-->`"),
     ("encoding=[\"']", 'encoding=["]', "single quotes"),
     ('.decode(codec, "replace")\n    codec', ".decode(codec)\n    codec", "After a byte order mark"),
+    ("body[:1024]", "body[:512]", "first 1024"),
+    ('"cp1252", "replace"', '"cp1252"', "lacks a few bytes"),
+    ("body.startswith(mark)", "mark in body", "very start"),
 ]

@@ -12,4 +12,7 @@ MISTAKES = [
         "go on to the next",
     ),
     ('.get("class", "").split()', '.get("class", "").lower().split()', "keeps its case"),
+    ('"").split()', '"").split(" ")', "Any white space"),
+    ("all(tests for _, tests in steps)", "steps[-1][1]", "first step needs"),
+    ("matches(element.parent, steps[:-1])", "matches(element.parent, steps[-2:-1])", "all the earlier steps"),
 ]

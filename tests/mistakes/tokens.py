@@ -18,4 +18,6 @@ MISTAKES = [
         "name))\n    else:\n        tokens.append",
         "Only a start tag",
     ),
+    ("unescape(text[position:start])", "unescape(text[position:start]).strip(chr(10))", "White space"),
+    ("</{name}[", "</(script|style)[", "own end tag ends"),
 ]

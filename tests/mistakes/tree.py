@@ -10,4 +10,11 @@ MISTAKES = [
     ('walls={"ul", "ol", "table"}', "walls=set()", "`ul` is a wall"),
     ('self.open("tbody", {})', "pass", "Open a tbody"),
     ('walls={"ul", "ol", "table"}', 'walls={"ul", "ol"}', "An item in a cell"),
+    ("self.end({tag},", "self.end(tag,", "names as a set"),
+    ('self.end({"li"},', 'self.end("li",', "names as a set"),
+    ('{tag}, walls={"table"}', '{tag}, walls="table"', "walls as a set"),
+    ('{"p"}, walls={"table"}', '{"p"}, walls="table"', "walls as a set"),
+    ('"th"}, walls={"table"}', '"th"}, walls="table"', "walls as a set"),
+    ('self.end({"thead", "tbody", "tfoot"}', 'self.end({"thead", "tbody"}', "tfoot is a row group"),
+    ("child.name in BREAKS", "child.name in BLOCKS", "Use BREAKS"),
 ]

@@ -12,11 +12,16 @@ def part_names():
 
 
 class Case:
-    """An input that tries one idea, and the hint for someone who gets it wrong."""
+    """An input that tries one idea, and the hint for someone who gets it wrong.
 
-    def __init__(self, *args, hint):
+    Where several mistakes fail one case, `hint` is a function of the learner's result as it is
+    shown. `call` replaces the step's way to show the input.
+    """
+
+    def __init__(self, *args, hint, call=None):
         self.args = args
         self.hint = hint
+        self.call = call
 
 
 @dataclass

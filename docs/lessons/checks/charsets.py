@@ -8,12 +8,17 @@ TEA = "чай".encode("cp1251")
 META = b"<meta charset=windows-1251>"
 
 
+def our_text(body, content_type):
+    """A browser reads cp1252's unused byte 0x81 as a control character. Python replaces it."""
+    return ss.decode(body, content_type=content_type).text.replace("\x81", "\ufffd")
+
+
 def step(title, *cases):
     return Step(
         title,
         "decode({!r}, {!r})",
         lambda charsets, body, content_type: charsets.decode(body, content_type),
-        lambda body, content_type: ss.decode(body, content_type=content_type).text,
+        our_text,
         list(cases),
     )
 
@@ -30,6 +35,7 @@ STEPS = [
         labelled(TEA, '"windows-1251"', "The label may be in quotes, which are not part of it."),
         Case(TEA, "text/html; Charset=windows-1251", hint="`charset` may be in any case: re.IGNORECASE."),
         labelled(TEA, "windows-1251; x=y", "The label ends at the semicolon."),
+        labelled(b"\x93\x8c", "shift_jis", "A label may hold an underscore."),
         labelled(b"a\xffb", "utf-8", 'One bad byte must not lose the page: decode with "replace".'),
     ),
     step(
@@ -55,6 +61,9 @@ STEPS = [
             "",
             hint="This older form also holds `charset=`, so give the whole tag to charset_in.",
         ),
+        Case("<a charset=koi8-r>é".encode(), "", hint="Only a <meta> tag counts, and no other tag."),
+        Case(b" " * 900 + META + TEA, "", hint="Look at all of the first 1024 bytes."),
+        Case(META + b"<meta charset=koi8-r>" + TEA, "", hint="Of two labels, the first counts."),
         Case("charset=koi8-r é".encode(), "", hint="Only a `charset=` inside a <meta> tag counts."),
         Case(b"<!--\n<meta charset=koi8-r>-->" + META + TEA, "", hint="Take comments out first (re.DOTALL)."),
         Case(b"<!---->" + META + b"<!---->" + TEA, "", hint="A comment ends at the first `-->`: use `.*?`."),
@@ -67,6 +76,8 @@ STEPS = [
         labelled(META + TEA, "nonsense", "If the header's label is unknown, go on to the <meta> tag."),
         Case(b"\xef\xbb\xbfa", "", hint="The byte order mark is not part of the text: cut it off."),
         Case(b"\xff\xfea\x00", "", hint="Try each of BYTE_ORDER_MARKS. They differ in length."),
+        Case(b"\xfe\xff\x00a", "", hint="UTF-16 has two byte orders, each with its own mark."),
+        Case(b"a\xef\xbb\xbfb", "", hint="A byte order mark counts only at the very start."),
         Case(b"\xef\xbb\xbf\xff", "", hint='After a byte order mark, too, decode with "replace".'),
         labelled(b"\xef\xbb\xbf\xc3\xa9", "latin1", "A byte order mark beats even the header."),
     ),
@@ -75,5 +86,6 @@ STEPS = [
         Case(b"", "", hint="An empty body is an empty text."),
         Case("é".encode(), "text/html", hint="Try UTF-8 first."),
         Case(b"caf\xe9 \x80", "text/html", hint='Try UTF-8 without "replace". If that raises, use cp1252.'),
+        Case(b"\xe9\x81", "", hint='cp1252 lacks a few bytes, so it needs "replace" too.'),
     ),
 ]

@@ -1,5 +1,9 @@
 """Chapter 1: the learner's requests, beside a Session's."""
 
+import re
+import socket
+from contextlib import suppress
+from unittest import mock
 from urllib.parse import parse_qsl
 
 import stdscrape as ss
@@ -16,7 +20,14 @@ def describe(request):
 
 ROUTES = {
     "/": "hello",
-    "/host": lambda request: str(request.headers["Host"]).partition(":")[0],
+    "/host": lambda request: re.sub(r":\d+", ":PORT", str(request.headers["Host"])),
+    "/short": Raw([b"HTTP/1.0 200 OK\r\nContent-Type: text/plain\r\n\r\nhi"]),
+    "/bytes": Reply(b" \xff\r\n"),
+    "/away": redirect("/folder/old"),
+    **{f"/chain/{number}": redirect(f"/chain/{number - 1}") for number in range(1, 20)},
+    "/then-301": redirect("/echo", 301),
+    "/then-302": redirect("/echo", 302),
+    "/unchanged": Reply("choose", 300, {"Location": "/"}),
     "/agent": lambda request: "unnamed" if "urllib" in request.headers["User-Agent"] else "named",
     "/slow": Raw([b"HTTP/1.0 200 OK\r\nContent-Type: text/plain\r\n\r\none ", 0.05, b"two"]),
     "/gone": Reply("no", 404),
@@ -40,7 +51,7 @@ def fetched(fetch, path, *args):
     """What a check compares: the address, status, Content-Type and body."""
     with Server(ROUTES) as site:
         url, status, headers, body = fetch(site.url + path, *args)
-        return url.removeprefix(site.url) or "/", status, headers.get("content-type"), body
+        return "/" + url.removeprefix(site.url).removeprefix("/"), status, headers.get("content-type"), body
 
 
 def our_fetch(url, fields=None):
@@ -68,6 +79,29 @@ def fetching(title, name, *cases):
         lambda *args: fetched(our_fetch, *args),
         list(cases),
     )
+
+
+def connection_made(function, url):
+    """Where the function would connect, and whether with a timeout. It is stopped before it does."""
+    seen = []
+
+    def connect(connection, address):
+        seen.append(f"{address[0]} port {address[1]}, {'a' if connection.gettimeout() else 'no'} timeout")
+        raise ConnectionRefusedError
+
+    with mock.patch.object(socket.socket, "connect", connect), suppress(OSError):
+        function(url)
+    return seen[0] if seen else "no connection"
+
+
+def with_connection(step, name, url, port, hint):
+    """Add a last case to the step, for what no reply can show: the default port and the timeout."""
+    yours, ours = step.yours, step.ours
+    step.yours = lambda fetch, path: (
+        connection_made(getattr(fetch, name), url) if path == url else yours(fetch, path)
+    )
+    step.ours = lambda path: f"127.0.0.1 port {port}, a timeout" if path == url else ours(path)
+    step.cases.append(Case(url, hint=hint, call=name + "({!r})"))
 
 
 def log_in(get, post):
@@ -99,37 +133,51 @@ STEPS = [
     fetching(
         "a raw socket",
         "raw_get",
-        Case("/", hint="Say HTTP/1.0, and end the request with an empty line, or each side waits for ever."),
+        Case("/short", hint="End the request with an empty line, and give the bytes to parse_reply."),
         Case("/slow", hint="The reply comes in pieces: call recv until it returns nothing."),
-        Case("/host", hint="Send a Host header: one server may hold many sites."),
+        Case("/", hint="Say HTTP/1.0, or the server keeps the connection open and each side waits."),
+        Case(
+            "/host",
+            hint="Send a Host header, with the URL's port if it has one: one server may hold many sites.",
+        ),
         Case("/echo?a=1", hint="The target is the path, and then ? and the query if there is one."),
         Case("", hint="If the path is empty, the target is /."),
+        Case("?a=1", hint="If the path is empty, the target begins with /, even before a query."),
     ),
     fetching(
         "one request with urllib",
         "send",
         Case("/", hint="Return a Reply, with the headers' names in lower case."),
         Case("/gone", hint="A 404 is a reply too. Use `opener.open`, and not urlopen."),
+        Case("/bytes", hint="Leave the body exactly as it came: bytes, not decoded or stripped."),
+        Case("/old", hint="send makes one request, and returns even a redirect as it is."),
+        Case("/echo?a=1&b=2", hint="The query must arrive as it is: do not escape ?, = or &."),
         Case("/agent", hint="Say who you are: send USER_AGENT as the User-Agent header."),
-        Case("/echo?a=%20", hint="An address that is already escaped must stay as it is: % is safe."),
+        Case("/echo?a=%20", hint="A URL that is already escaped must stay as it is: % is safe."),
     ),
     fetching(
         "redirects",
         "get",
-        Case("/old", hint="Location may be only part of an address: urljoin it to the reply's."),
+        Case("/old", hint="Location may be only part of a URL: urljoin it to the reply's."),
         Case("/older", hint="A redirect may lead to another, so loop."),
         Case("/folder/old", hint="308 is a redirect too, and `new` is relative to the folder: use urljoin."),
+        Case("/away", hint="Join each Location to the URL that sent it, not to the first URL."),
+        Case("/then-303", hint="303 is a redirect too."),
+        Case("/then-307", hint="307 is a redirect too."),
+        Case("/unchanged", hint="Not every 3xx is a redirect: only 301, 302, 303, 307 and 308."),
         Case("/nowhere", hint="With no `location` header there is no target: return the reply as it is."),
         Case("/made", hint="Only 301, 302, 303, 307 and 308 are redirects, whatever the headers say."),
     ),
     Step(
-        "addresses that need care",
+        "URLs that need care",
         "get(SITE + {!r})",
         lambda fetch, path: or_refusal((OSError, ValueError), lambda: fetched(fetch.get, path)[3]),
         lambda path: or_refusal(ss.ScrapeError, lambda: fetched(our_fetch, path)[3]),
         [
-            Case("/é", hint="A request holds only ASCII: put the address through quote."),
-            Case("/loop", hint="Give up after 20 redirects, and raise OSError."),
+            Case("/é", hint="A request holds only ASCII: put the URL through quote."),
+            Case("/a b", hint="A request holds no spaces: put the URL through quote."),
+            Case("/chain/19", hint="Allow 20 requests: this chain needs them all."),
+            Case("/loop", hint="Give up after 20 requests, and raise OSError."),
             Case("/to-data", hint="In send, raise ValueError unless the scheme is http or https."),
         ],
     ),
@@ -139,6 +187,8 @@ STEPS = [
         Case("/echo", {"a": "1"}, hint="Give the fields to follow as bytes, and pass them on to send."),
         Case("/echo", {"a": "b&c=é"}, hint="Values must be escaped: use urlencode."),
         Case("/then-303", {"a": "1"}, hint="After a 301, 302 or 303, drop the data: the next is a GET."),
+        Case("/then-301", {"a": "1"}, hint="A 301 drops the data too. Only 307 and 308 keep it."),
+        Case("/then-302", {"a": "1"}, hint="A 302 drops the data too. Only 307 and 308 keep it."),
         Case("/then-307", {"a": "1"}, hint="After a 307 or 308, send the same data again."),
         Case("/then-308", {"a": "1"}, hint="A 308 keeps the data, as a 307 does."),
     ),
@@ -150,3 +200,11 @@ STEPS = [
         [Case(hint="Give the one opener an HTTPCookieProcessor, so that cookies go back to the site.")],
     ),
 ]
+
+
+def connection_hint(advice):
+    return lambda yours: "Set a timeout of TIMEOUT before connecting." if "no timeout" in yours else advice
+
+
+with_connection(STEPS[1], "raw_get", "http://127.0.0.1/", 80, connection_hint("With no port given, use 80."))
+with_connection(STEPS[2], "send", "https://127.0.0.1/", 443, connection_hint("send must accept https too."))

@@ -5,6 +5,7 @@ import importlib
 import importlib.util
 import io
 import os
+import re
 import sys
 import time
 import traceback
@@ -78,6 +79,16 @@ class Raised:
         return f"raised {type(error).__name__}{place}: {error}"
 
 
+def hint_for_slip(yours):
+    """A slip in Python fails whichever case meets it first, and that case's hint would mislead."""
+    error = yours.error if isinstance(yours, Raised) else None
+    if isinstance(error, NameError):
+        return "That name has no value there. Check its spelling, its import, and which branch sets it."
+    if isinstance(error, TypeError) and re.search("bytes-like|concat.*bytes|not bytes", str(error)):
+        return 'Text and bytes are mixed on that line. "a".encode() gives b"a", and decode() goes back.'
+    return None
+
+
 def is_part(file):
     return file.stem in part_names() and file.parent.name != "checks" and "stdscrape" not in file.parts[-3:-1]
 
@@ -123,7 +134,7 @@ class Run:
     def passes_case(self, module, step, title, case):
         def compare(*args):
             ours = step.ours(*args)
-            failure = Failure(title, cut(step.call.format(*args)), show(ours), case.hint)
+            failure = Failure(title, cut((case.call or step.call).format(*args)), show(ours), case.hint)
             yours = self.attempt(failure, step.yours, module, *args)
             return None if yours == ours else (failure, yours)
 
@@ -168,6 +179,7 @@ class Run:
                 return Raised(error)
 
     def fail(self, failure, yours):
+        failure.hint = hint_for_slip(yours) or failure.hint
         self.lines.append(failure.describe(show(yours)))
         if self.printed.text:
             self.lines.append(f"\nThe last that your code printed:\n{self.printed.text.rstrip()}")
@@ -181,7 +193,8 @@ class Failure:
         self.title, self.call, self.ours, self.hint = title, call, ours, hint
 
     def describe(self, yours):
-        rows = {"input": self.call, "yours": yours, "ours": self.ours, "hint": self.hint}
+        hint = self.hint(yours) if callable(self.hint) else self.hint
+        rows = {"input": self.call, "yours": yours, "ours": self.ours, "hint": hint}
         return f"FAIL  {self.title}" + "".join(f"\n  {name + ':':7}{text}" for name, text in rows.items())
 
 

@@ -9,7 +9,7 @@ from urllib.request import HTTPCookieProcessor, HTTPErrorProcessor, Request, bui
 USER_AGENT = "coursebot/1.0"
 TIMEOUT = 10  # seconds
 
-# The address that answered, a number, a dict whose names are in lower case, and bytes.
+# The URL that answered, a number, a dict whose names are in lower case, and bytes.
 Reply = namedtuple("Reply", "url status headers body")
 
 
@@ -37,7 +37,7 @@ def parse_reply(url, data):
 
 
 def raw_get(url):
-    """Fetch an http:// address with nothing but a socket."""
+    """Fetch an http:// URL with nothing but a socket."""
     parts = urlsplit(url)
     target = (parts.path or "/") + ("?" + parts.query if parts.query else "")
     request = f"GET {target} HTTP/1.0\r\nHost: {parts.netloc}\r\n\r\n"
@@ -60,7 +60,7 @@ def send(url, data=None):
 
 
 def redirect_target(reply):
-    """The full address that the reply sends us on to, or None."""
+    """The full URL that the reply sends us on to, or None."""
     if reply.status in (301, 302, 303, 307, 308) and "location" in reply.headers:
         return urljoin(reply.url, reply.headers["location"])
     return None

@@ -15,20 +15,20 @@ def select(root, selector):
 
 def descendants(element):
     """Every element inside this one, in the page's order."""
-    raise NotImplementedError("step 1: yield each child, and then all that is inside it")
+    raise NotImplementedError  # step 1
 
 
 def parse_selector(selector):
     """A list of steps, each a combinator (" " or ">") and the tests for one element."""
-    raise NotImplementedError("step 1: match TEST along the selector")
+    raise NotImplementedError  # step 1
 
 
 def passes(element, test):
     """Whether one element passes one test, which is the five groups of a TEST match."""
     name, class_name, id_name, attribute, value = test
-    raise NotImplementedError("step 1: compare the name")
+    raise NotImplementedError  # step 1
 
 
 def matches(element, steps):
     """Whether the element fits the last step, and its ancestors fit the steps before that."""
-    raise NotImplementedError("step 1: the element must pass each test of the last step")
+    raise NotImplementedError  # step 1

@@ -9,7 +9,7 @@ from urllib.request import HTTPCookieProcessor, HTTPErrorProcessor, Request, bui
 USER_AGENT = "coursebot/1.0"
 TIMEOUT = 10  # seconds
 
-# The address that answered, a number, a dict whose names are in lower case, and bytes.
+# The URL that answered, a number, a dict whose names are in lower case, and bytes.
 Reply = namedtuple("Reply", "url status headers body")
 
 
@@ -31,7 +31,7 @@ def parse_reply(url, data):
 
 
 def raw_get(url):
-    """Fetch an http:// address with nothing but a socket."""
+    """Fetch an http:// URL with nothing but a socket."""
     raise NotImplementedError  # step 2
 
 
@@ -41,7 +41,7 @@ def send(url, data=None):
 
 
 def redirect_target(reply):
-    """The full address that the reply sends us on to, or None."""
+    """The full URL that the reply sends us on to, or None."""
     raise NotImplementedError  # step 4
 
 

@@ -16,7 +16,7 @@ RAW_TEXT = {"script", "style"}
 
 def tokenize(text):
     """A list of ("text", text), ("start", name, attrs), ("end", name) and ("comment", text)."""
-    raise NotImplementedError("step 1: loop over the text, cutting off one token at a time")
+    raise NotImplementedError  # step 1
 
 
 def search(pattern, text, position):
@@ -27,9 +27,9 @@ def search(pattern, text, position):
 
 def read_tag(text, position, tokens):
     """Add the tag that begins at `position` to `tokens`. Return where to go on."""
-    raise NotImplementedError("step 1: read the name, and find the > that ends the tag")
+    raise NotImplementedError  # step 1
 
 
 def read_attributes(text, position):
     """The attributes that begin at `position`, as a dict, and where they end."""
-    raise NotImplementedError("step 3: match ATTRIBUTE again and again")
+    raise NotImplementedError  # step 3

@@ -28,10 +28,10 @@ class Element:
 
     def text(self):
         """The words that a reader sees in here, with one space between them."""
-        raise NotImplementedError("step 3: squeeze the white space of spaced_text()")
+        raise NotImplementedError  # step 3
 
     def spaced_text(self):
-        raise NotImplementedError("step 3: join the text of the children")
+        raise NotImplementedError  # step 3
 
 
 class TreeBuilder(HTMLParser):
@@ -46,20 +46,20 @@ class TreeBuilder(HTMLParser):
         self.open(tag, {})  # step 2: the attributes
 
     def handle_startendtag(self, tag, attrs):
-        raise NotImplementedError("step 4: treat <div/> as <div>")
+        raise NotImplementedError  # step 4
 
     def handle_endtag(self, tag):
-        self.stack.pop()  # too simple: step 5 mends it
+        self.stack.pop()  # too simple: step 5 fixes it
 
     def handle_data(self, data):
-        raise NotImplementedError("step 1: add the text to the innermost open element")
+        raise NotImplementedError  # step 1
 
     def open(self, name, attrs):
-        raise NotImplementedError("step 1: make an Element, add it to its parent, and push it")
+        raise NotImplementedError  # step 1
 
     def end(self, names, walls):
         """Close the innermost open element in `names`, and all inside it. Look no further than a wall."""
-        raise NotImplementedError("step 5: search the stack from its top")
+        raise NotImplementedError  # step 5
 
     def imply_tags(self, tag):
         """Act on the tags that an author may leave out before this start tag."""
