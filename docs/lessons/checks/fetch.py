@@ -150,7 +150,6 @@ STEPS = [
         Case("/", hint="Return a Reply, with the headers' names in lower case."),
         Case("/gone", hint="A 404 is a reply too. Use `opener.open`, and not urlopen."),
         Case("/bytes", hint="Leave the body exactly as it came: bytes, not decoded or stripped."),
-        Case("/old", hint="send makes one request, and returns even a redirect as it is."),
         Case("/echo?a=1&b=2", hint="The query must arrive as it is: do not escape ?, = or &."),
         Case("/agent", hint="Say who you are: send USER_AGENT as the User-Agent header."),
         Case("/echo?a=%20", hint="A URL that is already escaped must stay as it is: % is safe."),
