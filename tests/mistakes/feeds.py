@@ -9,4 +9,6 @@ MISTAKES = [
     ('"".join(script.children)', "script.text()", "squeezes spaces"),
     ("'script[type=\"application/ld+json\"]'", '"script[type=application/ld+json]"', "type in quotes"),
     ("pages[0]", "pages[-1]", "take the first"),
+    ("item.findtext(name,", 'item.findtext(".//" + name,', "child of the item"),
+    ('findall(ATOM + "entry")', 'findall(ATOM + "entry")[:1]', "every entry"),
 ]

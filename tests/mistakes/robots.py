@@ -10,4 +10,9 @@ MISTAKES = [
     ('"utf-8-sig", "replace"', '"utf-8-sig"', "One bad byte"),
     ('.lower(), groups.get("*", []))', '.lower()) or groups.get("*", [])', "even if it is empty"),
     ("delay = float(value)", "return float(value)", "the last counts"),
+    ('(parts.path or "/")', "parts.path", "empty path"),
+    (">= 500", "> 500", "500 itself"),
+    ('[0].partition(":")', '[0].rpartition(":")', "first colon"),
+    (' if reply.status < 300 else ""', "", "error page"),
+    ("unquote(pattern)", "pattern", "unquote it too"),
 ]

@@ -8,4 +8,8 @@ MISTAKES = [
     (" PRIMARY KEY", "", "no copies"),
     ("Crawler(url, delay)\n    rows", "Crawler(url)\n    rows", "pass `delay` on"),
     ("url TEXT PRIMARY KEY, title TEXT", "url TEXT, title TEXT PRIMARY KEY", "The key is the address"),
+    ('"li.item"', '"li"', "Not every li"),
+    ("reply.status != 200", "reply.status == 404", "not the only error"),
+    ("found[0]", "found[-1]", "first h1"),
+    ("year INT", "year TEXT", "must be numbers"),
 ]

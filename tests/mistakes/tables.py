@@ -10,4 +10,10 @@ MISTAKES = [
     ("max(slots, default=-1)", "max(slots)", "default of -1"),
     ("min(int(written), 1000)", "int(written)", "a row of 1001 slots"),
     ("suppress(ValueError)", "suppress()", "refuses the <base>"),
+    ('"base[href]"', '"base"', "no href does not count"),
+    (
+        'not target.lower().startswith("javascript:")',
+        '"javascript:" not in target.lower()',
+        "only at the start",
+    ),
 ]

@@ -1,5 +1,7 @@
 """Chapter 9: the learner's Crawler, beside ours. A site is written as a dict from path to page."""
 
+import importlib
+
 import stdscrape as ss
 from fixtures.server import Raw, Reply
 
@@ -13,15 +15,24 @@ def to(*targets):
     return "".join(f"<a href={target}>{target}</a>" for target in targets)
 
 
-def observed(crawl, pages, *args):
-    """What the crawl gave, and what the servers saw. OTHER in a page stands for a second site."""
+def your_name():
+    return importlib.import_module("fetch").USER_AGENT.partition("/")[0]
+
+
+def observed(crawl, name, pages, *args):
+    """What the crawl gave, and what the servers saw. In a page, //HOST is this site and OTHER a second."""
     with site_of({"*": "elsewhere"}) as other:
         other_url = other.url.replace("127.0.0.1", "localhost")
         pages = {
-            path: page.replace("OTHER", other_url) if isinstance(page, str) else page
+            path: page.replace("OTHER", other_url).replace("YOUR_NAME", name)
+            if isinstance(page, str)
+            else page
             for path, page in pages.items()
         }
         with site_of(pages) as site:
+            for path, page in site.routes.items():
+                if isinstance(page, str):
+                    site.routes[path] = page.replace("//HOST", site.url)
             urls, failed = crawl(site.url + "/", *args)
     asked = [target for target in site.targets if target != "/robots.txt"]
     return {
@@ -47,15 +58,21 @@ def our_crawl(start, pattern):
 
 
 def our_paginate(start, selector):
-    return [page.url for page in ss.paginate(start, next=selector, delay=0)], 0
+    urls = []
+    try:
+        for page in ss.paginate(start, next=selector, delay=0):
+            urls.append(page.url)
+    except ss.ScrapeError:
+        return urls, 1
+    return urls, 0
 
 
 def crawling(title, *cases):
     return Step(
         title,
         "Crawler(SITE + '/').crawl({1!r}) on the site {0!r}",
-        lambda module, *args: observed(your_crawl(module, "crawl"), *args),
-        lambda *args: observed(our_crawl, *args),
+        lambda module, *args: observed(your_crawl(module, "crawl"), your_name(), *args),
+        lambda *args: observed(our_crawl, "stdscrape", *args),
         list(cases),
     )
 
@@ -74,14 +91,67 @@ def our_limit(limit):
 
 
 def our_wait(delay, rules):
-    return f"at least {max(delay, ss.Robots(rules).delay('coursebot'))} seconds"
+    return f"at least {max(delay, ss.Robots(rules).delay('YOUR_NAME'))} seconds"
 
 
 def your_wait(module, delay, rules):
-    with site_of({"/robots.txt": rules, "/": to("/a"), "/a": "A"}) as site:
+    pages = {"/": to("/a", "/b", "/d"), "/a": 500, "/b": "-> /c", "/c": "C", "/d": "D"}
+    with site_of({"/robots.txt": rules.replace("YOUR_NAME", your_name()), **pages}) as site:
         list(module.Crawler(site.url + "/", delay=delay).crawl("."))
-    gap = site.requests[-1].time - site.requests[-2].time
-    return our_wait(delay, rules) if gap > 0.07 else f"{gap:.3f} seconds"  # some clocks are coarse
+    asked = [request for request in site.requests if request.path != "/robots.txt"]
+    gap, path = min((after.time - before.time, before.path) for before, after in zip(asked, asked[1:]))
+    if gap > 0.07:  # some clocks are coarse
+        return our_wait(delay, rules)
+    return f"{gap:.3f} seconds after {path}, which answers {pages[path]!r}"
+
+
+def is_queued(module, link):
+    """Nothing is fetched: the link only goes through `add`."""
+    with site_of({}) as site:
+        crawler = module.Crawler(site.url + "/shop/", delay=0)
+        before = len(crawler.queue)
+        crawler.add(link.replace("PORT", str(site.port)))
+    return len(crawler.queue) > before
+
+
+MOVED = {"/": to("/a", "/b"), "/a": "A", "/b": "B"}
+# The first site's pages, the second's, the pages to yield, and whether the crawl fails.
+STARTS = [
+    (
+        ({"/": "-> OTHER/"}, MOVED, ["OTHER/", "OTHER/a", "OTHER/b"], False),
+        "When the start redirects, its target is the new start, and that origin is the site.",
+    ),
+    (
+        ({"/": "-> /x", "/x": "-> OTHER/a"}, MOVED, ["OTHER/a"], False),
+        "The start may redirect more than once. Move it each time.",
+    ),
+    (
+        ({"/": "-> OTHER/"}, {**MOVED, "/robots.txt": RULES}, ["OTHER/", "OTHER/a"], False),
+        "Each origin has its own robots.txt. Read the new one when the start moves.",
+    ),
+    (
+        ({"/": "-> OTHER/b"}, {**MOVED, "/robots.txt": RULES}, [], True),
+        "The new start may be forbidden. Note that in failed, as for the first.",
+    ),
+    (
+        ({"/": "-> /x", "/x": "-> /"}, {}, [], True),
+        "A start that redirects in a circle gives no page. Note that in failed.",
+    ),
+]
+
+
+def moved_start(module, first, second, *_):
+    with site_of(second) as other:
+        pages = {path: page.replace("OTHER", other.url) for path, page in first.items()}
+        with site_of(pages) as site:
+            urls, failed = your_crawl(module, "crawl")(site.url + "/", ".")
+    return {"pages": [url.replace(other.url, "OTHER") for url in urls], "failed": bool(failed)}
+
+
+def forbidden_link_hint(yours):
+    if "'failed': 1" in yours:
+        return "A forbidden link is left out, and is no failure."
+    return "Ask can_fetch before you queue."
 
 
 def then(target):
@@ -102,14 +172,30 @@ STEPS = [
         Case({"/": to("/a", "/b"), "/a": "A", "/b": "B"}, "/b", hint="Follow only links that fit the regex."),
     ),
     crawling(
-        "each page once, and only this site",
+        "each page once",
         Case({"/": to("/a", "/a"), "/a": "A"}, ".", hint="Mark an address as seen when you queue it."),
         Case({"/": to("/a"), "/a": to("/")}, ".", hint="The start page is seen too: put it through add."),
-        Case({"/": to("/#top")}, ".", hint="A #fragment is a place in the same page: use urldefrag."),
-        Case(
-            {"/": to("OTHER/a")}, ".", hint="Stay on the site: compare the scheme and host with the start's."
-        ),
-        Case({"/": to("mailto:a")}, ".", hint="Stay on the site: compare the scheme too."),
+        Case({"/": to("/#top")}, ".", hint="A #fragment is a place in the same page: drop it."),
+        Case({"/": to("/a?p=1", "/a?p=2"), "/a": "A"}, ".", hint="Another query is another page: keep it."),
+        Case({"/": to("/a", "/A"), "/a": "a", "/A": "A"}, ".", hint="Capitals matter in a path."),
+        Case({"/": to("//HOST")}, ".", hint='An empty path is "/": both spellings are one page.'),
+    ),
+    Step(
+        "only this site",
+        "whether add({!r}) queues it, when the start is http://127.0.0.1:PORT/shop/",
+        is_queued,
+        lambda link: link.startswith("http://127.0.0.1:PORT/"),
+        [
+            Case("http://localhost:PORT/a", hint="Stay on the site: compare the host with the start's."),
+            Case("http://127.0.0.1:PORT/a", hint="The site is the whole origin, not only the start's path."),
+            Case("http://127.0.0.1:1/a", hint="Another port is another site. The host name is not enough."),
+            Case("https://127.0.0.1:PORT/a", hint="Another scheme is another site: compare it too."),
+            Case(
+                "http://127.0.0.1:PORT@localhost/a",
+                hint="A URL can begin like ours and lead elsewhere. Compare urlsplit's parts, not startswith.",
+            ),
+            Case("mailto:a", hint="A link may have no host at all. Leave it out."),
+        ],
     ),
     crawling(
         "replies that are not pages",
@@ -127,6 +213,8 @@ STEPS = [
             hint='A reply may have no content type: headers.get("content-type", "").',
         ),
         Case({"/": to("/a"), "/a": Reply(b"\x89PNG\0", type="image/png")}, ".", hint="Parse only HTML."),
+        Case({"/": to("/a"), "/a": 403}, ".", hint="A 4xx status is a failure too, not only a 5xx."),
+        Case({"/": to("OTHER/a")}, ".", hint="A link to another site is left out, and is no failure."),
         Case({"/": to("/a"), "/a": "-> /b", "/b": "B"}, ".", hint="Give a redirect's target to add."),
         Case(
             {"/": to("/a"), "/a": "-> OTHER/b"},
@@ -136,7 +224,16 @@ STEPS = [
     ),
     crawling(
         "robots.txt",
-        Case({"/robots.txt": RULES, "/": to("/b"), "/b": "B"}, ".", hint="Ask can_fetch before you queue."),
+        Case(
+            {"/robots.txt": RULES, "/": to("/b"), "/b": "B"},
+            ".",
+            hint=forbidden_link_hint,
+        ),
+        Case(
+            {"/robots.txt": "User-agent: YOUR_NAME\nDisallow: /b", "/": to("/b"), "/b": "B"},
+            ".",
+            hint="Ask under your own name, USER_AGENT. As * you miss the rules that were written for you.",
+        ),
         Case(
             {"/robots.txt": RULES, "/": to("/a"), "/a": "-> /b", "/b": "B"},
             ".",
@@ -150,11 +247,16 @@ STEPS = [
         your_wait,
         our_wait,
         [
-            Case(0.1, "", hint="Sleep before each request. crawl_delay may give None."),
+            Case(
+                0.1,
+                "",
+                hint="Sleep before each request, also after an error or a redirect. crawl_delay may give None.",
+            ),
             Case(
                 0.1, "User-agent: *\nCrawl-delay: 0.01", hint="If your own delay is the longer, keep to it."
             ),
             Case(0, "User-agent: *\nCrawl-delay: 0.1", hint="Wait the longer of your delay and the site's."),
+            Case(0, "User-agent: YOUR_NAME\nCrawl-delay: 0.1", hint="Ask for the delay as USER_AGENT."),
         ],
     ),
     Step(
@@ -167,8 +269,8 @@ STEPS = [
     Step(
         "paging",
         "Crawler(SITE + '/').paginate({1!r}) on the site {0!r}",
-        lambda module, *args: observed(your_crawl(module, "paginate"), *args),
-        lambda *args: observed(our_paginate, *args),
+        lambda module, *args: observed(your_crawl(module, "paginate"), your_name(), *args),
+        lambda *args: observed(our_paginate, "stdscrape", *args),
         [
             Case({"/": "one"}, "a.next", hint="The last page has no next link. Yield it, and stop."),
             Case(
@@ -180,6 +282,23 @@ STEPS = [
             Case(
                 {"/": "<a class=next>Next</a>"}, "a.next", hint="On the last page, the link may have no href."
             ),
+            Case(
+                {"/": then("/2") + then("/3"), "/2": "2", "/3": "3"},
+                "a.next",
+                hint="Follow only the first match.",
+            ),
+            Case(
+                {"/robots.txt": RULES, "/": then("/b"), "/b": "B"},
+                "a.next",
+                hint="A next page that you may not fetch leaves the list incomplete. Note it in failed.",
+            ),
         ],
+    ),
+    Step(
+        "a start that redirects",
+        "Crawler(SITE + '/').crawl('.') on the site {0!r}, where OTHER is the site {1!r}",
+        moved_start,
+        lambda first, second, pages, failed: {"pages": pages, "failed": failed},
+        [Case(*args, hint=hint) for args, hint in STARTS],
     ),
 ]

@@ -52,6 +52,10 @@ STEPS = [
         "RSS",
         (rss(rss_item("a")), 'Each "channel/item" gives a dict. Its "published" is the text of <pubDate>.'),
         (rss(rss_item("b &amp; c"), rss_item("d")), "Read every item, in order, with ElementTree."),
+        (
+            rss(f"<image><title>b</title></image>{rss_item('a')}"),
+            "A field is a child of the item, not an element further down.",
+        ),
         (rss(), "A feed with no items is an empty list."),
     ),
     step(
@@ -66,6 +70,10 @@ STEPS = [
         (
             atom(f'<link href="{LINK}"/><published>{DATE}</published>'),
             "Put ATOM before every name. The link is the href attribute of <link>, not its text.",
+        ),
+        (
+            atom(f'<link href="{LINK}"/></entry><entry><title>b</title><link href="{LINK}/b"/>'),
+            "Read every entry, and look for its fields inside it.",
         ),
     ),
     step(
@@ -91,7 +99,12 @@ STEPS = [
         "read_feed({!r})",
         lambda feeds, text: or_refusal(feeds.read_feed, text),
         lambda text: or_refusal(our_items, text),
-        [Case("<html><p>Down</p></html>", hint="Raise ValueError if the root is neither RSS nor Atom.")],
+        [
+            Case("<html><p>Down</p></html>", hint="Raise ValueError if the root is neither RSS nor Atom."),
+            Case(
+                "<error>Down</error>", hint="Test for the two roots that you know. Any other is a ValueError."
+            ),
+        ],
     ),
     Step(
         "JSON in scripts",
@@ -105,6 +118,7 @@ STEPS = [
             ),
             Case(script('{"a": 1}', "module") + script('{"b": 2}'), hint="Only that one type counts."),
             Case(script('{"a": "b  c"}'), hint="text() squeezes spaces. Join the script's children."),
+            Case(script('{"a": 1}') + script('{"b": 2}'), hint="Read every such script, in order."),
             Case(script("oops") + script('{"b": 2}'), hint="Catch ValueError, and go on to the next script."),
         ],
     ),

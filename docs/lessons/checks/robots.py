@@ -1,6 +1,7 @@
 """Chapter 8: the learner's Robots, beside ours."""
 
 import stdscrape as ss
+from fixtures.server import Reply
 
 from . import Case, Step
 from .sites import session, site_of
@@ -48,6 +49,9 @@ STEPS = [
                 hint='One bad byte must not lose the rules: use "replace".',
             ),
             Case(404, hint="A site with no robots.txt allows everything."),
+            Case(403, hint="Any 4xx but 429 means that there are no rules."),
+            Case(Reply(ALL + "Disallow: /", 404), hint="The body of an error page holds no rules."),
+            Case(500, hint="5xx forbids everything, and that includes 500 itself."),
             Case(503, hint="A server in trouble has not said yes: 5xx forbids everything."),
             Case(429, hint="429 means too many requests. It forbids everything, as a 5xx does."),
             Case(
@@ -75,6 +79,13 @@ STEPS = [
         Case(ALL + "Disallow: /a\n" + ALL + "Allow: /b", "/a", hint="Two groups for one name add up."),
         Case("User-agent: bot\nDisallow: /", "/", hint="The whole name must match: `bot` is someone else."),
         Case(ALL + "Disallow: /a # old", "/a", hint="Cut off the comment, and then strip the value."),
+        Case(ALL + "Disallow: /", "", hint='A URL with an empty path asks for "/".'),
+        Case(ALL + "Disallow: /b", "/a/b", hint="A pattern matches at the start of the path only."),
+        Case(ALL + "Disallow: /a:b", "/a:b", hint="Split a line at its first colon only."),
+        Case("User-agent: *\rDisallow: /", "/", hint="A line may end in \\r: use splitlines."),
+        Case("Disallow: /", "/", hint="A rule above every User-agent line is for nobody."),
+        Case(ALL + "Host: /a", "/a", hint="Skip fields that you do not know."),
+        Case(ALL + "Crawl-delay: *\nAllow: /b", "/a", hint="Only Allow and Disallow lines hold patterns."),
         Case(ALL + "Disallow:", "/", hint="An empty pattern matches nothing."),
     ),
     allowed(
@@ -82,6 +93,7 @@ STEPS = [
         Case(ALL + "Disallow: /\nAllow: /a", "/a", hint="The longest pattern wins, and not the first."),
         Case(ALL + "Disallow: /a\nAllow: /", "/a", hint="The longest pattern wins, and not the last."),
         Case(ALL + "Disallow: /a\nAllow: /a", "/a", hint="Allow wins a tie."),
+        Case(ALL + "Allow: /a\nDisallow: /a", "/a", hint="Allow wins a tie, whichever comes first."),
         Case(ALL + "Disallow: /A", "/a", hint="Capitals matter in a path, so leave its case alone."),
         Case(ALL + "Disallow: /a?b", "/a?b", hint="The target includes the query. To fnmatch, ? is [?]."),
     ),
@@ -95,6 +107,8 @@ STEPS = [
             ALL + "Disallow: /[a]", "/a", hint="In robots.txt a [ is only a [. Write it as [[] for fnmatch."
         ),
         Case(ALL + "Disallow: /é", "/%C3%A9", hint="These are one address: unquote both sides."),
+        Case(ALL + "Disallow: /%C3%A9", "/é", hint="The pattern may be the escaped one: unquote it too."),
+        Case(ALL + "Disallow: /a.b", "/axb", hint="In robots.txt a dot is only a dot: re.escape it."),
         Case(ALL + "Allow: /*\nDisallow: /ab", "/abc", hint="Rank by the pattern's length, not the match's."),
     ),
     Step(

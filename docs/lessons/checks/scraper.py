@@ -13,8 +13,8 @@ from fixtures.server import Reply
 from . import Case, Step
 from .sites import or_refusal, practice_with, session
 
-ITEM = "<li class=item><h3>Mug</h3><b class=price>9</b></li>"
-FILM = "<h1>It's Late</h1><b class=year>1999</b> <b class=rating>7.5</b>"
+ITEM = "<li class=item><h3>Mug</h3><span class=price>9</span></li>"
+FILM = "<h1>It's Late</h1><a class=year>1999</a> <b class=rating>7.5</b>"
 ONE_FILM = {"/year/": "<a href=/title/a>A</a>", "/title/a": FILM}
 WHOLE = "If a page failed, raise OSError: call require_whole after the crawl."
 DELAY = 0.001
@@ -57,7 +57,12 @@ def your_films(scraper, url, runs):
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder, "films.db"))
         for _ in range(runs):
-            scraper.save_films(url, path, delay=DELAY)
+            try:
+                scraper.save_films(url, path, delay=DELAY)
+            except OSError:
+                if Path(path).exists() and Path(path).stat().st_size:
+                    return "an error, but only after it wrote to the database"
+                raise
         with closing(sqlite3.connect(path)) as db:
             return sorted(db.execute("SELECT title, year, rating FROM films"))
 
@@ -75,6 +80,16 @@ def our_films(url, runs):
     return rows if crawler.report.whole else "an error"
 
 
+def first_film_hint(yours):
+    if "syntax error" in yours:
+        return "Check your SQL. Pass values by ? marks, or the apostrophe in a title breaks the query."
+    if yours == "[]":
+        return "No row was saved. Insert one for each /title/ page, and commit (`with db:`)."
+    if "'1999'" in yours or "'7.5'" in yours:
+        return "The year and the rating must be numbers: give the columns the types INT and REAL."
+    return "Save a row in the table films for each /title/ page, and for no other."
+
+
 STEPS = [
     job(
         "a list of goods",
@@ -87,6 +102,8 @@ STEPS = [
             {"/a": "<li class=item><h3>Bag</h3></li>" + ITEM},
             hint="Select inside each item, not in the whole page. A missing price is None.",
         ),
+        Case("/a", {"/a": "<li>Home</li>" + ITEM}, hint="Not every li is one of the goods: select li.item."),
+        Case("/a", {"/a": ITEM + ITEM}, hint="Two goods may look the same. Keep both."),
         Case("/shop", {}, hint='The shop has three pages: paginate("a.next").'),
         Case("/a", {"/a": ITEM + "<a class=next href=/b>Next</a>", "/b": 403}, hint=WHOLE),
     ),
@@ -96,6 +113,8 @@ STEPS = [
         lambda scraper, url: scraper.heading(url),
         lambda url: ss.parse(ss.get(url)).find("h1").text,
         Case("/chart", {}, hint="Get the text, parse it, and take the text of the h1."),
+        Case("/old-chart", {}, hint="Follow redirects: use get, not send."),
+        Case("/a", {"/a": "<title>A</title><h1>B</h1><h1>C</h1>"}, hint="Take the first h1."),
         Case("/tokyo", {}, hint="Not every page is UTF-8: use your decode."),
         Case(
             "/a",
@@ -105,6 +124,7 @@ STEPS = [
         Case(
             "/a", {"/a": 404}, hint="An error page is not the page: raise OSError unless the status is 200."
         ),
+        Case("/a", {"/a": 500}, hint="404 is not the only error: raise OSError for any status but 200."),
     ),
     job(
         "a feed",
@@ -123,7 +143,7 @@ STEPS = [
             "/year/",
             ONE_FILM,
             1,
-            hint="Save only /title/ pages. Pass values by ? marks, type the columns, and commit (`with db:`).",
+            hint=first_film_hint,
         ),
         Case("/year/", ONE_FILM, 2, hint="A second run must add no copies: a PRIMARY KEY, and OR REPLACE."),
         Case(
@@ -132,7 +152,7 @@ STEPS = [
             1,
             hint="Two films may have one title. The key is the address.",
         ),
-        Case("/year/", {**ONE_FILM, "/title/a": 500}, 1, hint=WHOLE),
+        Case("/year/", {**ONE_FILM, "/title/a": 500}, 1, hint=WHOLE + " Write only after that."),
         Case(
             "/year/",
             {"/robots.txt": "User-agent: *\nDisallow: /*?print="},

@@ -67,6 +67,8 @@ STEPS = [
         ("<tr><th>a<td><b>b</b><tr><td>c<td>", "A cell is a td or a th. An empty one keeps its place."),
         ("<thead><tr><th>a<tbody><tr><td>b<tfoot><tr><td>c", "Add up the rows of all the groups."),
         ("<tr><td>a<tr><td>b<td>c", 'Pad short rows with "", to the length of the longest.'),
+        ("<tbody><tr><td>a<tbody><tr><td>b", "A table may have more than one tbody."),
+        ("<tr><td>a<td>b<tr><td>c", "The last row may be the short one. Pad to the longest."),
         ("", "A table may have no rows: give max a default."),
     ),
     grid_step(
@@ -93,6 +95,7 @@ STEPS = [
     grid_step(
         "spans that are not what they should be",
         ("<tr><td colspan=wide>a<td rowspan>b", "A span that is not all digits counts as 1."),
+        ("<tr><td colspan=-2>a<td>b", "int accepts a minus sign, but a negative span counts as 1."),
         ('<tr><td colspan=" 2 ">a<td>b', "Strip the value first."),
         ("<tr><td colspan=0>a<td>b", "colspan=0 counts as 1."),
         ("<tr><td rowspan=0>a<td>b<tr><td>c<tr><td>d", "rowspan=0 reaches to the end of the group."),
@@ -110,6 +113,7 @@ STEPS = [
         ('<a href="/c"></a>', "Select the links, and urljoin the page's URL with each href."),
         ('<a href="c"></a><a href="../d"></a><a href="?e"></a>', "Let urljoin do it: do not add strings."),
         ("<a name=c></a><a href></a>", "An <a> with no href is no link, but an empty href is this page."),
+        ('<link href=c><a href="d#e"></a>', "Only <a> is a link. Keep its #fragment."),
         ('<a href=" c "></a>', "Strip the spaces from around the href."),
         ("<a href=d></a><a href=c></a><a href=d></a>", "Keep the order, and keep repeats."),
     ),
@@ -117,6 +121,8 @@ STEPS = [
         "links that are not what they seem",
         ('<base href="https://other.example/c/"><a href=d></a>', "A <base href> replaces the page's URL."),
         ('<base href="/c/"><base href="/d/"><a href=e></a>', "The first <base> counts. Join it to the URL."),
+        ('<base target=x><base href="/c/"><a href=d></a>', "A <base> with no href does not count."),
+        ('<a href="/javascript:x"></a>', "javascript: counts only at the start, as the scheme."),
         ('<base href="http://[broken"><a href=c></a>', "If urljoin refuses the <base>, keep the page's URL."),
         ('<a href="JavaScript:go()"></a><a href="mailto:a@example.org"></a>', "Leave out only javascript:."),
         ('<a href="http://[broken"></a><a href=c></a>', "Catch urljoin's ValueError, and go on to the next."),

@@ -4,7 +4,7 @@ import re
 import time
 from collections import deque, namedtuple
 from http.client import HTTPException
-from urllib.parse import urldefrag, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from charsets import decode
 from css import select
@@ -16,28 +16,49 @@ from tree import parse
 Page = namedtuple("Page", "url root")
 
 
+def normal(url):
+    """One spelling for each page: no #fragment, and "/" for an empty path."""
+    parts = urlsplit(url)
+    return parts._replace(path=parts.path or "/", fragment="").geturl()
+
+
+def origin(url):
+    """The scheme, and the host with its port."""
+    return urlsplit(url)[:2]
+
+
 class Crawler:
     """One crawl. Afterwards, `failed` holds the reason for each address that it could not get."""
 
     def __init__(self, start, delay=1.0, limit=500):
-        self.start = start
+        self.start = normal(start)
         self.delay = delay
         self.limit = limit
         self.robots = read_robots(start)
         self.queue = deque()
         self.seen = set()
         self.failed = {}
+        self.is_paging = False
 
     def add(self, url):
         """Queue an address, if it is new, on this site and allowed."""
-        url = urldefrag(url).url
-        if url in self.seen or urlsplit(url)[:2] != urlsplit(self.start)[:2]:
+        url = normal(url)
+        if url in self.seen:
             return
         self.seen.add(url)
-        if self.robots.can_fetch(USER_AGENT, url):
+        if origin(url) == origin(self.start) and self.robots.can_fetch(USER_AGENT, url):
             self.queue.append(url)
-        elif len(self.seen) == 1:
-            self.failed[url] = "robots.txt forbids it, or could not be read"
+        elif url == self.start or self.is_paging:  # a crawl can spare a link, but not these
+            self.failed[url] = "it is on another site, or robots.txt forbids it or could not be read"
+
+    def move_start(self, target):
+        """The start redirects, as from http to https. The site is wherever it leads."""
+        if target in self.seen or urlsplit(target).scheme not in ("http", "https"):
+            self.failed[self.start] = f"it redirects in a circle or off the web, to {target}"
+            return
+        if origin(target) != origin(self.start):
+            self.robots = read_robots(target)
+        self.start = target
 
     def visit(self, url):
         """Make one request. Return the Page, or None if the reply is no page."""
@@ -49,6 +70,8 @@ class Crawler:
             return None
         content_type = reply.headers.get("content-type", "")
         if target := redirect_target(reply):
+            if url == self.start:
+                self.move_start(normal(target))
             self.add(target)  # so it meets the same tests as a link
         elif reply.status != 200:
             self.failed[url] = f"status {reply.status}"
@@ -80,4 +103,5 @@ class Crawler:
             found = [link for link in select(page.root, selector) if "href" in link.attrs]
             return [urljoin(page.url, link.attrs["href"]) for link in found[:1]]
 
+        self.is_paging = True
         return self.walk(onward)

@@ -4,7 +4,7 @@ import re
 import time
 from collections import deque, namedtuple
 from http.client import HTTPException
-from urllib.parse import urldefrag, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from charsets import decode
 from css import select
@@ -30,15 +30,15 @@ class Crawler:
 
     def add(self, url):
         """Queue an address, if it is new, on this site and allowed."""
-        raise NotImplementedError  # steps 1, 2 and 4
+        raise NotImplementedError  # steps 1, 2, 3 and 5
 
     def visit(self, url):
         """Make one request. Return the Page, or None if the reply is no page."""
-        raise NotImplementedError  # steps 1, 3 and 5
+        raise NotImplementedError  # steps 1, 4, 6 and 9
 
     def walk(self, onward):
         """Yield each Page. `onward(page)` gives the addresses to go on to."""
-        raise NotImplementedError  # steps 1 and 6
+        raise NotImplementedError  # steps 1 and 7
 
     def crawl(self, pattern):
         """The start page, and each that is reached by links in which the regex is found."""
@@ -46,4 +46,4 @@ class Crawler:
 
     def paginate(self, selector):
         """Each page of a list. `selector` finds the link to the next."""
-        raise NotImplementedError  # step 7
+        raise NotImplementedError  # step 8
