@@ -26,15 +26,24 @@ _CLASSROOM_PAGE = """<!DOCTYPE html>
  content="default-src 'none'; base-uri 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
 <meta name="viewport" content="width=device-width">
 <style>{style}</style>
-<h1>How {name} is parsed</h1>
+<div id="player"><h1>How {name} is parsed</h1>
 <nav><button id="first">Start</button><button id="back">← Back</button><button id="next">Next →</button>
-<button id="repair">Next repair</button><button id="last">End</button>
-<input id="slider" type="range" min="0" aria-label="Step"></nav>
-<div id="step" aria-live="polite"></div>
-<main><section><h2>The source</h2><pre id="source">{source}</pre></section>
+<button id="last">End</button><button id="previous">Previous repair (P)</button>
+<button id="repair">Next repair (R)</button><input id="slider" type="range" min="0" aria-label="Step"></nav>
+<main><section><h2>The source
+<small><span class="now">this token</span> <span class="repaired">needs a repair</span></small></h2>
+<pre id="source">{source}</pre></section>
 <section><h2>The stack</h2><div id="stack"></div></section>
-<section><h2>The tree so far <button id="earlier">Show earlier rows</button></h2><div id="tree"></div></section>
-</main>
+<section><h2>The tree
+<small><span class="now">changed</span> <span class="closed">closed</span> <span class="open">open</span></small>
+<button id="more">More rows</button></h2><div id="tree"></div></section></main>
+<div id="step" aria-live="polite"></div></div>
+<details><summary>Keys and terms</summary>
+<p>→ and ← go to the next token and the one before. R and P go to the next repair and the previous one.
+Home and End go to the first step and the last. Click a token in the source to go to it.
+<p>A token is a tag, a comment or a run of text. The stack is the elements that are open, outermost first.
+The mode is where in the page the parser is, and it chooses the rule for the token.
+A repair is a change that the token did not ask for.</details>
 <details><summary>{count}</summary><ol>{repairs}</ol></details>
 <script id="steps" type="application/json">{steps}</script>
 <script>{script}</script>
@@ -49,7 +58,7 @@ def classroom_page(name: str, watched: WatchedBuilder, lines: range | None = Non
         step = watched.steps[number]
         place = "line {}, column {}".format(*watched.place(step.token.start))
         repairs += [f'<li><button value="{index}">{place}</button> {escape(text)}' for text in step.repairs]
-    steps = json.dumps(list(_step_data(watched, picked)), ensure_ascii=False, separators=(",", ":"))
+    steps = json.dumps(_step_data(watched, picked), ensure_ascii=False, separators=(",", ":"))
     count = counted(len(repairs), "repair") if repairs else "No repairs were needed"
     return _CLASSROOM_PAGE.format(
         name=escape(name),
@@ -65,10 +74,17 @@ def classroom_page(name: str, watched: WatchedBuilder, lines: range | None = Non
 
 def _marked_source(watched: WatchedBuilder, picked: list[int]) -> Iterator[str]:
     """A <span> for each step. Line numbers are attributes, so that the text is the source alone."""
+    yield "<div>"
+    size = 0
     for number in picked:
         step = watched.steps[number]
         text = watched.source[step.token.start : watched.end_of(number)]
         line, column = watched.place(step.token.start)
+        # The browser redraws a whole block when a token in it changes colour, so blocks are kept short.
+        if size > (2000 if column == 1 else 8000):
+            yield "</div><div>"
+            size = 0
+        size += len(text)
         pieces = []
         for offset, piece in enumerate(re.findall(r".*\n|.+", text)):
             starts_line = offset or column == 1 or number == picked[0]
@@ -77,10 +93,11 @@ def _marked_source(watched: WatchedBuilder, picked: list[int]) -> Iterator[str]:
         if len(text) > (200 if step.rule == "raw_contents" else 2000):
             marked = f'<details><summary data-size="{len(text):,}"></summary>{marked}</details>'
         yield f'<span class="repaired">{marked}</span>' if step.repairs else f"<span>{marked}</span>"
+    yield "</div>"
 
 
-def _step_data(watched: WatchedBuilder, picked: list[int]) -> Iterator[object]:
-    """What the player reads. The first step also has the changes of all that came before it."""
+def _step_data(watched: WatchedBuilder, picked: list[int]) -> dict[str, list[object]]:
+    """What the player reads: the picked steps, and the changes that came before them."""
     numbers: dict[Node, int] = {watched.document: 0}
 
     def shown(child: Child | Node) -> object:
@@ -92,10 +109,14 @@ def _step_data(watched: WatchedBuilder, picked: list[int]) -> Iterator[object]:
             return [f"<!--{brief(child.data)}-->"]
         return brief(re.sub(r"\s+", " ", child), 162)
 
-    changes = []
+    data: dict[str, list[object]] = {"before": [], "steps": []}
     for number, step in enumerate(watched.steps[: picked[-1] + 1]):
-        for part, node, keep, added in step.changes:
-            changes.append([f"{part[0]}{shown(node)}", keep, [shown(child) for child in added]])
-        if number >= picked[0]:
-            yield [str(step.token), step.modes, step.rule, step.repairs, changes]
-            changes = []
+        changes = [
+            [part, shown(node), keep, [*map(shown, added)]] for part, node, keep, added in step.changes
+        ]
+        if number < picked[0]:
+            data["before"] += changes
+        else:
+            said = {"token": str(step.token), "modes": step.modes, "rule": step.rule_in_words}
+            data["steps"].append({**said, "repairs": step.repairs, "changes": changes})
+    return data

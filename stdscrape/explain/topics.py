@@ -14,7 +14,8 @@ from ..encoding.decoders import decode_as
 from ..encoding.labels import encoding_for
 from ..errors import SelectorError, brief, counted
 from ..extract.hints import why_no_match
-from ..extract.tables.reader import TableReader
+from ..extract.tables.reader import Table, TableReader
+from ..jobs.table_reader import chosen_index, describe_table
 from ..query.css.compiler import parse_selector
 from ..query.xpath.compiler import step_ends
 from ..tree.nodes import Document, Element
@@ -86,7 +87,7 @@ def explain_steps(watched: WatchedBuilder, lines: range | None) -> Explanation:
         if number in picked:
             yield "line {}, column {}: {}".format(*watched.place(step.token.start), step.token)
             if step.route:
-                yield f"  mode:   {step.modes}\n  rule:   {step.rule}"
+                yield f"  mode:   {step.modes}\n  rule:   {step.rule_in_words}"
             yield from (f"  repair: {repair}" for repair in step.repairs)
             outer = f"({len(stack) - 20} more) " if len(stack) > 20 else ""
             yield f"  stack:  {outer}{' '.join(stack[-20:]) or '(empty)'}"
@@ -130,9 +131,18 @@ def _prefixes(selector: str, as_xpath: bool, is_xml: bool) -> Iterator[list[str]
         yield [selector[steps[0].places[0] : end] for step in steps for end in step.places[1:]]
 
 
-def explain_table(document: Document, index: int, count: int) -> Explanation:
-    table, grid, texts, header = TableReader(document).read(document.find_all("table")[index])
-    yield f"Table {index} of the page's {count}. < and ^ are slots spanned from the left and from above.\n"
+def explain_table(document: Document, found: list[Table], asked: int | None) -> Explanation:
+    index = chosen_index(found, asked) % len(found)
+    if asked is not None:
+        yield f"Table {index} of the page's {len(found)} is taken because --index asks for it."
+    elif len(found) == 1:
+        yield "Table 0 is taken because it is the page's only table."
+    else:
+        yield from _table_choice(found, index)
+    element = found[index].element
+    assert element
+    table, grid, texts, header = TableReader(document).read(element)
+    yield "\nIn its grid, < and ^ are slots spanned from the left and from above.\n"
     roles = ["caption"] * header.titles + ["header"] * header.rows + ["data"] * len(table.rows)
     rows = [["row", "is", *(str(number) for number in range(1, len(table.columns) + 1))]]
     spans = []
@@ -153,6 +163,18 @@ def explain_table(document: Document, index: int, count: int) -> Explanation:
         yield "A row that is one cell across the full width, above the rest, is the caption."
     yield f"The header is {counted(header.rows, 'row')}: {header.reason}."
     yield f"The columns are {', '.join(map(repr, table.columns))}."
+
+
+def _table_choice(found: list[Table], index: int) -> Explanation:
+    yield f"Table {index} of the page's {len(found)} is taken because it has the most cells of data."
+    yield "Menus, forms and pagers do not count, and the first wins a tie. The largest are:\n"
+    cells = [len(table.rows) * len(table.columns) for table in found]
+    ranked = sorted(range(len(found)), key=lambda number: -cells[number])
+    outcomes = ["a menu, a form or a pager"] * ranked.index(index) + ["wins"] + [""] * 5
+    rows = [
+        [str(n), str(cells[n]), describe_table(found[n]), outcome] for n, outcome in zip(ranked, outcomes)
+    ]
+    yield [["index", "cells", "table", "outcome"], *rows]
 
 
 def explain_robots(url: str, robots: Robots, agent: str) -> Explanation:

@@ -17,6 +17,7 @@ from ..html.tokenizer import Tokenizer
 from ..tree.display import HEADINGS
 from ..tree.nodes import Document, Element
 from .history import Change, History, plain_name
+from .rule_words import RULE_WORDS
 from .tokens import Token, misreading, rules_for
 
 _OPTIONAL_END = "its end tag may be left out"
@@ -44,6 +45,10 @@ class ParseStep(NamedTuple):
     @property
     def rule(self) -> str:
         return self.route[-1][1] if self.route else ""
+
+    @property
+    def rule_in_words(self) -> str:
+        return f"{RULE_WORDS[self.rule]} ({self.rule})" if self.route else ""
 
 
 class WatchedBuilder(TreeBuilder):
@@ -152,7 +157,7 @@ class WatchedBuilder(TreeBuilder):
         assert self.tag_match
         token = Token(kind, name, dict(Element(name, attrs, self.document).attrs), self.tag_match.end(1))
         self._begin(token)
-        memory = len(self.elements), len(self.formatting), self.form  # a tag may change only these
+        elements, formatting = len(self.elements), len(self.formatting)
         root = next((element for element in self.stack[:2] if element.name == name), None)
         missing = [key for key in token.attrs if root and key not in root]
         if kind == "start":
@@ -163,9 +168,13 @@ class WatchedBuilder(TreeBuilder):
             self.history.look_at_tag(root)
             self._repair(f"{token} gave {', '.join(missing)} to the first {token}", "a page has only one")
         elif not self.had_effect and self.real_mode is self.last_mode:
-            if memory == (len(self.elements), len(self.formatting), self.form):
+            if len(self.formatting) < formatting:
+                self._repair(
+                    f"{token} ignored", f"<{name}> is closed already, and now will not be opened again"
+                )
+            elif len(self.elements) == elements:
                 is_stray = kind == "end" and self.steps[-1].rule != "ignore_token"
-                rule = "nothing of that name is open within reach" if is_stray else "it has no meaning here"
+                rule = "no element of that name is open here" if is_stray else "it has no meaning here"
                 self._repair(f"{token} ignored", rule)
         elif kind == "start" and self.self_closing and self.made[-1:] == self.stack[-1:]:
             self._repair(f"<{name}/> stays open", "in HTML, /> closes only SVG and MathML elements")
@@ -283,7 +292,7 @@ class WatchedBuilder(TreeBuilder):
             self._changed(element)
         if len(elements) > 1:
             block, copy = elements[-2:]
-            what = f"<{block.name}> moved out of <{copy.name}>, and a copy of that put inside it"
+            what = f"<{block.name}> moved out of <{copy.name}>, and a new <{copy.name}> opened inside it"
             self._repair(what, "the adoption agency: elements may not overlap")
         elif elements == [self.head]:
             self._repair(f"{self.token} moved into <head>", "it belongs there until the body begins")
@@ -302,7 +311,8 @@ class WatchedBuilder(TreeBuilder):
         self._changed(element)
         self.made.append(element)
         if self.token[:2] != ("start", ascii_lower(name := plain_name(element))):
-            self._repair(f"<{name}> added before {self.token}", "its start tag may be left out")
+            rule = "a cell must be in a row" if name == "tr" else "its start tag may be left out"
+            self._repair(f"<{name}> added before {self.token}", rule)
 
     def _closed(self, element: Element) -> None:
         token, name = self.token, plain_name(element)
@@ -311,11 +321,13 @@ class WatchedBuilder(TreeBuilder):
         if token[:2] == ("end", ascii_lower(name)) or element in self.made:
             return
         if token.kind == "start" and token.value == name:
-            rule = "these do not nest"
+            rule = f"one <{name}> cannot be inside another"
         elif name in HEADINGS and token.value in HEADINGS:
             rule = "any heading's tag ends a heading"
         elif token.kind == "start" and (" " in element.name or name in ("select", "noscript")):
             rule = "that tag cannot stand inside it"
+        elif token.kind == "eof":
+            rule = "its end tag is missing"
         else:
             rule = "an element ends with the one around it"
         cause = {"start": f"{token} began", "eof": "the page ended"}.get(token.kind, f"{token} came")

@@ -8,7 +8,8 @@ from importlib import import_module
 
 from harness import JOBS, row
 
-TOPICS = "scraping fetching crawling command_line parsing querying extracting feed_reading saving scaling"
+TOPICS = """scraping fetching crawling command_line parsing querying extracting feed_reading saving scaling
+    classroom"""
 
 warnings.simplefilter("ignore")
 logging.disable()

@@ -20,7 +20,7 @@ def test_the_classroom_page_keeps_scraped_markup_as_text():
     assert page.find("pre").raw_text == markup
     assert "adoption agency" in page.find("ol").raw_text
     data, player = (script.raw_text for script in page.find_all("script"))
-    assert "<" not in data and len(json.loads(data)) == len(page.select("pre > span"))
+    assert "<" not in data and len(json.loads(data)["steps"]) == len(page.select("pre span"))
     policy = page.select("[http-equiv]")[0]["content"]
     assert policy.endswith(f"script-src 'sha256-{b64encode(sha256(player.encode()).digest()).decode()}'")
 
@@ -28,15 +28,15 @@ def test_the_classroom_page_keeps_scraped_markup_as_text():
 def classroom_steps(markup):
     assert run("explain", "tree", "-", "-o", "tree.html", stdin=markup).returncode == 0
     page = Path("tree.html").read_text("utf-8")
-    return json.loads(re.search('"application/json">(.*)</script>', page)[1])
+    return json.loads(re.search('"application/json">(.*)</script>', page)[1])["steps"]
 
 
 def replayed(lists, number):
     """A node's contents, from the lists that the classroom page's script keeps."""
     parts = []
-    for child in lists.get(f"c{number}", []):
+    for child in lists.get(("children", number), []):
         if isinstance(child, int):
-            parts.append(f"{lists[f't{child}'][0]}{replayed(lists, child)}</>")
+            parts.append(f"{lists['tag', child][0]}{replayed(lists, child)}</>")
         else:
             parts.append(child if isinstance(child, str) else "<!>")
     return "".join(parts)
@@ -69,9 +69,9 @@ def test_the_last_step_has_the_tree_that_parse_builds():
     chance, whole = random.Random(1), 0
     for _ in range(300):
         markup, lists = "".join(soup(chance, 25)), {}
-        for *_, changes in classroom_steps(markup):
-            for key, keep, added in changes:
-                lists.setdefault(key, [])[keep:] = added
+        for step in classroom_steps(markup):
+            for part, number, keep, added in step["changes"]:
+                lists.setdefault((part, number), [])[keep:] = added
         ours, real = (text.replace(" ", "") for text in (replayed(lists, 0), parsed(ss.parse(markup))))
         assert ours == real or "..." in ours, markup  # long text is shortened
         whole += ours == real
@@ -83,7 +83,7 @@ def test_a_page_that_needs_no_repairs_loses_no_text():
     for _ in range(300):
         markup = "<html><head></head>" + chance.choice(["<body>", "<body>", "<frameset>"])
         markup += "".join(soup(chance, 2)) + "(words)" + chance.choice(["", ">", "</body></html>"])
-        if not any(repairs for _, _, _, repairs, _ in classroom_steps(markup)):
+        if not any(step["repairs"] for step in classroom_steps(markup)):
             sound += 1
             assert "(words)" in ss.parse(markup).find("body").raw_text, markup
     assert sound > 10

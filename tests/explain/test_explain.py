@@ -1,6 +1,11 @@
 """`explain`: what it says is what the code did."""
 
+from pathlib import Path
+
 import pytest
+from commands import run
+
+import stdscrape as ss
 
 
 @pytest.mark.parametrize(
@@ -30,3 +35,35 @@ def test_each_topic_shows_what_happened(cli, site, line, expected):
     done = cli("explain", *line.replace("{}", site.url).split())
     assert done.returncode == 0
     assert [text for text in expected if text not in done.out] == []
+
+
+def line_with(words, done):
+    [line] = [line for line in done.out.splitlines() if words in line]
+    return line.split()
+
+
+def test_table_says_why_it_took_that_table():
+    menu = "<nav><table>" + "<tr><td>a<td>b" * 9 + "</table></nav>"
+    data = "<table><tr><th>x<th>y" + "<tr><td>1<td>2" * 3 + "</table>"
+    done = run("explain", "table", "-", stdin=menu + "<table><tr><td>z</table>" + data)
+    assert "Table 2 of the page's 3 is taken because it has the most cells" in done.out
+    assert line_with("a menu, a form", done)[:2] == ["0", "18"]
+    assert line_with("  wins", done)[:2] == ["2", "6"]
+    assert "--index asks" in run("explain", "table", "-", "-i", "0", stdin=menu + data).out
+    assert "only table" in run("explain", "table", "-", stdin=data).out
+
+
+def test_list_marks_the_winner_and_says_what_ruled_a_group_out():
+    prose = "".join(f"<p>Paragraph {n} of the shop's story, which goes on a while.</p>" for n in range(4))
+    goods = "".join(f"<li><a href=/{n}>A fine teapot, number {n}</a> <b>{n}.50</b></li>" for n in range(9))
+    done = run("explain", "list", "-", stdin=f"<div>{prose}</div><ul>{goods}</ul>")
+    assert line_with("  wins", done)[:2] == ["0", "9"]
+    assert line_with("  ruled out: ", done)[:2] == ["1", "4"]
+
+
+def test_a_page_has_a_heading_its_source_and_a_viewport(cli, site):
+    cli("explain", "table", site.url + "/times?a=<img>&password=s3cret", "-o", "table.html")
+    page = ss.parse(Path("table.html"))
+    assert page.find("h1").text == "stdscrape explain table"
+    assert page.find("p").text == f"Source: {site.url}/times?a=<img>&password=***"
+    assert page.select("meta[name=viewport]") and not page.select("img")

@@ -3,6 +3,10 @@
 import pytest
 from commands import run
 
+from stdscrape.explain.rule_words import RULE_WORDS
+from stdscrape.explain.tokens import Token, rules_for
+from stdscrape.html import modes
+
 
 def explained(markup):
     done = run("explain", "tree", "-", stdin=markup)
@@ -33,6 +37,9 @@ def test_a_sound_page_needs_no_repairs():
         ("<table><tr>a", "the text 'a' moved", '"in table" mode'),
         ("<table><tr></i>", "</i> ignored", '"in body" mode'),
         ("<p><template><i></template>", "<i> closed", '"in head" mode'),
+        ("<b><i></b></i>", "</i> ignored (<i> is closed already", '"in body" mode'),
+        ("<div><form></div></form>", "</form> ignored", '"in body" mode'),
+        ("<table><tbody><td>", "<tr> added before <td> (a cell must be in a row", '"in table body" mode'),
         ("<svg><p>", "<svg> closed", '"in foreign content" mode'),
         ("<div><svg></div>", "<svg> closed", '"in body" mode'),
         ("<body></body><p>", "<p> read as part of <body>", '"after body" mode'),
@@ -63,6 +70,15 @@ def test_what_looks_like_cdata_in_raw_text_is_just_text(start):
     assert said.count("swallows the rest") == 1 and "the tokenizer" not in said
 
 
+def test_every_rule_of_the_parser_is_said_in_words():
+    rules = {"raw_contents"}
+    for mode in (value for value in vars(modes).values() if isinstance(value, modes.Mode)):
+        for kind in ("start", "end", "text", "comment", "doctype", "eof"):
+            for name in [*mode.starts, *mode.ends, "other"]:
+                rules.update(rule for _, rule in rules_for(Token(kind, name, {}, 0), mode) if rule)
+    assert rules == set(RULE_WORDS)
+
+
 def test_xml_is_not_shown_as_html():
     markup = "<?xml version='1.0'?><rss><Link>a</Link></rss>"
     assert explained(markup).endswith('| <rss>\n|   <Link>\n|     "a"\n')
@@ -75,7 +91,7 @@ def test_lines_are_parsed_in_their_context():
     assert run("explain", "tree", "-", "--steps", "--lines", "2-2", stdin=markup).out.splitlines()[:5] == [
         "line 2, column 1: <td>",
         "  mode:   in cell > in row",
-        "  rule:   start_cell",
+        "  rule:   open a cell (start_cell)",
         '  repair: <td> closed because <td> began (its end tag may be left out; "in cell" mode)',
         "  stack:  html body table tbody tr td",
     ]

@@ -25,7 +25,6 @@ from ...extract.records import is_xpath
 from ...extract.tables.reader import tables
 from ...jobs.job import is_url
 from ...jobs.reader import nothing_found
-from ...jobs.table_reader import chosen_index
 from ...runs.page import Page
 from ...url.masking import mask_url
 from ..command import INPUT, NETWORK, ROBOTS_OPTIONS, Args, UsageError, command, option, protect_inputs, whole
@@ -36,8 +35,12 @@ from ..terminal import harmless, note
 
 TOPICS = ["fetch", "charset", "tokens", "tree", "select", "table", "list", "article", "robots"]
 _TEXT_PAGE = """<!DOCTYPE html>
-<html lang="en"><meta charset="utf-8"><title>stdscrape explain {topic}</title>
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'">
+<html lang="en"><meta charset="utf-8"><title>stdscrape explain {topic}: {source}</title>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width">
+<style>body {{ font-family: system-ui, sans-serif; overflow-wrap: anywhere }} pre {{ overflow-x: auto }}</style>
+<h1>stdscrape explain {topic}</h1>
+<p>Source: {source}</p>
 <pre>
 {text}</pre>
 </html>
@@ -71,7 +74,7 @@ def run_explain(args: Args) -> int:
     tokens   the tokens, with their lines and columns
     tree     each repair that the parser makes, and the tree
     select   the matches left after each step of a SELECTOR
-    table    the grid, its spans, and why those rows are the header
+    table    why that table was taken, its grid, and which rows are the header
     list     the groups of like elements, their scores, and the fields
     article  each block's score, and why it was kept or left out
     robots   the group, the rules that match, and the winner
@@ -106,7 +109,8 @@ def run_explain(args: Args) -> int:
         if lines:  # what led up to a failure is worth having too
             text = "\n".join(lines) + "\n"
             if is_page and not is_classroom:  # that page is escaped already
-                text = _TEXT_PAGE.format(topic=topic, text=escape(harmless(text)))
+                name = "standard input" if source == "-" else mask_url(source)
+                text = harmless(_TEXT_PAGE.format(topic=topic, source=escape(name), text=escape(text)))
             emit_text(args, text)
             note(f"wrote {args.output}")
     return 0
@@ -139,7 +143,7 @@ def _explanation(args: Args, topic: str, source: str, is_classroom: bool) -> Exp
         return explain_select(document, args.words[2], args.xpath or is_xpath(args.words[2]))
     if not (found := tables(document)):
         raise nothing_found(document, "table", "no table on this page")
-    return explain_table(document, chosen_index(found, args.index), len(found))
+    return explain_table(document, found, args.index)
 
 
 def _explain_parsing(args: Args, topic: str, page: Page, is_classroom: bool) -> Explanation:
