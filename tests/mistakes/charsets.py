@@ -17,4 +17,5 @@ MISTAKES = [
     ("body[:1024]", "body[:512]", "first 1024"),
     ('"cp1252", "replace"', '"cp1252"', "lacks a few bytes"),
     ("body.startswith(mark)", "mark in body", "very start"),
+    ('re.match(r"""<\\?xml', 're.search(r"""<\\?xml', "only at the very start"),
 ]

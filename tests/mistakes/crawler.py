@@ -29,4 +29,6 @@ MISTAKES = [
         "elif origin(url) == origin(self.start):",
         "A forbidden link is left out",
     ),
+    ('"html" in content_type', '"text/html" in content_type', "not only text/html"),
+    ("reply.status != 200", "reply.status >= 400", "below 400"),
 ]

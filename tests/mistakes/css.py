@@ -15,4 +15,11 @@ MISTAKES = [
     ('"").split()', '"").split(" ")', "Any white space"),
     ("all(tests for _, tests in steps)", "steps[-1][1]", "first step needs"),
     ("matches(element.parent, steps[:-1])", "matches(element.parent, steps[-2:-1])", "all the earlier steps"),
+    ('(value[1:-1] if value[0] in "\\"\'" else value)', 'value.strip("\\"\'")', "outer pair"),
+    ("attrs.get(attribute.lower())", 'attrs.get(attribute.lower(), "")', "not an empty one"),
+    (
+        'element.attrs.get("id") == id_name',
+        'id_name in element.attrs.get("id", "").split()',
+        "not a list of words",
+    ),
 ]

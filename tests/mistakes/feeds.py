@@ -11,4 +11,10 @@ MISTAKES = [
     ("pages[0]", "pages[-1]", "take the first"),
     ("item.findtext(name,", 'item.findtext(".//" + name,', "child of the item"),
     ('findall(ATOM + "entry")', 'findall(ATOM + "entry")[:1]', "every entry"),
+    ('item.findtext(name, "").strip()', '" ".join(item.findtext(name, "").split())', "only the ends"),
+    (
+        'values.append(json.loads("".join(script.children)))',
+        'value = json.loads("".join(script.children))\n            values += value if isinstance(value, list) else [value]',
+        "even if that is a list",
+    ),
 ]

@@ -27,4 +27,6 @@ MISTAKES = [
     ("in (301, 302, 303, 307, 308)", "in range(300, 400)", "Not every 3xx"),
     ('request.encode("ascii")', "request", "Text and bytes"),
     ("value.strip()", "valeu.strip()", "spelling"),
+    ('head.decode("latin-1")', "head.decode()", "not UTF-8"),
+    ("()*+,;=", "()*;=", "own punctuation"),
 ]

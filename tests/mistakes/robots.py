@@ -15,4 +15,6 @@ MISTAKES = [
     ('[0].partition(":")', '[0].rpartition(":")', "first colon"),
     (' if reply.status < 300 else ""', "", "error page"),
     ("unquote(pattern)", "pattern", "unquote it too"),
+    ("len(pattern), field", "len(unquote(pattern)), field", "as written"),
+    ("re.fullmatch(", "re.match(", "at most one point"),
 ]

@@ -12,4 +12,13 @@ MISTAKES = [
     ("reply.status != 200", "reply.status == 404", "not the only error"),
     ("found[0]", "found[-1]", "first h1"),
     ("year INT", "year TEXT", "must be numbers"),
+    ("Crawler(url, delay)\n    records", "Crawler(url, 0)\n    records", "Give the Crawler the delay"),
+    ("reply.status != 200", "reply.status >= 400", "only 200 will do"),
+    ("OR REPLACE", "OR IGNORE", "replace its old row"),
+    (
+        "        db.execute(\n",
+        '        db.execute("DROP TABLE IF EXISTS films")\n        db.execute(\n',
+        "site has removed",
+    ),
+    ('f"some pages are missing: {crawler.failed}"', '"some pages are missing"', "Name the URLs"),
 ]

@@ -20,4 +20,9 @@ MISTAKES = [
     ),
     ("unescape(text[position:start])", "unescape(text[position:start]).strip(chr(10))", "White space"),
     ("</{name}[", "</(script|style)[", "own end tag ends"),
+    (
+        "attrs.setdefault(found[1].lower(), value)",
+        "attrs.update({} if found[1] in attrs else {found[1].lower(): value})",
+        "Lower a name before",
+    ),
 ]

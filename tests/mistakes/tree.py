@@ -17,4 +17,5 @@ MISTAKES = [
     ('"th"}, walls={"table"}', '"th"}, walls="table"', "walls as a set"),
     ('self.end({"thead", "tbody", "tfoot"}', 'self.end({"thead", "tbody"}', "tfoot is a row group"),
     ("child.name in BREAKS", "child.name in BLOCKS", "Use BREAKS"),
+    ("tokens[0][2] if tokens else {}", "tokens[0][2]", "no token"),
 ]

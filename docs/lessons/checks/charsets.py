@@ -6,10 +6,13 @@ from . import Case, Step
 
 TEA = "чай".encode("cp1251")
 META = b"<meta charset=windows-1251>"
+LATE_XML = '<p><?xml version="1.0" encoding="koi8-r"?>é'.encode()
 
 
 def our_text(body, content_type):
     """A browser reads cp1252's unused byte 0x81 as a control character. Python replaces it."""
+    if body == LATE_XML:  # stdscrape accepts a late declaration, and the chapter only an opening one
+        return body.decode()
     return ss.decode(body, content_type=content_type).text.replace("\x81", "\ufffd")
 
 
@@ -69,6 +72,11 @@ STEPS = [
         Case(b"<!---->" + META + b"<!---->" + TEA, "", hint="A comment ends at the first `-->`: use `.*?`."),
         Case(b'<?xml version="1.0" encoding="windows-1251"?>' + TEA, "", hint="XML says `encoding=`."),
         Case(b"<?xml version='1.0' encoding='cp1251'?>" + TEA, "", hint="XML allows single quotes too."),
+        Case(
+            LATE_XML,
+            "",
+            hint="<?xml counts only at the very start: use re.match.",
+        ),
     ),
     step(
         "which clue wins",

@@ -213,7 +213,17 @@ STEPS = [
             hint='A reply may have no content type: headers.get("content-type", "").',
         ),
         Case({"/": to("/a"), "/a": Reply(b"\x89PNG\0", type="image/png")}, ".", hint="Parse only HTML."),
+        Case(
+            {"/": to("/a"), "/a": Reply("<p>A</p>", type="application/xhtml+xml")},
+            ".",
+            hint='Any content type with "html" in it is a page, not only text/html.',
+        ),
         Case({"/": to("/a"), "/a": 403}, ".", hint="A 4xx status is a failure too, not only a 5xx."),
+        Case(
+            {"/": to("/a"), "/a": 300},
+            ".",
+            hint="Any status but 200 that is no redirect is a failure, even one below 400.",
+        ),
         Case({"/": to("OTHER/a")}, ".", hint="A link to another site is left out, and is no failure."),
         Case({"/": to("/a"), "/a": "-> /b", "/b": "B"}, ".", hint="Give a redirect's target to add."),
         Case(

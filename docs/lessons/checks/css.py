@@ -79,6 +79,7 @@ STEPS = [
         ("<p class=A></p><p class=a></p>", ".A", "A class keeps its case, in the page and in the selector."),
         ("<p class='a\tb\nc'></p>", ".b", "Any white space separates classes: split() with no argument."),
         ("<p id=ab></p><p class=a></p>", "#a", "An id must equal the whole of the id attribute."),
+        ('<p id="a b"></p>', "#a", "An id is not a list of words: do not split it."),
         ("<p id=A></p><p id=a></p><p></p>", "#A", "Compare the whole id, in its own case."),
         ('<p class=a></p><b class=a></b><p class="b a"></p>', "p.a.b", "All of a step's tests must pass."),
     ),
@@ -91,6 +92,12 @@ STEPS = [
         ("<p a=X></p><p a=x></p>", "[A=X]", "Lower the attribute's name, but keep the case of values."),
         ('<p a="x y"></p>', '[a="x y"]', "Take the quotes off the value."),
         ("<p a></p><p a=x></p>", "[a='']", "Quotes may be single, and a value may be empty."),
+        ("<p></p>", '[a=""]', "A missing attribute is not an empty one: give attrs.get no default."),
+        (
+            "<p a=x></p>",
+            """[a="'x'"]""",
+            "Take off only the outer pair of quotes. Any others are part of the value.",
+        ),
     ),
     step(
         "inside",

@@ -15,6 +15,12 @@ def our_items(text):
     return [{"title": one.title, "link": one.link, "published": one.published_text} for one in entries]
 
 
+def our_values(text):
+    """stdscrape spreads out a script that holds a list, and the chapter keeps it as one value."""
+    values = ss.metadata(text).json_ld
+    return [values] if ">[" in text else values
+
+
 def or_refusal(read, text):
     try:
         return read(text)
@@ -63,6 +69,10 @@ STEPS = [
         (rss("<title>a</title>"), 'A missing field is None. Give findtext the default "" before you strip.'),
         (rss(f"<title/><link>{LINK}</link>"), "An empty field is None too."),
         (rss(f"<title> a </title><link>\n{LINK}\n</link>"), "Strip the white space around each field."),
+        (
+            rss("<pubDate>Thu,  1 May 2025 09:00 GMT</pubDate>"),
+            "Strip only the ends. The spaces inside a field stay as written.",
+        ),
         ('\n<?xml version="1.0"?>' + rss(), "XML allows nothing before <?xml: lstrip the text."),
     ),
     step(
@@ -110,7 +120,7 @@ STEPS = [
         "JSON in scripts",
         "script_json(parse({!r}))",
         lambda feeds, text: feeds.script_json(importlib.import_module("tree").parse(text)),
-        lambda text: ss.metadata(text).json_ld,
+        our_values,
         [
             Case(
                 script('{"a": 1}'),
@@ -119,6 +129,10 @@ STEPS = [
             Case(script('{"a": 1}', "module") + script('{"b": 2}'), hint="Only that one type counts."),
             Case(script('{"a": "b  c"}'), hint="text() squeezes spaces. Join the script's children."),
             Case(script('{"a": 1}') + script('{"b": 2}'), hint="Read every such script, in order."),
+            Case(
+                script('[{"a": 1}, {"b": 2}]'),
+                hint="Each script gives one value, even if that is a list: append it.",
+            ),
             Case(script("oops") + script('{"b": 2}'), hint="Catch ValueError, and go on to the next script."),
         ],
     ),

@@ -128,6 +128,10 @@ STEPS = [
             Case(b"HTTP/1.0 200 OK\r\nAt: 9:30\r\n\r\n", hint="Split a header at its first colon only."),
             Case(b"HTTP/1.0 200 OK\r\n\r\na\r\n\r\nb", hint="Only the first empty line ends the head."),
             Case(b"HTTP/1.0 200 OK\r\n\r\n\xff", hint="Decode only the head. The body stays as bytes."),
+            Case(
+                b"HTTP/1.0 200 OK\r\nBy: Ren\xe9e\r\n\r\n",
+                hint='The head is not UTF-8: decode it as "latin-1".',
+            ),
         ],
     ),
     fetching(
@@ -175,6 +179,10 @@ STEPS = [
         [
             Case("/é", hint="A request holds only ASCII: put the URL through quote."),
             Case("/a b", hint="A request holds no spaces: put the URL through quote."),
+            Case(
+                "/a:b@c;d,e?f=g+h&i=$!*()",
+                hint="Leave all of the URL's own punctuation alone: list it in quote's `safe`.",
+            ),
             Case("/chain/19", hint="Allow 20 requests: this chain needs them all."),
             Case("/loop", hint="Give up after 20 requests, and raise OSError."),
             Case("/to-data", hint="In send, raise ValueError unless the scheme is http or https."),

@@ -20,6 +20,11 @@ def our_read(url):
         return ss.Robots.fetch(url, session=client)
 
 
+def our_delay(text):
+    """stdscrape reads the number that a value begins with. In the chapter, all of it must be one."""
+    return None if text.endswith("1.2.3") else ss.Robots(text).crawl_delay(AGENT)
+
+
 def allowed(title, *cases):
     return Step(
         title,
@@ -110,17 +115,28 @@ STEPS = [
         Case(ALL + "Disallow: /%C3%A9", "/é", hint="The pattern may be the escaped one: unquote it too."),
         Case(ALL + "Disallow: /a.b", "/axb", hint="In robots.txt a dot is only a dot: re.escape it."),
         Case(ALL + "Allow: /*\nDisallow: /ab", "/abc", hint="Rank by the pattern's length, not the match's."),
+        Case(
+            ALL + "Disallow: /%C3%A9\nAllow: /*bc",
+            "/ébc",
+            hint="Rank by the pattern's length as written, before unquote.",
+        ),
     ),
     Step(
         "the delay",
         f"Robots({{!r}}).crawl_delay({AGENT!r})",
         lambda robots, text: robots.Robots(text).crawl_delay(AGENT),
-        lambda text: ss.Robots(text).crawl_delay(AGENT),
+        our_delay,
         [
             Case("", hint="With no Crawl-delay, return None."),
             Case(ALL + "Crawl-delay: 0.5", hint="A delay may be a fraction: use float."),
             Case(ALL + "Crawl-delay: soon", hint="Pass over a value that is not a number."),
             Case(ALL + "Crawl-delay: -1", hint="float accepts too much. Test the value with re.fullmatch."),
+            Case(
+                ALL + "Crawl-delay: 1.2.3",
+                hint="The whole value must be a number, with at most one point: re.fullmatch.",
+            ),
+            Case(ALL + "Crawl-delay: inf", hint="float accepts inf, but a valid value is made of digits."),
+            Case(ALL + "Crawl-delay: 1\nCrawl-delay: soon", hint="A bad value must not replace a valid one."),
             Case(ALL + "Crawl-delay: 1\nCrawl-delay: 2", hint="Of two delays, the last counts."),
             Case("User-agent: other\nCrawl-delay: 9", hint="Use only the lines that lines_for gives."),
         ],

@@ -4,6 +4,7 @@ import importlib
 import sqlite3
 import tempfile
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -53,6 +54,11 @@ def our_goods(url):
     return [row for page in pages for row in ss.records(page, "li.item", {"name": "h3", "price": ".price"})]
 
 
+def our_heading(url):
+    reply = ss.get(url)
+    return ss.parse(reply).find("h1").text if reply.status_code == 200 else "an error"
+
+
 def your_films(scraper, url, runs):
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder, "films.db"))
@@ -80,6 +86,15 @@ def our_films(url, runs):
     return rows if crawler.report.whole else "an error"
 
 
+def or_delay_hint(hint):
+    def choose(yours):
+        if "pass `delay` on" in yours:
+            return "Give the Crawler the delay that your function was given."
+        return hint(yours) if callable(hint) else hint
+
+    return choose
+
+
 def first_film_hint(yours):
     if "syntax error" in yours:
         return "Check your SQL. Pass values by ? marks, or the apostrophe in a title breaks the query."
@@ -96,7 +111,7 @@ STEPS = [
         "goods(SITE + {0!r})",
         lambda scraper, url: scraper.goods(url, delay=DELAY),
         our_goods,
-        Case("/a", {"/a": ITEM}, hint="Make a dict of name and price for each li.item."),
+        Case("/a", {"/a": ITEM}, hint=or_delay_hint("Make a dict of name and price for each li.item.")),
         Case(
             "/a",
             {"/a": "<li class=item><h3>Bag</h3></li>" + ITEM},
@@ -111,7 +126,7 @@ STEPS = [
         "a Shift_JIS page",
         "heading(SITE + {0!r})",
         lambda scraper, url: scraper.heading(url),
-        lambda url: ss.parse(ss.get(url)).find("h1").text,
+        our_heading,
         Case("/chart", {}, hint="Get the text, parse it, and take the text of the h1."),
         Case("/old-chart", {}, hint="Follow redirects: use get, not send."),
         Case("/a", {"/a": "<title>A</title><h1>B</h1><h1>C</h1>"}, hint="Take the first h1."),
@@ -125,6 +140,7 @@ STEPS = [
             "/a", {"/a": 404}, hint="An error page is not the page: raise OSError unless the status is 200."
         ),
         Case("/a", {"/a": 500}, hint="404 is not the only error: raise OSError for any status but 200."),
+        Case("/a", {"/a": 300}, hint="A status below 400 may be no page either: only 200 will do."),
     ),
     job(
         "a feed",
@@ -143,7 +159,7 @@ STEPS = [
             "/year/",
             ONE_FILM,
             1,
-            hint=first_film_hint,
+            hint=or_delay_hint(first_film_hint),
         ),
         Case("/year/", ONE_FILM, 2, hint="A second run must add no copies: a PRIMARY KEY, and OR REPLACE."),
         Case(
@@ -161,3 +177,60 @@ STEPS = [
         ),
     ),
 ]
+
+
+def add_case(step, call, yours, expected, hint):
+    """Add a last case to the step, for which the chapter's text gives the result."""
+    usual_yours, usual_ours = step.yours, step.ours
+
+    def your_result(scraper, *args):
+        if args != (call,):
+            return usual_yours(scraper, *args)
+        with mock.patch.object(scraper, "Crawler", checked_crawler, create=True):
+            return yours(scraper)
+
+    step.yours = your_result
+    step.ours = lambda *args: expected if args == (call,) else usual_ours(*args)
+    step.cases.append(Case(call, hint=hint, call="{}"))
+
+
+def goods_error(scraper):
+    with practice_with({"/a": ITEM + "<a class=next href=/lost>Next</a>", "/lost": 403}) as site:
+        try:
+            scraper.goods(site.url + "/a", delay=DELAY)
+        except OSError as error:
+            return "an error that names the URL" if "/lost" in str(error) else f"the error {str(error)!r}"
+    return "no error"
+
+
+def second_night(changes, scraper):
+    with tempfile.TemporaryDirectory() as folder, practice_with(ONE_FILM) as site:
+        path = str(Path(folder, "films.db"))
+        scraper.save_films(site.url + "/year/", path, delay=DELAY)
+        site.routes.update(changes)
+        scraper.save_films(site.url + "/year/", path, delay=DELAY)
+        with closing(sqlite3.connect(path)) as db:
+            return sorted(db.execute("SELECT title, year, rating FROM films"))
+
+
+add_case(
+    STEPS[0],
+    "goods(SITE + '/a'), where the next page, /lost, answers 403",
+    goods_error,
+    "an error that names the URL",
+    "Name the URLs that failed in the error's message.",
+)
+add_case(
+    STEPS[3],
+    "the rows after two runs of save_films, between which a rating goes from 7.5 to 8.5",
+    partial(second_night, {"/title/a": FILM.replace("7.5", "8.5")}),
+    [("It's Late", 1999, 8.5)],
+    "Saving a film again must replace its old row: INSERT OR REPLACE.",
+)
+add_case(
+    STEPS[3],
+    "the rows after two runs of save_films, between which the site replaces its one film",
+    partial(second_night, {"/year/": "<a href=/title/b>B</a>", "/title/b": FILM.replace("Late", "New")}),
+    [("It's Late", 1999, 7.5), ("It's New", 1999, 7.5)],
+    "Keep the films that the site has removed: do not drop or empty the table.",
+)

@@ -112,6 +112,7 @@ STEPS = [
         ('<a b="" c=" d ">', "A value may be empty, and keeps its spaces."),
         ("<a b=1><i>", "Each tag has a new dict of attributes."),
         ("<a b=1 b=2>", "Of two attributes with one name, the first counts: use setdefault."),
+        ("<a b=1 B=2>", "Lower a name before you ask whether the tag has it already."),
     ),
     step(
         "references in values",

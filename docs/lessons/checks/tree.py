@@ -6,6 +6,10 @@ import stdscrape as ss
 
 from . import Case, Step
 
+# html.parser sees a whole tag here. A tokenizer may take \xa0 for a space and so see a quote that
+# never closes. Either reading will do, so the tree is not compared.
+BROKEN_TAG = '<a\xa0b="c>'
+
 
 def outline(nodes, children):
     """A tree on one line: `<p id=a>b<br></p>` is p{'id': 'a'}['b', br[]]."""
@@ -23,6 +27,8 @@ def outline(nodes, children):
 
 def your_tree(tree, text):
     root = tree.parse(text)
+    if text == BROKEN_TAG:
+        return "no error"
     waiting = [root]
     for element in waiting:
         for child in element.children:
@@ -34,6 +40,8 @@ def your_tree(tree, text):
 
 
 def our_tree(text):
+    if text == BROKEN_TAG:
+        return "no error"
     return outline(ss.parse_fragment(text).nodes, lambda element: element.nodes)
 
 
@@ -78,6 +86,7 @@ STEPS = [
             '<a b="?x&region=1" c></a>',
             "html.parser's attrs are not a browser's. Tokenize get_starttag_text().",
         ),
+        (BROKEN_TAG, "For a very broken tag, tokenize may give no token. Use {} then."),
     ),
     Step(
         "the text of an element",
