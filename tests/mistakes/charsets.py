@@ -18,4 +18,5 @@ MISTAKES = [
     ('"cp1252", "replace"', '"cp1252"', "lacks a few bytes"),
     ("body.startswith(mark)", "mark in body", "very start"),
     ('re.match(r"""<\\?xml', 're.search(r"""<\\?xml', "only at the very start"),
+    ("[:1024]", "", "no further than"),
 ]

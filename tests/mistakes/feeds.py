@@ -17,4 +17,5 @@ MISTAKES = [
         'value = json.loads("".join(script.children))\n            values += value if isinstance(value, list) else [value]',
         "even if that is a list",
     ),
+    ('"".join(script.children)', "script.children[0]", "An empty script"),
 ]

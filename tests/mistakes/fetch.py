@@ -29,4 +29,6 @@ MISTAKES = [
     ("value.strip()", "valeu.strip()", "spelling"),
     ('head.decode("latin-1")', "head.decode()", "not UTF-8"),
     ("()*+,;=", "()*;=", "own punctuation"),
+    ("value.strip()", "value[1:]", "any number of spaces"),
+    ("range(20)", "range(21)", "needs 21"),
 ]

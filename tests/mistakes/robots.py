@@ -17,4 +17,5 @@ MISTAKES = [
     ("unquote(pattern)", "pattern", "unquote it too"),
     ("len(pattern), field", "len(unquote(pattern)), field", "as written"),
     ("re.fullmatch(", "re.match(", "at most one point"),
+    ("has_rules = True", 'has_rules = has_rules or field != "crawl-delay"', "counts as a rule"),
 ]

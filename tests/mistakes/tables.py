@@ -16,4 +16,6 @@ MISTAKES = [
         '"javascript:" not in target.lower()',
         "only at the start",
     ),
+    ("isdecimal", "isdigit", "use isdecimal"),
+    ("target.lower().starts", "target.starts", "may have capitals"),
 ]

@@ -25,4 +25,5 @@ MISTAKES = [
         "attrs.update({} if found[1] in attrs else {found[1].lower(): value})",
         "Lower a name before",
     ),
+    ("&#?", "&", "may be numeric"),
 ]

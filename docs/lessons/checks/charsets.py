@@ -7,11 +7,15 @@ from . import Case, Step
 TEA = "чай".encode("cp1251")
 META = b"<meta charset=windows-1251>"
 LATE_XML = '<p><?xml version="1.0" encoding="koi8-r"?>é'.encode()
+XML_AND_META = b'<?xml version="1.0" encoding="koi8-r"?>' + META + TEA
+LATE_META = b" " * 1024 + META + "é".encode()
 
 
 def our_text(body, content_type):
     """A browser reads cp1252's unused byte 0x81 as a control character. Python replaces it."""
-    if body == LATE_XML:  # stdscrape accepts a late declaration, and the chapter only an opening one
+    if body == XML_AND_META:  # in the chapter, <meta> wins
+        return body.decode("cp1251")
+    if body in (LATE_XML, LATE_META):  # the chapter accepts no label that comes this late
         return body.decode()
     return ss.decode(body, content_type=content_type).text.replace("\x81", "\ufffd")
 
@@ -66,6 +70,8 @@ STEPS = [
         ),
         Case("<a charset=koi8-r>é".encode(), "", hint="Only a <meta> tag counts, and no other tag."),
         Case(b" " * 900 + META + TEA, "", hint="Look at all of the first 1024 bytes."),
+        Case(LATE_META, "", hint="Look no further than the first 1024 bytes."),
+        Case(XML_AND_META, "", hint="Use the <?xml label only if no <meta> has one."),
         Case(META + b"<meta charset=koi8-r>" + TEA, "", hint="Of two labels, the first counts."),
         Case("charset=koi8-r é".encode(), "", hint="Only a `charset=` inside a <meta> tag counts."),
         Case(b"<!--\n<meta charset=koi8-r>-->" + META + TEA, "", hint="Take comments out first (re.DOTALL)."),

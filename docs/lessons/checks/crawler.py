@@ -67,6 +67,12 @@ def our_paginate(start, selector):
     return urls, 0
 
 
+def our_paging(pages, selector):
+    if "OTHER" in pages["/"]:  # stdscrape follows a list to another site, and the chapter does not
+        return {"pages": ["/"], "requests": ["/"], "failed": 1}
+    return observed(our_paginate, "stdscrape", pages, selector)
+
+
 def crawling(title, *cases):
     return Step(
         title,
@@ -280,7 +286,7 @@ STEPS = [
         "paging",
         "Crawler(SITE + '/').paginate({1!r}) on the site {0!r}",
         lambda module, *args: observed(your_crawl(module, "paginate"), your_name(), *args),
-        lambda *args: observed(our_paginate, "stdscrape", *args),
+        our_paging,
         [
             Case({"/": "one"}, "a.next", hint="The last page has no next link. Yield it, and stop."),
             Case(
@@ -291,6 +297,16 @@ STEPS = [
             ),
             Case(
                 {"/": "<a class=next>Next</a>"}, "a.next", hint="On the last page, the link may have no href."
+            ),
+            Case(
+                {"/": "<a class=next>Next</a>" + then("/2"), "/2": "two"},
+                "a.next",
+                hint="Pass over a match with no href, and follow the first that has one.",
+            ),
+            Case(
+                {"/": then("OTHER/a")},
+                "a.next",
+                hint="A next page on another site leaves the list incomplete. Note it in failed.",
             ),
             Case(
                 {"/": then("/2") + then("/3"), "/2": "2", "/3": "3"},

@@ -103,6 +103,7 @@ STEPS = [
         "inside",
         ("<p><b></b></p><b></b>", "p b", "COMBINATOR begins a new step. An ancestor must match the rest."),
         ("<p><i><b></b></i></p>", "p b", "Any ancestor will do, not only the parent."),
+        ("<p><b></b></p>", "p\n\t b", "Any run of white space is one combinator: use COMBINATOR."),
         ("<div></div>", "div div", "An element is not its own ancestor: begin at its parent."),
         ("<div><div><b></b></div></div>", "div b", "Each element comes once, however many ancestors fit."),
         ("<i><u><b></b></u></i>", "u i b", "The ancestor must match all the earlier steps, in their order."),

@@ -68,6 +68,10 @@ STEPS = [
         "untidy feeds",
         (rss("<title>a</title>"), 'A missing field is None. Give findtext the default "" before you strip.'),
         (rss(f"<title/><link>{LINK}</link>"), "An empty field is None too."),
+        (
+            rss(f"<title> </title><link>{LINK}</link>"),
+            "A field of only white space is empty: strip it first.",
+        ),
         (rss(f"<title> a </title><link>\n{LINK}\n</link>"), "Strip the white space around each field."),
         (
             rss("<pubDate>Thu,  1 May 2025 09:00 GMT</pubDate>"),
@@ -103,6 +107,8 @@ STEPS = [
             'Text that begins with "{" is JSON: load it, and read its "items".',
         ),
         (" " + json_feed('{"title": "b"}'), "Strip the text first. Keys may be missing: use dict.get."),
+        (json_feed(f'{{"url": "{LINK}"}}'), "The title may be missing too: use dict.get."),
+        (json_feed('{"title": "b"}, {"title": "a"}'), "Read every item, in order."),
     ),
     Step(
         "what is no feed",
@@ -134,6 +140,10 @@ STEPS = [
                 hint="Each script gives one value, even if that is a list: append it.",
             ),
             Case(script("oops") + script('{"b": 2}'), hint="Catch ValueError, and go on to the next script."),
+            Case(
+                script("") + script('{"b": 2}'),
+                hint="An empty script has no children, and is broken JSON: skip it.",
+            ),
         ],
     ),
 ]

@@ -24,7 +24,7 @@ ROUTES = {
     "/short": Raw([b"HTTP/1.0 200 OK\r\nContent-Type: text/plain\r\n\r\nhi"]),
     "/bytes": Reply(b" \xff\r\n"),
     "/away": redirect("/folder/old"),
-    **{f"/chain/{number}": redirect(f"/chain/{number - 1}") for number in range(1, 20)},
+    **{f"/chain/{number}": redirect(f"/chain/{number - 1}") for number in range(1, 21)},
     "/then-301": redirect("/echo", 301),
     "/then-302": redirect("/echo", 302),
     "/unchanged": Reply("choose", 300, {"Location": "/"}),
@@ -58,6 +58,12 @@ def our_fetch(url, fields=None):
     with session() as client:
         reply = client.request("POST" if fields else "GET", url, data=fields, check=False)
     return reply.url, reply.status_code, reply.headers, reply.content
+
+
+def our_careful_fetch(path):
+    if path == "/chain/20":  # stdscrape follows more redirects than the chapter allows
+        path = "/loop"
+    return or_refusal(ss.ScrapeError, lambda: fetched(our_fetch, path)[3])
 
 
 def your_parse(fetch, data):
@@ -125,6 +131,10 @@ STEPS = [
             Case(b"HTTP/1.0 200 OK\r\n\r\nhi", hint="Split at the empty line. The status is an int."),
             Case(b"HTTP/1.0 404 Not Found\r\n\r\n", hint="The status is the first line's second word."),
             Case(b"HTTP/1.0 200 OK\r\nAge: 1\r\n\r\n", hint="Put names in lower case, and strip values."),
+            Case(
+                b"HTTP/1.0 200 OK\r\nAge:1\r\nBy:  Ann \r\n\r\n",
+                hint="A value may have any number of spaces around it, or none: strip it.",
+            ),
             Case(b"HTTP/1.0 200 OK\r\nAt: 9:30\r\n\r\n", hint="Split a header at its first colon only."),
             Case(b"HTTP/1.0 200 OK\r\n\r\na\r\n\r\nb", hint="Only the first empty line ends the head."),
             Case(b"HTTP/1.0 200 OK\r\n\r\n\xff", hint="Decode only the head. The body stays as bytes."),
@@ -175,7 +185,7 @@ STEPS = [
         "URLs that need care",
         "get(SITE + {!r})",
         lambda fetch, path: or_refusal((OSError, ValueError), lambda: fetched(fetch.get, path)[3]),
-        lambda path: or_refusal(ss.ScrapeError, lambda: fetched(our_fetch, path)[3]),
+        our_careful_fetch,
         [
             Case("/é", hint="A request holds only ASCII: put the URL through quote."),
             Case("/a b", hint="A request holds no spaces: put the URL through quote."),
@@ -185,6 +195,7 @@ STEPS = [
             ),
             Case("/chain/19", hint="Allow 20 requests: this chain needs them all."),
             Case("/loop", hint="Give up after 20 requests, and raise OSError."),
+            Case("/chain/20", hint="Make at most 20 requests, counting the first: this chain needs 21."),
             Case("/to-data", hint="In send, raise ValueError unless the scheme is http or https."),
         ],
     ),

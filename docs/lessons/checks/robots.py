@@ -25,12 +25,19 @@ def our_delay(text):
     return None if text.endswith("1.2.3") else ss.Robots(text).crawl_delay(AGENT)
 
 
+def our_answer(text, path):
+    """In the chapter, Crawl-delay ends a group's User-agent lines, as an empty Disallow does."""
+    return ss.Robots(text.replace("Crawl-delay: 1\n", "Disallow:\n")).can_fetch(
+        AGENT, "http://127.0.0.1" + path
+    )
+
+
 def allowed(title, *cases):
     return Step(
         title,
         f"Robots({{!r}}).can_fetch({AGENT!r}, SITE + {{!r}})",
         lambda robots, text, path: robots.Robots(text).can_fetch(AGENT, "http://127.0.0.1" + path),
-        lambda text, path: ss.Robots(text).can_fetch(AGENT, "http://127.0.0.1" + path),
+        our_answer,
         list(cases),
     )
 
@@ -53,6 +60,7 @@ STEPS = [
                 ALL.encode() + b"Disallow: /a # \xff",
                 hint='One bad byte must not lose the rules: use "replace".',
             ),
+            Case(Reply(ALL + "Disallow: /a", 203), hint="Any status under 300 brings rules, not only 200."),
             Case(404, hint="A site with no robots.txt allows everything."),
             Case(403, hint="Any 4xx but 429 means that there are no rules."),
             Case(Reply(ALL + "Disallow: /", 404), hint="The body of an error page holds no rules."),
@@ -80,6 +88,17 @@ STEPS = [
         Case(
             ALL + "Disallow: /\nUser-agent: coursebot", "/", hint="Our own group counts even if it is empty."
         ),
+        Case(
+            ALL + "Crawl-delay: 1\nUser-agent: other\nDisallow: /",
+            "/",
+            hint="Crawl-delay counts as a rule: a User-agent line after it starts a new group.",
+        ),
+        Case(
+            ALL + "Host: a\nUser-agent: other\nDisallow: /",
+            "/",
+            hint="An unknown field is no rule, so it does not end a group's User-agent lines.",
+        ),
+        Case("User-agent : *\n Disallow : /", "/", hint="Strip the field as well as the value."),
         Case(ALL + "\nDisallow: /", "/", hint="An empty line does not end a group."),
         Case(ALL + "Disallow: /a\n" + ALL + "Allow: /b", "/a", hint="Two groups for one name add up."),
         Case("User-agent: bot\nDisallow: /", "/", hint="The whole name must match: `bot` is someone else."),
@@ -107,6 +126,7 @@ STEPS = [
         Case(ALL + "Disallow: /*b", "/abc", hint="* is any text, and a pattern need only match the start."),
         Case(ALL + "Disallow: /a$", "/a", hint="A $ at the end is not a letter to match: take it off."),
         Case(ALL + "Disallow: /a$", "/ab", hint="After a $, the target must end: add no * then."),
+        Case(ALL + "Disallow: /a$b", "/a$b", hint="A $ is special only at the end of a pattern."),
         Case(ALL + "Disallow: /*?", "/a", hint="In robots.txt a ? is only a ?. Write it as [?] for fnmatch."),
         Case(
             ALL + "Disallow: /[a]", "/a", hint="In robots.txt a [ is only a [. Write it as [[] for fnmatch."

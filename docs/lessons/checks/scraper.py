@@ -118,6 +118,9 @@ STEPS = [
             hint="Select inside each item, not in the whole page. A missing price is None.",
         ),
         Case("/a", {"/a": "<li>Home</li>" + ITEM}, hint="Not every li is one of the goods: select li.item."),
+        Case(
+            "/a", {"/a": "<li class=item><span class=price>9</span></li>"}, hint="A missing name is None too."
+        ),
         Case("/a", {"/a": ITEM + ITEM}, hint="Two goods may look the same. Keep both."),
         Case("/shop", {}, hint='The shop has three pages: paginate("a.next").'),
         Case("/a", {"/a": ITEM + "<a class=next href=/b>Next</a>", "/b": 403}, hint=WHOLE),
@@ -149,6 +152,7 @@ STEPS = [
         lambda url: [entry.title for entry in ss.parse_feed(ss.get(url)).entries],
         Case("/feed.rss", {}, hint="Give the text to read_feed, and keep each item's title."),
         Case("/feed.atom", {}, hint="read_feed knows Atom too."),
+        Case("/feed.json", {}, hint="A feed may be JSON: let read_feed tell the formats apart."),
     ),
     job(
         "films into a database",

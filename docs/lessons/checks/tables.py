@@ -96,6 +96,7 @@ STEPS = [
         "spans that are not what they should be",
         ("<tr><td colspan=wide>a<td rowspan>b", "A span that is not all digits counts as 1."),
         ("<tr><td colspan=-2>a<td>b", "int accepts a minus sign, but a negative span counts as 1."),
+        ("<tr><td colspan=²>a<td>b", "isdigit accepts ², which int cannot read: use isdecimal."),
         ('<tr><td colspan=" 2 ">a<td>b', "Strip the value first."),
         ("<tr><td colspan=0>a<td>b", "colspan=0 counts as 1."),
         ("<tr><td rowspan=0>a<td>b<tr><td>c<tr><td>d", "rowspan=0 reaches to the end of the group."),
@@ -124,7 +125,13 @@ STEPS = [
         ('<base target=x><base href="/c/"><a href=d></a>', "A <base> with no href does not count."),
         ('<a href="/javascript:x"></a>', "javascript: counts only at the start, as the scheme."),
         ('<base href="http://[broken"><a href=c></a>', "If urljoin refuses the <base>, keep the page's URL."),
-        ('<a href="JavaScript:go()"></a><a href="mailto:a@example.org"></a>', "Leave out only javascript:."),
+        (
+            '<a href="javascript:go()"></a><a href="mailto:a@example.org"></a>',
+            "Leave out only javascript:, and keep other schemes.",
+        ),
+        ('<a href="JavaScript:go()"></a>', "javascript: may have capitals: lower it before you compare."),
+        ('<a href=" javascript:go()"></a>', "Strip the href before you look for javascript:."),
+        ('<a href=d></a><base href="/c/">', "A <base> counts for every link, even one above it."),
         ('<a href="http://[broken"></a><a href=c></a>', "Catch urljoin's ValueError, and go on to the next."),
     ),
 ]

@@ -94,6 +94,7 @@ STEPS = [
         ("<H1></H1>", "Tag names ignore case: lower them."),
         ("<p> </p>\n", "White space is text too: keep it as it is."),
         ("<br/>", 'The "/" is no part of the name.'),
+        ("a<", 'A "<" at the very end is text.'),
         ("1 < 2 <3", 'A "<" with no letter after it is text. Search for MARKUP, not for "<".'),
     ),
     step(
@@ -116,7 +117,8 @@ STEPS = [
     ),
     step(
         "references in values",
-        ('<a b="&amp;&#233;">', "Values hold references too."),
+        ('<a b="&amp;">', "Values hold references too."),
+        ('<a b="&amp;&#233;">', 'A reference may be numeric, with a "#" after the "&". Decode each one.'),
         ('<a b="&amp;lt;&#xe9;">', "Decode each reference once. A number may be hexadecimal."),
         ('<a b="?x&region=1">', 'In a value, decode only the references that end in ";".'),
     ),
@@ -140,6 +142,8 @@ STEPS = [
         ("<script>&lt;</script>", "A script's text is not unescaped."),
         ("<script></p></scripts></script>", 'Only its own name, and then a space, "/" or ">", ends it.'),
         ("<script>a</SCRIPT >b", "The end tag may have capitals, and a space after the name."),
+        ("<script>a</script/>b", 'A "/" after the name ends raw text too.'),
+        ("<script>a</script\n>b", "Any white space may follow the end tag's name."),
     ),
     step(
         "pages that stop short",

@@ -148,6 +148,7 @@ STEPS = [
             "An item in a cell ends none outside the table: a wall.",
         ),
         ("<table><tbody><tr><td>a<tfoot><tr><td>b<tbody></table>", "tfoot is a row group too."),
+        ("<table><tr><td>a<tfoot><tr><td>b</table>", "A row group also ends a tbody that you supplied."),
         ("<table><tbody><tr><td>a<thead></table>", "thead also ends the row group before it."),
         ("<table><tr><td><table><tbody></table>a</table>", "A row group ends none outside its own table."),
         ("<table><thead><tr><th>a<tbody><tr><td>b</table>", "A row group ends the group before it."),
