@@ -117,7 +117,7 @@ class Crawler:
         with ExitStack() as cleanup:
             session = self.session or cleanup.enter_context(Session())
             for url in self.start:
-                session.prepare("GET", url)  # the session learns what the caller named, and any login
+                session._prepare("GET", url)  # the session learns what the caller named, and any login
             scope = Scope(self.start, self.hosts, self.exclude, self.folder_of)
             fetcher = self.make_fetcher(
                 session,
@@ -128,7 +128,7 @@ class Crawler:
                 allow_failures=self.allow_failures,
             )
             # A site has links such as "New issue" that a visitor who never logged in cannot follow.
-            has_login = session.has_login
+            has_login = session._has_login
             fetcher.may_need_login = lambda url: (
                 not (
                     url_key(url) in scope.starts

@@ -30,7 +30,7 @@ def walk_sitemap(
     8
     """
     with nullcontext(session) if session else Session() as client:
-        walk = SitemapWalk(Fetcher(client, delay, robots), client.prepare("GET", url).url)
+        walk = SitemapWalk(Fetcher(client, delay, robots), client._prepare("GET", url).url)
         yield from walk
     if len(walk.unread) > 1:
         raise FetchError(f"{len(walk.unread)} sitemaps failed; the first: {walk.unread[0].error}")
@@ -74,7 +74,7 @@ class SitemapWalk:
             cause = LimitError(f"{mask_url(url)}: {problem}")
             self.unread.append(Outcome(Result.FAILED, url, url, reason=f"depth: {problem}", cause=cause))
             return []
-        outcome = self.fetcher.fetch(self.fetcher.session.prepare_found(url))
+        outcome = self.fetcher.fetch(self.fetcher.session._prepare_found(url))
         is_repeat = url_key(outcome.landed) in self._visited
         self._visited.add(url_key(url))
         if outcome.page:

@@ -100,6 +100,6 @@ def file_links(page: Page, field: str) -> list[dict[str, str]]:
 
 def linked_call(session: Session, url: str, page: str | None) -> Call:
     """Many sites give a file only to a request that names its page, as a browser's does."""
-    call = session.prepare_found(url)
+    call = session._prepare_found(url)
     call.referrer = split_url(page) if page and is_web(page) else None
     return call

@@ -37,7 +37,7 @@ class FeedJob(Job):
         from ..runs.scheduler import Request
 
         self.reader.tell(f"{page.name} is a web page; following its feed, {mask_url(url)}")
-        call = self.scheduler.fetcher.session.prepare_found(url)
+        call = self.scheduler.fetcher.session._prepare_found(url)
         outcome = self.scheduler.wait(self.scheduler.add(Request(url, call), goes_first=True))
         if outcome.page:
             yield outcome.page

@@ -177,16 +177,16 @@ class Job:
         from ..net.body import with_params
 
         session = self.scheduler.fetcher.session
-        call = session.prepare("GET" if self.data is None else "POST", with_params(url, self.params))
+        call = session._prepare("GET" if self.data is None else "POST", with_params(url, self.params))
         if isinstance(self.data, str):  # as with curl, "a=1&b=2" is a form that is encoded already
             is_json = self.data.lstrip().startswith(("{", "["))
             call.headers["content-type"] = (
                 "application/json" if is_json else "application/x-www-form-urlencoded"
             )
         if isinstance(self.data, Mapping) and any(isinstance(value, Mapping) for value in self.data.values()):
-            session.add_body(call, json=self.data)  # a form cannot nest
+            session._add_body(call, json=self.data)  # a form cannot nest
         else:
-            session.add_body(call, self.data)
+            session._add_body(call, self.data)
         return call
 
     def _page_from(self, outcome: Outcome, name: str) -> Page | None:

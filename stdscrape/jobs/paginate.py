@@ -66,7 +66,7 @@ def paginate(
         closing(Scheduler(Fetcher(client, delay, robots))) as scheduler,
     ):
         paging = Paging(None if isinstance(next, bool) else next, param, step, max_pages)
-        pages = PagedList(scheduler, client.prepare("GET", url), paging, WholePages(bool(param)).read)
+        pages = PagedList(scheduler, client._prepare("GET", url), paging, WholePages(bool(param)).read)
         for page, _ in pages:
             yield page.response
     last = pages.ending.outcome

@@ -24,7 +24,7 @@ from ..net.folder import NamedDownload, unescaped_name
 from ..net.headers import http_date
 from ..net.request import Call, DefaultLimit
 from ..net.response import Response
-from ..net.trip import Trip
+from ..net.transfer import Transfer
 from ..net.wire import content_length
 from ..runs.fetcher import Fetcher
 from ..runs.outcome import Outcome, Result
@@ -96,17 +96,17 @@ class _FileFetcher(Fetcher):
         super().__init__(*arguments, **options)
         self.site = site
 
-    def advance(self, trip: Trip) -> Outcome | None:
-        url, path = trip.first_url, split_url(trip.first_url).path
-        is_begun = trip.call.is_download or trip.history or trip.attempt
+    def advance(self, transfer: Transfer) -> Outcome | None:
+        url, path = transfer.first_url, split_url(transfer.first_url).path
+        is_begun = transfer.call.is_download or transfer.history or transfer.attempt
         is_index = path.endswith("/") and "?" not in url
         if is_begun or is_index or self.needs_robots(url):
-            return super().advance(trip)
+            return super().advance(transfer)
         download = self.site.start(linked_call(self.session, url, self.site.referrers.get(url_key(url))))
         limit = self.session.max_bytes
         outcome = FileRequest(download, None if isinstance(limit, DefaultLimit) else limit).advance(self)
         if download.is_page:
-            return super().advance(trip)
+            return super().advance(transfer)
         if outcome.page:
             # A file keeps the URL that its link has, wherever that led.
             return Outcome(Result.READ, url, url, page=self.site.page_for(download, outcome.page.response))

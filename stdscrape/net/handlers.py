@@ -27,8 +27,8 @@ from .headers import PUBLIC_HEADERS, Headers, checked_headers
 from .proxies import Proxies
 from .request import Hop, web_url
 from .response import Response, UrllibReply, http_error, is_redirect
+from .transfer import redirect_target
 from .transport import Transport, take_body
-from .trip import redirect_target
 from .wire import BadReply
 
 _MOST_LOGINS = 5  # tries for one request, as urllib's Digest handlers allow
@@ -169,7 +169,7 @@ class Bridge(urllib.request.BaseHandler):
                     "http", asked, reply, reply.code, _reason(reply), reply.info()
                 ):
                     return mended
-        if errand.is_for_the_page(request):  # its redirects and errors are for trip.py
+        if errand.is_for_the_page(request):  # its redirects and errors are for transfer.py
             return reply
         # A step of signing on gets what urllib would give it: redirects followed, and errors raised.
         outcome = reply, reply.code, _reason(reply), reply.info()
@@ -214,7 +214,7 @@ def _as_hop(request: urllib.request.Request, errand: Errand) -> Hop:
     if request.has_proxy() or vars(request).get("_tunnel_host"):
         raise FetchError("a handler cannot choose the proxy with set_proxy; use proxies= or a ProxyHandler")
     if not errand.is_for_the_page(request):
-        call = replace(session.prepare_found(url.address), pacer=call.pacer, timeout=call.timeout)
+        call = replace(session._prepare_found(url.address), pacer=call.pacer, timeout=call.timeout)
     call = replace(call, method=request.get_method(), url=url.address)
     call.body, _ = encode_body(request.data, None, None)
     hop: Hop = session._make_hop(call)

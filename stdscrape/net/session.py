@@ -27,8 +27,8 @@ from .pacing import Pacer
 from .proxies import Proxies
 from .request import DEFAULT_HEADERS, DEFAULT_MAX_BYTES, Call, Hop, trusted_origins, web_url
 from .response import Response, http_error
+from .transfer import Transfer
 from .transport import Transport
-from .trip import Trip
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -133,7 +133,7 @@ class Session:
         return self._headers.get("user-agent") or DEFAULT_HEADERS["user-agent"]
 
     @property
-    def has_login(self) -> bool:
+    def _has_login(self) -> bool:
         """Whether it has anything to be known by: credentials, cookies, or a file of them."""
         return bool(self._has_credentials or self.cookies or any(self._credentials.logins.values()))
 
@@ -181,13 +181,13 @@ class Session:
         200
         """
         encoding = encoding and named_encoding(encoding)
-        call = self.prepare(method, with_params(url, params), headers, auth)
-        self.add_body(call, data, json, files)
+        call = self._prepare(method, with_params(url, params), headers, auth)
+        self._add_body(call, data, json, files)
         call.timeout = call.timeout if timeout is None else timeout
         call.retries = call.retries if retries is None else retries
         call.max_bytes = call.max_bytes if max_bytes is None else max_bytes
         call.follow_redirects = follow_redirects
-        response = self.send(call, check)
+        response = self._send(call, check)
         response.chosen_encoding = encoding
         return response
 
@@ -221,9 +221,9 @@ class Session:
                 f"the form goes to {mask_url(action)!r}, which is not an http or https URL; "
                 "for a saved page, give its address: forms(parse(source, url=...))"
             )
-        call = self.prepare_found(action)
+        call = self._prepare_found(action)
         fill_call(call, form, button, values)
-        return self.send(call, check)
+        return self._send(call, check)
 
     def download(
         self,
@@ -246,10 +246,10 @@ class Session:
         """
         from .download import Download, refuse_folder_name
 
-        call = self.prepare("GET", with_params(url, params), headers)
+        call = self._prepare("GET", with_params(url, params), headers)
         if not os.path.isdir(path) and not os.fspath(path).endswith(("/", os.sep)):
             refuse_folder_name(path, call.url)
-            return Download(call, path, progress).run(self.send)
+            return Download(call, path, progress).run(self._send)
         from .folder import Folder
 
         place = os.path.abspath(path)
@@ -257,76 +257,52 @@ class Session:
         if found := folder.find(call.url):
             return found
         download = folder.start(call, progress)
-        download.run(self.send)
+        download.run(self._send)
         return folder.keep(download)
 
-    # Below here is what the crawler and the command line build on.
+    # Below here is what the rest of the package builds on. It is not for users, and may change.
 
-    def prepare(
+    def _prepare(
         self, method: str, url: str, headers: Mapping[str, str | None] | None = None, auth: Auth | None = None
     ) -> Call:
-        """A call to a URL that the caller named, which may therefore get credentials.
-
-        >>> ss.Session().prepare("get", "http://127.0.0.1:8000/chart").method
-        'GET'
-        """
+        """A call to a URL that the caller named, which may therefore get credentials."""
         if not TOKEN.fullmatch(method):
             raise FetchError(f"{method!r} is not an HTTP method")
         url = web_url(url)
         with self._naming:  # or another thread's URL could be the first as well, or lend this one its login
             self._credentials.learn(url)
-            call = self.prepare_found(url)
+            call = self._prepare_found(url)
         call.method = method.upper()
         if headers or auth:
             call.headers, secrets = sort_headers(headers, auth)
             call.secrets.update(secrets)
         return call
 
-    def prepare_found(self, url: str) -> Call:
-        """A GET of a URL that a page or a server chose, which wins its origin no trust.
-
-        >>> ss.Session().prepare_found("http://127.0.0.1:8000/chart").method
-        'GET'
-        """
+    def _prepare_found(self, url: str) -> Call:
+        """A GET of a URL that a page or a server chose, which wins its origin no trust."""
         call = Call("GET", url, trusted_origins(url), self.timeout, self.max_bytes, self.retries, self._pacer)
         if login := self._credentials.logins.get(split_url(url).origin):
             call.secrets["authorization"] = login
         return call
 
-    def add_body(self, call: Call, data: Any = None, json: Any = None, files: Any = None) -> None:
-        """Give a call its body, and the Content-Type that goes with it.
-
-        >>> call = ss.Session().prepare("POST", "http://127.0.0.1:8000/chart")
-        >>> ss.Session().add_body(call, data={"year": 1999})
-        >>> call.body
-        b'year=1999'
-        """
+    def _add_body(self, call: Call, data: Any = None, json: Any = None, files: Any = None) -> None:
+        """Give a call its body, and the Content-Type that goes with it."""
         call.body, kind = encode_body(data, json, files)
         if kind and "content-type" not in self._headers:
             call.headers.setdefault("content-type", kind)
 
-    def send(self, call: Call, check: bool = True) -> Response:
-        """Make a call, through all its redirects and retries.
-
-        >>> session = ss.Session()
-        >>> session.send(session.prepare("GET", "http://127.0.0.1:8000/chart")).status_code
-        200
-        """
-        trip = Trip(call, self.send_once)
-        while (response := trip.step()) is None:
-            if trip.wait:
-                time.sleep(trip.wait)
+    def _send(self, call: Call, check: bool = True) -> Response:
+        """Make a call, through all its redirects and retries."""
+        transfer = Transfer(call, self._send_once)
+        while (response := transfer.step()) is None:
+            if transfer.wait:
+                time.sleep(transfer.wait)
         if check and response.status_code >= 400:
             raise http_error(response)
         return response
 
-    def send_once(self, call: Call) -> Response:
-        """One request, and its reply whatever the status.
-
-        >>> session = ss.Session()
-        >>> session.send_once(session.prepare("GET", "http://127.0.0.1:8000/chart")).status_code
-        200
-        """
+    def _send_once(self, call: Call) -> Response:
+        """One request, and its reply whatever the status."""
         if call.timeout is not None and not (isinstance(call.timeout, (int, float)) and call.timeout > 0):
             raise ValueError(
                 f"timeout is a number of seconds above 0, for the whole attempt, not {call.timeout!r}"

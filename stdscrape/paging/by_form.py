@@ -82,7 +82,7 @@ class FormPager:
                         and control.get("value", button.value) == button.value
                         and is_web(button.action)
                     ):
-                        call = self.session.prepare_found(button.action)
+                        call = self.session._prepare_found(button.action)
                         fill_call(call, form, button, {})
                         self.went_by_number = False
                         return call
@@ -101,7 +101,7 @@ class FormPager:
         usable.sort(key=lambda form: "__VIEWSTATE" not in form.fields and "__EVENTTARGET" not in form.fields)
         if not chosen or not usable:
             return None
-        call = self.session.prepare_found(usable[0].action)
+        call = self.session._prepare_found(usable[0].action)
         fill_call(call, usable[0], None, {"__EVENTTARGET": chosen.target, "__EVENTARGUMENT": chosen.argument})
         self.went_by_number = str(self.number + 1) in (chosen.caption, chosen.argument.removeprefix("Page$"))
         if chosen.argument.startswith("Page$"):

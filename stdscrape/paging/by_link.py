@@ -141,7 +141,7 @@ class ByLink:
         return [
             replace(self.call, url=url)
             if split_url(url).origin in asks_again
-            else self.session.prepare_found(url)
+            else self.session._prepare_found(url)
             for url in urls
             if is_web(url)
         ]

@@ -20,7 +20,7 @@ from ..net.pacing import RETRIED_STATUSES, Pacer
 from ..net.request import Call, DefaultLimit, Dropped
 from ..net.response import Response, http_error
 from ..net.session import Session
-from ..net.trip import BadRedirect, Trip
+from ..net.transfer import BadRedirect, Transfer
 from ..source import binary_kind
 from ..url.login import is_place_for_login, leads_to_login
 from ..url.masking import mask_url
@@ -62,31 +62,31 @@ class Fetcher:
         self._closed: dict[str, str] = {}  # the hosts that are asked no more, and why
 
     def fetch(self, call: Call) -> Outcome:
-        trip = self.begin(call)
+        transfer = self.begin(call)
         while True:
-            if outcome := self.objection(trip) or self.advance(trip):
+            if outcome := self.objection(transfer) or self.advance(transfer):
                 return outcome
 
-    def begin(self, call: Call) -> Trip:
-        return Trip(replace(call, pacer=self.pacer), self.session.send_once)
+    def begin(self, call: Call) -> Transfer:
+        return Transfer(replace(call, pacer=self.pacer), self.session._send_once)
 
-    def objection(self, trip: Trip) -> Outcome | None:
-        """The outcome, if the trip's next request must not be made."""
-        url = split_url(trip.call.url)
+    def objection(self, transfer: Transfer) -> Outcome | None:
+        """The outcome, if the transfer's next request must not be made."""
+        url = split_url(transfer.call.url)
         if self.scope:
             reason = self.scope.objection(url)
-            if trip.call.is_download and reason and reason.startswith("scope"):
+            if transfer.call.is_download and reason and reason.startswith("scope"):
                 reason = None  # a site's files are often stored on another host
-            if reason := reason or self.scope.redirect_objection(trip.first_url, url):
-                return self._stopped(trip, reason)
+            if reason := reason or self.scope.redirect_objection(transfer.first_url, url):
+                return self._stopped(transfer, reason)
         if reason := self._closed.get(url.authority):
-            return _failed(trip, reason)
+            return _failed(transfer, reason)
         robots = self._robots.get(url.origin) if self.obeys_robots else None
         if robots and not robots.can_fetch(self.session.user_agent, url.address):
             reason = robots.verdict(self.session.user_agent, url.address).reason
             if robots.problem:
-                return _failed(trip, f"robots: {reason}")
-            return self._stopped(trip, f"robots: forbidden by robots.txt: {reason}")
+                return _failed(transfer, f"robots: {reason}")
+            return self._stopped(transfer, f"robots: forbidden by robots.txt: {reason}")
         return None
 
     def needs_robots(self, url: str) -> bool:
@@ -96,28 +96,28 @@ class Fetcher:
         robots = self._robots.get(split_url(url).origin)
         return robots is None or time.time() - robots.mtime() > _ROBOTS_LIFETIME
 
-    def advance(self, trip: Trip) -> Outcome | None:
-        """Make the trip's next request. Returns None if another must follow."""
-        if self.needs_robots(trip.call.url):
-            self.fetch_robots(trip.call.url)
+    def advance(self, transfer: Transfer) -> Outcome | None:
+        """Make the transfer's next request. Returns None if another must follow."""
+        if self.needs_robots(transfer.call.url):
+            self.fetch_robots(transfer.call.url)
             return None
         response = None
         try:
-            response = trip.step()
-            outcome = self._judge(trip, response) if response else None
+            response = transfer.step()
+            outcome = self._judge(transfer, response) if response else None
         except ScrapeError as error:
-            outcome = _judge_error(trip, error)
+            outcome = _judge_error(transfer, error)
         if outcome:
-            self._count_refusals(trip, outcome, response)
-        elif trip.wait:
-            self.pacer.of(trip.call.url).pause(trip.wait)
+            self._count_refusals(transfer, outcome, response)
+        elif transfer.wait:
+            self.pacer.of(transfer.call.url).pause(transfer.wait)
         return outcome
 
     def fetch_robots(self, url: str) -> Robots:
         from .robots import Robots
 
         parts = split_url(url)
-        robots = Robots.from_call(self.session, replace(self.session.prepare_found(url), pacer=self.pacer))
+        robots = Robots.from_call(self.session, replace(self.session._prepare_found(url), pacer=self.pacer))
         asked = robots.delay(self.session.user_agent)
         pace = self.pacer.of(url)
         if self.obeys_robots and not self.session.offline and asked > pace.delay:
@@ -126,47 +126,53 @@ class Fetcher:
         self._robots[parts.origin] = robots
         return robots
 
-    def _judge(self, trip: Trip, response: Response) -> Outcome | None:
-        if response.status_code in (404, 410) and not _is_bounced(trip):
-            return _outcome(trip, Result.GONE, "gone", http_error(response))
-        if response.status_code == 401 and self.may_need_login(trip.first_url):
-            return self._met_login(trip)
-        if response.status_code >= 300 and not (response.status_code == 304 and trip.call.is_download):
-            return _failed(trip, "http", http_error(response))
-        if trip.call.is_download:
-            return replace(_outcome(trip, Result.READ), page=Page(response))  # it judges its own bytes
-        if trip.call.stream and (kind := _kind_if_binary(response)):  # see only_text
-            return _outcome(trip, Result.LEFT_OUT, f"binary: it is {kind}")
+    def _judge(self, transfer: Transfer, response: Response) -> Outcome | None:
+        if response.status_code in (404, 410) and not _is_bounced(transfer):
+            return _outcome(transfer, Result.GONE, "gone", http_error(response))
+        if response.status_code == 401 and self.may_need_login(transfer.first_url):
+            return self._met_login(transfer)
+        if response.status_code >= 300 and not (response.status_code == 304 and transfer.call.is_download):
+            return _failed(transfer, "http", http_error(response))
+        if transfer.call.is_download:
+            return replace(_outcome(transfer, Result.READ), page=Page(response))  # it judges its own bytes
+        if transfer.call.stream and (kind := _kind_if_binary(response)):  # see only_text
+            return _outcome(transfer, Result.LEFT_OUT, f"binary: it is {kind}")
         if response.status_code == 202 and not response.content.strip():
-            return _failed(trip, "http: HTTP 202 with no page: it is not ready, or the site wants a browser")
+            return _failed(
+                transfer, "http: HTTP 202 with no page: it is not ready, or the site wants a browser"
+            )
         page = Page(response, encoding=self.encoding)
         if self.follows_refresh and (refresh := refresh_of(page)) and refresh.is_immediate:
-            trip.redirect(response, refresh.url)
+            transfer.redirect(response, refresh.url)
             return None
-        if _is_bounced(trip) or (_shows_login(page) and not is_place_for_login(trip.first_url)):
-            return replace(self._met_login(trip), login_page=page)
-        return replace(_outcome(trip, Result.READ), page=page)
+        if _is_bounced(transfer) or (_shows_login(page) and not is_place_for_login(transfer.first_url)):
+            return replace(self._met_login(transfer), login_page=page)
+        return replace(_outcome(transfer, Result.READ), page=page)
 
-    def _stopped(self, trip: Trip, reason: str) -> Outcome:
+    def _stopped(self, transfer: Transfer, reason: str) -> Outcome:
         """A login page is often on another host, or forbidden to robots. To be sent there is still a bounce."""
-        return self._met_login(trip) if _is_bounced(trip) else _outcome(trip, Result.LEFT_OUT, reason)
+        return (
+            self._met_login(transfer)
+            if _is_bounced(transfer)
+            else _outcome(transfer, Result.LEFT_OUT, reason)
+        )
 
-    def _met_login(self, trip: Trip) -> Outcome:
-        address = brief(mask_url(trip.call.url.partition("?")[0]))
-        what = f"it was redirected to a login page, {address}" if trip.history else "it is a login page"
-        if self.may_need_login(trip.first_url):
-            return Outcome(Result.LEFT_OUT, trip.first_url, trip.first_url, reason=f"login: {what}")
-        return _failed(trip, f"login: {what}; log in, or renew the login")
+    def _met_login(self, transfer: Transfer) -> Outcome:
+        address = brief(mask_url(transfer.call.url.partition("?")[0]))
+        what = f"it was redirected to a login page, {address}" if transfer.history else "it is a login page"
+        if self.may_need_login(transfer.first_url):
+            return Outcome(Result.LEFT_OUT, transfer.first_url, transfer.first_url, reason=f"login: {what}")
+        return _failed(transfer, f"login: {what}; log in, or renew the login")
 
-    def _count_refusals(self, trip: Trip, outcome: Outcome, response: Response | None) -> None:
+    def _count_refusals(self, transfer: Transfer, outcome: Outcome, response: Response | None) -> None:
         """A host that refuses page after page is asked ever more slowly, and then no more."""
-        host = split_url(trip.first_url).authority
-        pace = self.pacer.of(trip.first_url)
+        host = split_url(transfer.first_url).authority
+        pace = self.pacer.of(transfer.first_url)
         is_refusal = outcome.result is Result.FAILED and outcome.name in ("http", "network", "login")
         if not is_refusal or self.session.offline:
             pace.refusals = 0
             return
-        pace.refusals += 1 + trip.attempt
+        pace.refusals += 1 + transfer.attempt
         if pace.refusals >= self.most_refusals:
             self._closed[host] = (
                 f"given_up: {host} refused {pace.refusals} requests in a row; try again later"
@@ -193,12 +199,12 @@ def only_text(call: Call) -> Call:
     return call
 
 
-def _judge_error(trip: Trip, error: ScrapeError) -> Outcome:
+def _judge_error(transfer: Transfer, error: ScrapeError) -> Outcome:
     if not isinstance(error, LimitError):
-        return _failed(trip, "redirect" if isinstance(error, BadRedirect) else "network", error)
-    if not isinstance(trip.call.max_bytes, DefaultLimit) and "max_bytes" in str(error):
-        return _outcome(trip, Result.LEFT_OUT, "too_large", error)  # the limit is the user's own
-    return _failed(trip, "too_large", error)
+        return _failed(transfer, "redirect" if isinstance(error, BadRedirect) else "network", error)
+    if not isinstance(transfer.call.max_bytes, DefaultLimit) and "max_bytes" in str(error):
+        return _outcome(transfer, Result.LEFT_OUT, "too_large", error)  # the limit is the user's own
+    return _failed(transfer, "too_large", error)
 
 
 def _shows_login(page: Page) -> bool:
@@ -207,20 +213,22 @@ def _shows_login(page: Page) -> bool:
     return bool(may_have_box) and is_login_page(page.document)
 
 
-def _is_bounced(trip: Trip) -> bool:
-    return trip.is_diverted and leads_to_login(trip.first_url, trip.call.url)
+def _is_bounced(transfer: Transfer) -> bool:
+    return transfer.is_diverted and leads_to_login(transfer.first_url, transfer.call.url)
 
 
-def _failed(trip: Trip, reason: str, cause: ScrapeError | None = None) -> Outcome:
-    return _outcome(trip, Result.FAILED, reason, cause)
+def _failed(transfer: Transfer, reason: str, cause: ScrapeError | None = None) -> Outcome:
+    return _outcome(transfer, Result.FAILED, reason, cause)
 
 
-def _outcome(trip: Trip, result: Result, reason: str = "", cause: ScrapeError | None = None) -> Outcome:
+def _outcome(
+    transfer: Transfer, result: Result, reason: str = "", cause: ScrapeError | None = None
+) -> Outcome:
     """With a `cause`, its message is the reason's detail, less the URL that it begins with."""
     if cause:
         reason += ": " + str(cause).partition(": ")[2]
-    landed = split_url(trip.call.url).address
-    return Outcome(result, trip.first_url, landed, trip.is_diverted, None, reason, cause)
+    landed = split_url(transfer.call.url).address
+    return Outcome(result, transfer.first_url, landed, transfer.is_diverted, None, reason, cause)
 
 
 def _is_text(response: Response) -> bool:

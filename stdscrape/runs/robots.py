@@ -87,7 +87,7 @@ class Robots(RobotFileParser):
         from ..net.session import Session
 
         with nullcontext(session) if session else Session() as client:
-            return cls.from_call(client, client.prepare("GET", url))
+            return cls.from_call(client, client._prepare("GET", url))
 
     @classmethod
     def from_call(cls, session: Session, call: Call) -> Robots:
@@ -96,7 +96,7 @@ class Robots(RobotFileParser):
         call.max_bytes, call.truncates = MAX_ROBOTS_BYTES, True
         robots = cls()
         try:
-            response = session.send(call, check=False)
+            response = session._send(call, check=False)
         except ScrapeError as error:
             robots.problem = str(error)
         else:

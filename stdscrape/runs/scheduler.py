@@ -16,7 +16,7 @@ from functools import partial
 from typing import TypeVar
 
 from ..net.request import Call
-from ..net.trip import Trip
+from ..net.transfer import Transfer
 from ..url.resolve import split_url
 from .fetcher import Fetcher, only_text
 from .outcome import Outcome, Result
@@ -30,19 +30,19 @@ _LOOK_AHEAD = 64  # `in_order` fetches no more pages than this past one that is 
 class Request:
     """A page to fetch. With no `call`, it is a GET of a URL that was found on another page."""
 
-    __slots__ = ("call", "outcome", "rank", "trip", "url", "was_sent")
+    __slots__ = ("call", "outcome", "rank", "transfer", "url", "was_sent")
 
     def __init__(self, url: str, call: Call | None = None) -> None:
         self.url, self.call = url, call
         self.rank = 0  # it waits for its host's requests in flight whose rank is lower by two or more
-        self.trip: Trip | None = None  # from when its turn comes, until it has its outcome
+        self.transfer: Transfer | None = None  # from when its turn comes, until it has its outcome
         self.was_sent = False
         self.outcome: Outcome | None = None
 
     def advance(self, fetcher: Fetcher) -> Outcome | None:
         """What a worker does with it. Returns None if it needs another turn."""
-        assert self.trip
-        return fetcher.advance(self.trip)
+        assert self.transfer
+        return fetcher.advance(self.transfer)
 
 
 @dataclass
@@ -73,7 +73,9 @@ class Scheduler:
         self.workers.close()
 
     def add(self, request: Request, goes_first: bool = False) -> Request:
-        queue = self._wake(split_url(request.trip.call.url if request.trip else request.url).authority).queue
+        queue = self._wake(
+            split_url(request.transfer.call.url if request.transfer else request.url).authority
+        ).queue
         queue.insert(0 if goes_first else len(queue), request)
         return request
 
@@ -82,7 +84,7 @@ class Scheduler:
         while self.due or self.workers.busy:
             finished = self._serve() if self._time_until_due() <= 0 else self._receive()
             if finished:
-                finished.trip = None
+                finished.transfer = None
                 return finished
         return None
 
@@ -131,12 +133,12 @@ class Scheduler:
         if not host.queue:
             return None
         request, fetcher = host.queue[0], self.fetcher
-        if request.trip is None:
-            request.trip = fetcher.begin(
-                request.call or only_text(fetcher.session.prepare_found(request.url))
+        if request.transfer is None:
+            request.transfer = fetcher.begin(
+                request.call or only_text(fetcher.session._prepare_found(request.url))
             )
-        url = request.trip.call.url
-        request.outcome = self._objection(request, request.trip)
+        url = request.transfer.call.url
+        request.outcome = self._objection(request, request.transfer)
         if request.outcome:
             self._wake(name)
             return host.queue.popleft()
@@ -148,17 +150,19 @@ class Scheduler:
             request.was_sent |= not needs_robots
             host.in_flight.append(host.queue.popleft())
             task = (
-                partial(fetcher.advance, request.trip) if needs_robots else partial(request.advance, fetcher)
+                partial(fetcher.advance, request.transfer)
+                if needs_robots
+                else partial(request.advance, fetcher)
             )
             self.workers.start((request, name), task)
         self._wake(name, pace.ready_at)
         return None
 
-    def _objection(self, request: Request, trip: Trip) -> Outcome | None:
+    def _objection(self, request: Request, transfer: Transfer) -> Outcome | None:
         # A temporary redirect is followed even to a page that was read: it may renew a cookie, and send us back.
-        if not trip.is_diverted and self.is_repeat(request, trip.call.url):
-            return Outcome(Result.LEFT_OUT, request.url, trip.call.url, reason=REPEAT)
-        return self.fetcher.objection(trip)
+        if not transfer.is_diverted and self.is_repeat(request, transfer.call.url):
+            return Outcome(Result.LEFT_OUT, request.url, transfer.call.url, reason=REPEAT)
+        return self.fetcher.objection(transfer)
 
     def _most_at_once(self, delay: float) -> int:
         if self.per_host:

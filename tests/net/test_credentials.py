@@ -57,7 +57,7 @@ def test_threads_do_not_swap_the_logins_in_their_urls():
     session = ss.Session()
 
     def logins_used(user):
-        calls = (session.prepare("GET", f"http://{user}:pw@127.0.0.1/") for _ in range(500))
+        calls = (session._prepare("GET", f"http://{user}:pw@127.0.0.1/") for _ in range(500))
         return {base64.b64decode(call.secrets["authorization"].split()[1]).decode() for call in calls}
 
     interval = sys.getswitchinterval()

@@ -172,7 +172,7 @@ def _explain_fetch(args: Args, source: str, say: Callable[[str], object]) -> Non
     LOG.addHandler(handler)
     LOG.setLevel(logging.DEBUG)
     job = make_job(args, [source])
-    response = job.scheduler.fetcher.session.send(job.call_for(source))
+    response = job.scheduler.fetcher.session._send(job.call_for(source))
     coding = response.headers.get("content-encoding")
     unpacked = f", after undoing {coding}" if coding else ""
     say(f"\nThe body of {mask_url(response.url)} has {counted(len(response.content), 'byte')}{unpacked}.")

@@ -109,4 +109,4 @@ def _download(job: Job, args: Args, is_table: bool) -> None:
         return download.receive(response, chain([first], pieces))
 
     download.call.stream = receive
-    download.run(job.scheduler.fetcher.session.send)
+    download.run(job.scheduler.fetcher.session._send)

@@ -1,7 +1,7 @@
 """The requests that one call leads to. Redirects and retries are decided here, and nowhere else.
 
 `urllib.request`'s own redirect handler sends credentials wherever a server points, and does not
-know 307 and 308 for a POST. A trip also goes one request at a time, so that a crawl can ask
+know 307 and 308 for a POST. A transfer also goes one request at a time, so that a crawl can ask
 robots.txt between two of them, and serve other hosts while this one must wait.
 """
 
@@ -26,7 +26,7 @@ class BadRedirect(FetchError):
     """A redirect that leads nowhere, round in a loop, or somewhere unsafe."""
 
 
-class Trip:
+class Transfer:
     """`call` is the request to make next, and `history` has the replies that redirected to it."""
 
     def __init__(self, call: Call, send_once: Callable[[Call], Response]) -> None:
