@@ -37,14 +37,14 @@ def parse_xml(
 
 
 def parse_strictly(text: str) -> ElementTree.Element:
-    """The root of well-formed XML."""
+    """Return the root of well-formed XML, or raise ParseError."""
     builder = ElementTree.TreeBuilder()
     list(_parse_in_pieces(text, builder))
     return builder.close()
 
 
 def stream_xml(text: str) -> Iterator[ElementTree.Element]:
-    """The root, and then each of its children once it is whole. The root does not keep them."""
+    """Yield the root, and then each of its children once it is complete. The root does not keep them."""
     builder = ElementTree.TreeBuilder()
     top = builder.start("top", {})  # a builder gives its tree at the end, but we can watch this grow
     # Small pieces keep few elements alive at once. But expat reads an unfinished tag anew with each.
@@ -89,8 +89,11 @@ def _parse_in_pieces(text: str, target: object, size: int = 1 << 20) -> Iterator
 
 
 def _check_expansion(text: str) -> None:
-    """Ten entities that each name the last ten times make a gigabyte, and only newer versions
-    of expat refuse that. So add up the sizes from the declarations, before any is used."""
+    """Raise LimitError if the DOCTYPE's entities would expand to too much text.
+
+    Ten entities that each name the last ten times make a gigabyte, and only newer versions of expat
+    refuse that. So the sizes are added up from the declarations, before any is used.
+    """
     uses = Counter(_ENTITY_REFERENCE.findall(text))
     sizes = dict.fromkeys(["amp", "lt", "gt", "quot", "apos"], 1)
     named_early: set[str] = set()

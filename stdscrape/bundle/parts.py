@@ -9,19 +9,26 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from typing import Any
 
 from ..export.formats import FORMATS
 from ..extract.records import is_xpath, split_attribute
+from .modules import name_of
 
-# Each part's name, for --only, and the modules or folders that it is.
+# Each part's name, for --only, and its modules or folders.
 PARTS = {
     "xlsx": ["export.xlsx"],
     "sqlite": ["export.database"],
     "text": ["export.text_formats"],
     "md": ["extract.markdown"],
-    "append": ["export.append", "export.merging", "export.memory", "export.keys", "values.typed"],
+    "append": [
+        "export.append",
+        "export.nightly",
+        "export.merging",
+        "export.memory",
+        "export.keys",
+        "values.kept",
+    ],
     "xpath": ["query.xpath", "extract.rowpaths"],
     "relative": ["query.css.relative"],  # fields such as "> td"
     "guessing": ["guess.lists", "guess.json_list", "jobs.found_list"],
@@ -36,20 +43,31 @@ GUESSING = ["guessing", "xpath", "relative"]  # a guessed field may be of any ki
 UNKNOWN: Any = object()  # the value of an argument that is not a literal
 
 Arguments = dict[str, Any]
+Constants = dict[str, ast.expr]
+_ALL_UNKNOWN = dict.fromkeys("path key rows fields table detail next".split(), UNKNOWN)
+# A CSS selector or an XPath expression whose last step is <a> or <link>.
+_SELECTS_LINKS = r"(?:[^,|]*[\s>+~/])?(?:a|link)(?:[.#:\[][^\s>+~/,|]*)?"
 
 
 def part_of(module: str) -> str | None:
-    return next((part for part, homes in PARTS.items() if module.startswith(tuple(homes))), None)
+    return next((part for part, modules in PARTS.items() if module.startswith(tuple(modules))), None)
 
 
-def parts_for(function: str, arguments: Arguments | None) -> Iterator[str]:
-    """The parts that one call of a public function may need. `arguments` is None if they cannot be known."""
+def parts_for(function: str, call: ast.Call | None = None, constants: Constants | None = None) -> set[str]:
+    """Return the parts that one call of a public function may need, or that any call may.
+
+    `constants` has the value of each name that the script assigns only once.
+    """
     if function not in _RULES:
-        return
-    if arguments is None:
-        yield from _RULES[function][2]
-    else:
-        yield from _RULES[function][1](arguments)
+        return set()
+    positional, rule = _RULES[function]
+    if call is None or _unpacks_arguments(call):
+        return set(rule(_ALL_UNKNOWN))
+    given = dict(zip(positional.split(), call.args))
+    given.update((str(keyword.arg), keyword.value) for keyword in call.keywords)
+    if "path" in given:
+        given["path"] = _file_name(given["path"])
+    return set(rule({name: _literal(node, constants or {}) for name, node in given.items()}))
 
 
 def _parts_of_save(given: Arguments) -> Iterator[str]:
@@ -90,18 +108,18 @@ def _parts_of_paginate(given: Arguments) -> Iterator[str]:
         yield from _parts_of_next(given.get("next"))
 
 
-def _parts_of_next(way: object) -> Iterator[str]:
-    if not isinstance(way, str):
+def _parts_of_next(selector: object) -> Iterator[str]:
+    if not isinstance(selector, str):
         yield from ("next_links", "postbacks")
-    elif any(word in way.lower() for word in ("button", "input", "postback", "page$")):
-        yield "postbacks"
-    yield from _parts_of_selectors(way)
+    elif not re.fullmatch(_SELECTS_LINKS, selector) or re.search(r"(?i)postback|page\$", selector):
+        yield "postbacks"  # ".next" may well be a button
+    yield from _parts_of_selectors(selector)
 
 
 def _parts_of_selectors(value: object) -> Iterator[str]:
-    """`value` is a selector, or a list or dict of them."""
-    if isinstance(value, (dict, list)):
-        for inner in value.values() if isinstance(value, dict) else value:
+    """Yield the parts for a selector, or for a list of them."""
+    if isinstance(value, list):
+        for inner in value:
             yield from _parts_of_selectors(inner)
     elif value is UNKNOWN:
         yield from ("xpath", "relative")
@@ -112,53 +130,44 @@ def _parts_of_selectors(value: object) -> Iterator[str]:
             yield "relative"
 
 
-# For each function: the names of its positional arguments, its rule, and all that it can need.
-_RULES: dict[str, tuple[str, Callable[[Arguments], Iterable[str]], list[str]]] = {
-    "save": ("records path", _parts_of_save, ["xlsx", "sqlite", "text", "md", "append"]),
-    "records": ("source rows fields", _parts_of_records, GUESSING),
-    "scrape": (
-        "sources rows fields",
-        _parts_of_scrape,
-        [*GUESSING, "paging", "postbacks", "next_links", "table", "detail"],
-    ),
-    "article": ("source", lambda given: ["md"], ["md"]),
-    "mirror": ("url folder", lambda given: ["md"], ["md"]),
-    "paginate": ("url", _parts_of_paginate, [*GUESSING, "postbacks", "next_links"]),
+# For each function: the names of its positional arguments, and the rule that gives the parts for a call.
+_RULES: dict[str, tuple[str, Callable[[Arguments], Iterable[str]]]] = {
+    "save": ("records path", _parts_of_save),
+    "records": ("source rows fields", _parts_of_records),
+    "scrape": ("sources rows fields", _parts_of_scrape),
+    "paginate": ("url", _parts_of_paginate),
+    "article": ("source", lambda given: ["md"]),
+    "mirror": ("url folder", lambda given: ["md"]),
 }
 
 
-def arguments_of(function: str, call: ast.Call, constants: dict[str, ast.expr]) -> Arguments | None:
-    """Each argument's value, by its name. `constants` are the names that the script assigns only once."""
-    if function not in _RULES or any(isinstance(one, ast.Starred) for one in call.args):
-        return None
-    if any(keyword.arg is None for keyword in call.keywords):
-        return None
-    given = [
-        *zip(_RULES[function][0].split(), call.args),
-        *((str(one.arg), one.value) for one in call.keywords),
-    ]
-    return {name: _literal(_file_name(node) if name == "path" else node, constants) for name, node in given}
+def _unpacks_arguments(call: ast.Call) -> bool:
+    has_star = any(isinstance(argument, ast.Starred) for argument in call.args)
+    return has_star or any(keyword.arg is None for keyword in call.keywords)
 
 
 def _file_name(node: ast.expr) -> ast.expr:
-    """The end of a path, which has its extension: of f"{day}.csv", folder / "a.csv" or Path("a.csv")."""
-    if isinstance(node, ast.JoinedStr) and "." in str(getattr(node.values[-1], "value", "")):
-        return node.values[-1]
+    """Return the end of a path, which has its extension: of f"{day}.csv", folder / "a.csv" or Path("a.csv")."""
+    if isinstance(node, ast.JoinedStr) and node.values:
+        end = node.values[-1]
+        return end if isinstance(end, ast.Constant) and "." in str(end.value) else node
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
         return _file_name(node.right)
-    is_path = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Path" and node.args
-    return _file_name(node.args[-1]) if isinstance(node, ast.Call) and is_path else node
+    if isinstance(node, ast.Call) and name_of(node.func) == "Path" and node.args:
+        return _file_name(node.args[-1])
+    return node
 
 
-def _literal(node: ast.expr, constants: dict[str, ast.expr]) -> Any:
-    if isinstance(node, ast.Name) and node.id in constants:
-        return _literal(constants[node.id], {})
-    if isinstance(node, ast.Dict) and None not in node.keys:
-        return dict(enumerate(_literal(value, constants) for value in node.values))
-    if isinstance(node, ast.List):
+def _literal(node: ast.expr, constants: Constants) -> Any:
+    """Return as much of an argument's value as the rules need, or UNKNOWN."""
+    if isinstance(node, ast.Constant):
+        return node.value
+    if name_of(node) in constants:
+        return _literal(constants[name_of(node)], {})
+    if isinstance(node, ast.Dict) and None not in node.keys:  # only the selectors count, not their names
+        return [_literal(value, constants) for value in node.values]
+    if isinstance(node, (ast.List, ast.Tuple)):
         return [_literal(value, constants) for value in node.elts]
     if isinstance(node, ast.Lambda):
         return True  # neither a selector nor missing
-    with suppress(ValueError, TypeError):
-        return ast.literal_eval(node)
     return UNKNOWN

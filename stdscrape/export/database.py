@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .memory import Memory
     from .merging import Merge
 
+# A number as Python writes it. Eighteen digits always fit SQLite's 64-bit integers.
 _SHORT_NUMBER = re.compile(r"(?:0|-0(?=\.)|-?[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 
@@ -40,7 +41,7 @@ def _connected(path: str) -> Iterator[sqlite3.Connection]:
 
 
 def write_database(rows: Rows, path: str, name: str, merge: Merge | None = None) -> None:
-    """Replace a table; or, with a `merge`, add to it. One transaction does it, so it is done wholly or not at all."""
+    """Replace a table, or with a `merge` add to it, in one transaction."""
     if is_device(path):  # SQLite needs a file that it can move about in
         with replacing(path) as draft:
             write_database(rows, draft, name)
@@ -66,7 +67,7 @@ def write_database(rows: Rows, path: str, name: str, merge: Merge | None = None)
 
 
 def read_database_memory(path: str, name: str) -> Memory:
-    """A table that has been dropped starts afresh."""
+    """Read what a table remembers. One that has been dropped starts afresh."""
     from .memory import Memory, parse_memory
 
     if os.path.exists(path):
@@ -90,19 +91,7 @@ def _insert_all(table: SqlTable, rows: Rows) -> None:
 def _add_rows(table: SqlTable, merge: Merge) -> None:
     rows, execute = merge.rows, table.database.execute
     old = table.old_columns_for(list(dict.fromkeys(rows.columns + merge.job.columns)))
-    for field in [name for name in old if name not in merge.memory.types] if rows.types else ():
-        # Where nothing is remembered, a column's type and first rows show what it holds. There may be a million.
-        kind, conversion = table.old_types[old[field]], rows.conversions.get(field)
-        if table.is_numeric(kind):
-            if rows.types and not conversion:
-                rows.types.leave_undecided(field)
-        elif conversion and conversion.kind == "number" and TEXT_TYPE.search(kind):
-            del rows.conversions[field]
-        elif conversion:
-            first = execute(
-                f"SELECT {sql_quoted(old[field])} FROM {table.table} LIMIT {BATCH_SIZE}"
-            ).fetchall()
-            merge.follow_types({field: value} for (value,) in first)
+    _follow_column_types(table, merge, old)
     merge.start(
         [*table.old_types, *old],
         lambda: {time or "" for (time,) in execute(f"SELECT DISTINCT last_seen FROM {table.table}")},
@@ -114,47 +103,59 @@ def _add_rows(table: SqlTable, merge: Merge) -> None:
         _insert_all(table, rows)
 
 
+def _follow_column_types(table: SqlTable, merge: Merge, columns: dict[str, str]) -> None:
+    """Where no type is remembered, go by a column's declared type and its first rows. There may be a million."""
+    types = merge.rows.types
+    for field, column in columns.items():
+        if not types or field in merge.memory.types:
+            continue
+        kind, conversion = table.old_types[column], types.conversions.get(field)
+        if table.is_numeric(kind):
+            if not conversion and types.examples.pop(field, None):  # so it is not remembered as text
+                types.doubts.append(f"the column {field} holds numbers, and now gets text too")
+        elif conversion and conversion.kind == "number" and TEXT_TYPE.search(kind):
+            del types.conversions[field]
+        elif conversion:
+            query = f"SELECT {sql_quoted(column)} FROM {table.table} LIMIT {BATCH_SIZE}"
+            merge.keep_text_columns({field: value} for (value,) in table.database.execute(query).fetchall())
+
+
 def _merge_by_key(table: SqlTable, merge: Merge) -> None:
-    """Only the cells that differ are updated, which keeps what a person has put in other columns."""
+    """Update only the cells that differ, which keeps what a person has put in other columns."""
     from .keys import each_key_once
 
     execute, fields = table.database.execute, list(table.columns)
     keys = [table.columns[name] for name in merge.keys]
-    index = sql_quoted(f"{table.name} by {', '.join(keys).lower()}")  # which spares reading the table
+    index = sql_quoted(f"{table.name} by {', '.join(keys).lower()}")
     execute(f"CREATE INDEX IF NOT EXISTS {index} ON {table.table} ({', '.join(keys)})")
     select = f"SELECT {', '.join([*table.columns.values(), *table.row_id])} FROM {table.table} WHERE "
-    where = " AND ".join(f"({column} IS ? OR {column} IS ?)" for column in keys)
-    same_row = " AND ".join(f"{column} = ?" for column in table.row_id)
+    same_key = " AND ".join(f"({column} IS ? OR {column} IS ?)" for column in keys)
     count = 0
     for batch in in_batches(each_key_once(merge.rows, merge.keys)):
         count += len(batch)
-        added, updates = (
-            [],
-            dict[tuple[str, ...], list[list[Any]]](),
-        )  # the latter by the columns that they set
+        added = []
+        updates: dict[tuple[str, ...], list[list[Any]]] = {}  # grouped by the fields that they set
         for line, (_, _, unread) in zip(table.lines_for([record for _, record, _ in batch]), batch):
             new = dict(zip(fields, line))
             key = [form for name in merge.keys for form in _key_forms(new[name])]
-            if not (matches := execute(select + where, key).fetchall()):
+            if not (matches := execute(select + same_key, key).fetchall()):
                 added.append(merge.updates(None, new).values())
             for old in matches:
                 if cells := merge.updates(dict(zip(fields, old)), new, unread):
                     updates.setdefault(tuple(cells), []).append([*cells.values(), *old[len(fields) :]])
         table.insert(added)
-        for names, values in updates.items():
-            settings = ", ".join(f"{table.columns[name]} = ?" for name in names)
-            table.database.executemany(f"UPDATE {table.table} SET {settings} WHERE {same_row}", values)
-    merge.all_matched()
+        for names, lines in updates.items():
+            table.update(names, lines)
     merge.counts["repeated"] = merge.rows.total - count
     if merge.has_times:
-        for line in execute(select + "last_seen IS NOT ?", [merge.now]):
-            merge.missing(dict(zip(fields, line)))
+        with closing(execute(select + "last_seen IS NOT ?", [merge.now])) as unmatched:
+            merge.note_removed(dict(zip(fields, line)) for line in unmatched)
     else:
         merge.counts["missing"] = execute(f"SELECT count(*) FROM {table.table}").fetchone()[0] - count
 
 
 def _key_forms(value: Any) -> tuple[Any, Any]:
-    """7 and "7" are one key, in a mixed column too. So are an empty text and NULL."""
+    """Return the two forms in which a table may hold a key: "7" and 7, or "" and NULL."""
     text = cell_text(value).strip()
     if number := _SHORT_NUMBER.fullmatch(text):
         if not number[1] or repr(float(text)) == text:

@@ -12,7 +12,7 @@ FORMATS = {
     **{name: name for name in ("csv", "tsv", "json", "jsonl", "markdown", "xlsx", "sqlite")},
     **{"md": "markdown", "ndjson": "jsonl", "db": "sqlite", "sqlite3": "sqlite"},
 }
-# Is asked, if a run gave no records, for the columns of its list. None means that the list is not known to be empty.
+# Called when a run gave no records. It returns the list's columns, or None if the list is not known to be empty.
 EmptyColumns = Callable[[], Optional[list[str]]]
 
 
@@ -20,7 +20,7 @@ class Saved(NamedTuple):
     """What was written, and where."""
 
     records: int
-    escaped: int  # cells that were kept from being formulas
+    escaped: int  # cells that were escaped as formulas
     path: str = ""
     shortfall: IncompleteError | None = None  # the records were not all there are
     counts: Mapping[str, int] | None = None  # with a key: the rows that are "new", "changed" and so on
@@ -35,5 +35,5 @@ class Saved(NamedTuple):
 
 
 def memory_path(path: str) -> str:
-    """Where a text file that is added to keeps what it remembers."""
+    """Name the file in which a text file that is added to keeps what it remembers."""
     return os.path.realpath(path) + ".stdscrape"

@@ -44,11 +44,9 @@ class Memory:
     fragile_keys: list[str] | None = None  # the kinds that a spreadsheet would respell, such as 00420
 
     def job_for(self, origin: Origin) -> JobMemory:
-        """The job that had the same recipe and one of the same sources, or else a new one."""
-        recipe, sources = (
-            _short_hash(origin.recipe),
-            sorted(set(map(_short_hash, origin.sources)))[:_MOST_SOURCES],
-        )
+        """Find the job that had the same recipe and one of the same sources, or else add a new one."""
+        recipe = _short_hash(origin.recipe)
+        sources = sorted(set(map(_short_hash, origin.sources)))[:_MOST_SOURCES]
         alike = [job for job in self.jobs if job.recipe == recipe]
         same = [job for job in alike if job.sources == sources]
         overlapping = (job for job in alike if set(job.sources).intersection(sources))
@@ -76,7 +74,7 @@ def parse_memory(text: str | bytes, place: str) -> Memory:
 
 
 def read_memory_file(path: str) -> Memory:
-    """A file that has been deleted or emptied starts afresh."""
+    """Read what a text file remembers. One that has been deleted or emptied starts afresh."""
     with suppress(FileNotFoundError), open(memory_path(path), "rb") as file:
         if os.path.getsize(path):
             return parse_memory(file.read(), memory_path(path))

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 Record = dict[str, Any]  # values are those of JSON, and Decimal, date and datetime
 _AS_THEY_ARE = frozenset([str, int, bool, type(None), date])
 _ADDRESSES = ("source", "source (file or URL)", "url")  # these stay text: a file may be named 2023
-BATCH_SIZE = 500
+BATCH_SIZE = 500  # enough to spread the cost of each step, and few enough to take little memory
 
 
 class Rows:
@@ -37,7 +37,7 @@ class Rows:
     def __init__(self, folder: str | None = None, types: ColumnTypes | None = None) -> None:
         self.folder, self.types = folder, types
         self.columns: list[str] = []
-        self.null_objects: list[str] = []  # null in some records, and spread into columns in the rest
+        self.null_objects: list[str] = []  # null in some records, and flattened into columns in the rest
         self.unread: dict[int, list[str]] = {}  # by a record's number, the columns whose page was not read
         self.has_chosen_columns = False  # the caller named them, so the records may have others
         self.total = 0
@@ -67,7 +67,7 @@ class Rows:
 
     @property
     def records(self) -> Iterator[Record]:
-        """Each use starts again from the first."""
+        """Iterate over the records, from the first each time."""
         return chain.from_iterable(self.batches())
 
     def batches(self) -> Iterator[list[Record]]:
@@ -75,12 +75,13 @@ class Rows:
             yield list(map(self.types.convert, map(dict, batch))) if self.types else batch
 
     def null_among(self, names: Iterable[str]) -> list[str]:
-        """Those of these columns that have no value in any record."""
+        """Return those of these columns that have no value in any record."""
         nulls = dict.fromkeys(names)
-        for record in self.records if nulls else ():
-            for name in record.keys() & nulls.keys():
-                if record[name] not in (None, {}):
-                    del nulls[name]
+        if nulls:
+            for record in self.records:
+                for name in record.keys() & nulls.keys():
+                    if record[name] not in (None, {}):
+                        del nulls[name]
         return list(nulls)
 
     def __enter__(self) -> Rows:
@@ -92,7 +93,7 @@ class Rows:
 
 
 class UntilShortfall:
-    """The records of a run. If it proves not to be whole they just end, and `shortfall` says why."""
+    """Yields a run's records. If the run raises `IncompleteError` they just end, and `shortfall` has the error."""
 
     def __init__(self, records: Iterable[Any]) -> None:
         self.records = records
@@ -116,7 +117,7 @@ def read_rows(
     """Read all the records. `folder` is where to keep them, if there are many."""
     run = UntilShortfall(records)
     names: dict[str, None] = {}
-    objects: set[str] = set()  # the names that were spread into columns
+    objects: set[str] = set()  # the names that were flattened into columns
     is_list = isinstance(records, list)
     dicts = map(record_dict, run) if columns is None else _with_columns(run, columns)
     with Rows(folder, types) as rows:
@@ -130,7 +131,7 @@ def read_rows(
                 batch = list(plain_records(batch))
                 kinds = _kinds_in(batch)
             if dict in kinds and columns is None and format not in ("json", "jsonl"):
-                batch = [_spread(record, objects) for record in batch]
+                batch = [_flatten(record, objects) for record in batch]
             rows.is_all_text &= kinds == {str}
             if set().union(*batch).difference(names):
                 names.update(dict.fromkeys(chain.from_iterable(batch)))
@@ -160,12 +161,12 @@ def _are_text(keys: Iterable[Any]) -> bool:
     return {str}.issuperset(map(type, keys))
 
 
-def _spread(record: Record, objects: set[str], prefix: str = "") -> Record:
-    """{"author": {"name": 1}} as {"author.name": 1}. An object stays whole where it would take another's name."""
+def _flatten(record: Record, objects: set[str], prefix: str = "") -> Record:
+    """Flatten {"author": {"name": 1}} to {"author.name": 1}, unless that would take another column's name."""
     flat: Record = {}
     for key, value in record.items():
         name = prefix + key
-        inner = _spread(value, objects, name + ".") if type(value) is dict else {}
+        inner = _flatten(value, objects, name + ".") if type(value) is dict else {}
         if inner and not any(column in flat or column[len(prefix) :] in record for column in inner):
             objects.add(name)
             flat.update(inner)
@@ -175,7 +176,7 @@ def _spread(record: Record, objects: set[str], prefix: str = "") -> Record:
 
 
 def _with_columns(records: Iterable[Any], columns: list[Any]) -> Iterator[Record]:
-    """Just these columns of each record. A list has their values in order."""
+    """Yield just these columns of each record. A record that is a list has their values in order."""
     names = list(map(str, columns))
     wanted = {*names, *(name.partition(".")[0] for name in names)}
     record, is_found = {}, False
@@ -190,7 +191,7 @@ def _with_columns(records: Iterable[Any], columns: list[Any]) -> Iterator[Record
 
 
 def _column_value(record: Any, name: str) -> Any:
-    """A column may be named "author.name"."""
+    """Return a column's value, where the column may be named "author.name"."""
     if name in record or "." not in name:
         return record.get(name)
     outer, _, inner = name.partition(".")
@@ -205,12 +206,12 @@ def in_batches(items: Iterable[Any]) -> Iterator[list[Any]]:
 
 
 def by_column(batch: list[Record], names: Iterable[str]) -> list[list[Any]]:
-    """A column's values are mostly alike, so one look at all of them can stand for a look at each."""
+    """Return a list of values for each column. They are mostly alike, so one test can often cover them all."""
     return [list(map(dict.get, batch, repeat(name))) for name in names]
 
 
 def joined_text(values: Sequence[Any]) -> str | None:
-    """A column's values with a NUL between them, if all of them are text."""
+    """Join a column's values with NULs, or return None if any is not text."""
     try:
         return "\0".join(values)
     except TypeError:
@@ -218,7 +219,7 @@ def joined_text(values: Sequence[Any]) -> str | None:
 
 
 def plain_records(records: Iterable[Any]) -> Iterator[Record]:
-    """New dicts, from dicts, dataclasses or named tuples."""
+    """Copy dicts, dataclasses or named tuples into new dicts of plain values."""
     for record in records:
         try:
             yield _plain_record(record)
@@ -244,7 +245,7 @@ def _with_text_keys(record: dict[Any, Any]) -> Record:
 
 
 def _made_plain(value: Any) -> Any:
-    """As a `Record` holds it: NaN as None, and anything odd as its text."""
+    """Convert a value to one that a `Record` can hold: NaN to None, and anything unknown to its text."""
     if type(value) in _AS_THEY_ARE:
         return value
     if isinstance(value, float):
@@ -265,7 +266,7 @@ def _made_plain(value: Any) -> Any:
 
 
 def cell_text(value: Any) -> str:
-    """A plain value as the text of one cell. Lists and dicts are written as JSON."""
+    """Return a plain value as the text of one cell. Lists and dicts are written as JSON."""
     if isinstance(value, str):
         return value
     if type(value) in (int, float):
@@ -281,7 +282,7 @@ def cell_text(value: Any) -> str:
 
 @cache
 def exact_json() -> Callable[[object], str]:
-    """Like `json.dumps`, but a date is ISO 8601, and a Decimal is a number with all its digits."""
+    """Return a function like `json.dumps` that writes dates in ISO 8601, and Decimals with all their digits."""
     import json
 
     # `json` can be given only a string for a Decimal. A mark that no page can guess shows which

@@ -1,4 +1,4 @@
-"""`save`: records into a file. What was there before is replaced only by something whole."""
+"""`save` writes records to a file. The old file is replaced only when the new one is complete."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import IncompleteError, ScrapeError, require
-from ..files import FilePath, is_device, locked, refuse_crawl_state, replacing, same_file, writing
+from ..files import FilePath, is_device, refuse_crawl_state, replacing, same_file
+from ..source import log_warning
 from ..values.names import records_in
 from ..values.origin import Origin
 from .formats import FORMATS, EmptyColumns, Saved, memory_path
@@ -16,7 +17,6 @@ from .rows import Rows, read_rows
 
 if TYPE_CHECKING:
     from ..values.typed import ColumnTypes
-    from .memory import Memory
 
 
 class SaveOptions(NamedTuple):
@@ -78,20 +78,15 @@ def save(
     if saved.shortfall:
         where = f"; its records are in {saved.path}" if saved.records else ""
         raise IncompleteError(f"{saved.shortfall}{where}; {path} was not written") from saved.shortfall
-    warnings = (
-        saved.warnings("escape_formulas=False")
-        if saved.records
-        else [f"no records, so {path} was left as it was"]
-    )
-    for warning in warnings:
-        import logging
-
-        logging.getLogger("stdscrape").warning("%s", warning)
+    for warning in saved.warnings("escape_formulas=False"):
+        log_warning(warning)
+    if not saved.records:
+        log_warning(f"no records, so {path} was left as it was")
     return saved.records
 
 
 def file_format(path: str, format: str | None, append: bool = False) -> str:
-    """The format to write, checked before any work is spent on records."""
+    """Return the format to write, and check the path before any work is spent on records."""
     name = FORMATS.get((format or os.path.splitext(path)[1][1:]).lower())
     if name is None:
         raise ScrapeError(
@@ -110,12 +105,13 @@ def file_format(path: str, format: str | None, append: bool = False) -> str:
 
 
 def partial_path(path: str) -> str:
-    """Where a part of the records goes, so that it never passes for the whole or replaces it."""
+    """Name the file for an incomplete run's records, which must not replace the complete ones."""
     stem, extension = os.path.splitext(path)
     return path if is_device(path) else f"{stem}.partial{extension}"
 
 
 def changes_writer(path: str, main_path: str, escape_formulas: bool) -> Callable[[Rows], object]:
+    """Return a function that writes a list of changes to `path`."""
     format = file_format(path, None)
     if same_file(path, main_path):
         raise ScrapeError(f"the changes would overwrite {main_path}; give them a file of their own")
@@ -126,22 +122,17 @@ def changes_writer(path: str, main_path: str, escape_formulas: bool) -> Callable
 def write_file(
     records: Iterable[Any], path: str, options: SaveOptions, types: ColumnTypes | None = None
 ) -> Saved:
+    """Do the work of `save` and of the commands. `types`, if given, converts the columns on the way."""
     format = file_format(path, options.format, options.append)
     if format == "xlsx":
         from .xlsx import check_sheet
 
         check_sheet(path, options.table)
-    origin, only_kept = options.origin or Origin(), False
+    origin, options = options.origin or Origin(), options._replace(format=format)
     if options.append:
-        memory = _memory_of(path, format, options.table)
-        job = memory.job_for(origin)
-        origin.selectors = job.selectors or origin.selectors
-        if not types and any(kind != "text" for kind, _ in memory.types.values()):
-            from ..values.typed import ColumnTypes
+        from .nightly import add_to_file, recall
 
-            types, only_kept = ColumnTypes(), True  # text must not be mixed into the file's numbers and dates
-        if types:
-            types.keep_to(memory.types, job.conventions)
+        types = recall(path, options, origin, types)
     folder = os.path.dirname(os.path.realpath(path))
     can_spool = os.access(folder, os.W_OK) and not is_device(path)
     with read_rows(records, format, options.columns, folder if can_spool else None, types) as rows:
@@ -153,47 +144,15 @@ def write_file(
 
                     options.report(change_list(options.keys))
                 return Saved(0, 0, path, rows.shortfall)
-            rows.columns = list(options.keys or columns)  # nor must yesterday's records
-        for name in rows.conversions.keys() - memory.types.keys() if only_kept else ():
-            del rows.conversions[name]
+            rows.columns = list(options.keys or columns)  # the list is really empty, so the file says so
         if options.append and not rows.shortfall:
-            return _add_to_file(rows, path, format, options, origin)
+            return add_to_file(rows, path, options, origin)
         path = partial_path(path) if rows.shortfall else path
         return Saved(rows.total, _replace_file(rows, path, format, options), path, rows.shortfall)
 
 
-def _memory_of(path: str, format: str, table: str) -> Memory:
-    if format == "sqlite":
-        from .database import read_database_memory
-
-        return read_database_memory(path, table)
-    from .memory import read_memory_file
-
-    with writing(path):
-        return read_memory_file(path)
-
-
-def _add_to_file(rows: Rows, path: str, format: str, options: SaveOptions, origin: Origin) -> Saved:
-    from .merging import Merge
-
-    # Two runs that had both read the old file would each write it without the other's records.
-    with locked(path, wait=True):
-        merge = Merge(rows, options.keys, _memory_of(path, format, options.table), origin, options.report)
-        with merge.changes:
-            if format == "sqlite":
-                from .database import write_database
-
-                write_database(rows, path, options.table, merge)
-                escaped = 0
-            else:
-                from .append import append_text
-
-                escaped = append_text(merge, path, format, options.escape_formulas)
-    return Saved(rows.total, escaped, path, counts=merge.counts if options.keys else None)
-
-
 def _replace_file(rows: Rows, path: str, format: str, options: SaveOptions) -> int:
-    """Returns how many cells were kept from being formulas."""
+    """Write a new file or table. Returns how many cells were escaped as formulas."""
     if format == "sqlite":
         from .database import write_database
 

@@ -38,23 +38,23 @@ class SqlTable:
         self.options = "".join(self._schema()[:1]).rpartition(")")[2].upper()  # such as STRICT
         self.row_id = self.primary_key if "WITHOUT" in self.options else ["_rowid_"]
         self.is_strict = "STRICT" in self.options
+        self.mixed_type = "ANY" if self.is_strict else "BLOB"
         self.columns: dict[str, str] = {}
         self.types: dict[str, str] = {}
 
     def old_columns_for(self, fields: list[str]) -> dict[str, str]:
-        """SQLite takes Name and name for one column, so the second was called "name (2)". Otherwise, a person
-        may have retyped a name in another case."""
+        """Find the column that the table already has for each of these fields, if any."""
         found = {field: field for field in fields if field in self.old_types}
         spare = [column for column in self.old_types if column not in found]
         numbered = {match[1]: column for column in spare if (match := re.fullmatch(r"(.*) \(\d+\)", column))}
-        by_lower, all_lower = (
-            {column.lower(): column for column in spare},
-            set(map(str.lower, self.old_types)),
-        )
+        by_lower = {column.lower(): column for column in spare}
+        all_lower = set(map(str.lower, self.old_types))
         for field in fields:
-            if field not in found and field in numbered and field.lower() in all_lower:
+            if field in found:
+                continue
+            if field in numbered and field.lower() in all_lower:  # beside Name, name became "name (2)"
                 found[field] = numbered[field]
-            elif field not in found and field.lower() in by_lower:
+            elif field.lower() in by_lower:  # a person retyped it in another case
                 found[field] = by_lower.pop(field.lower())
         return found
 
@@ -68,31 +68,34 @@ class SqlTable:
         self.types = {field: self.old_types.get(names[_sql_name(field)], "") for field in rows.columns}
         self.types.update(self._fitting_types(rows, new))
         missing = [f"{self.columns[field]} {self.types[field]}" for field in new]
-        if not self.old_types:
+        if self.old_types:
+            for column in missing:
+                self.database.execute(f"ALTER TABLE {self.table} ADD COLUMN {column}")
+        else:
             self.database.execute(f"CREATE TABLE {self.table} ({', '.join(missing)})")
-        for column in missing if self.old_types else ():
-            self.database.execute(f"ALTER TABLE {self.table} ADD COLUMN {column}")
 
     def _fitting_types(self, rows: Rows, fields: list[str]) -> dict[str, str]:
-        """The type to declare for each of these fields, from all of its values."""
+        """Choose the type to declare for each of these fields, from all of its values."""
         if not fields or (rows.is_all_text and not rows.conversions):  # so the records need not be read
             return dict.fromkeys(fields, "TEXT")
         found: dict[str, set[type]] = {field: set() for field in fields}
         for batch in rows.batches():
             for field, values in zip(fields, by_column(batch, fields)):
                 found[field].update(map(type, self._sql_values(field, values)))
-        types = {field: _type_for(kinds) for field, kinds in found.items()}
-        return {
-            field: "ANY" if self.is_strict and kind in ("BLOB", "NUMERIC") else kind
-            for field, kind in types.items()
-        }
+        return {field: _type_for(kinds, self.is_strict) for field, kinds in found.items()}
 
     def insert(self, lines: Iterable[Iterable[Any]]) -> None:
         names, marks = ", ".join(self.columns.values()), ", ".join("?" * len(self.columns))
         self.database.executemany(f"INSERT INTO {self.table} ({names}) VALUES ({marks})", map(tuple, lines))
 
+    def update(self, fields: Iterable[str], lines: list[list[Any]]) -> None:
+        """Set these fields in some rows. Each line has their values, and then the row's `row_id`."""
+        settings = ", ".join(f"{self.columns[field]} = ?" for field in fields)
+        same_row = " AND ".join(f"{column} = ?" for column in self.row_id)
+        self.database.executemany(f"UPDATE {self.table} SET {settings} WHERE {same_row}", lines)
+
     def lines_for(self, batch: list[Record]) -> Iterable[tuple[Any, ...]]:
-        """Each record's values, as the columns need them."""
+        """Return each record's values as the columns need them."""
         return zip(*map(self._fitted, self.columns, by_column(batch, self.columns)))
 
     def _sql_values(self, field: str, values: list[Any]) -> list[Any]:
@@ -106,21 +109,17 @@ class SqlTable:
         return list(map(_sql_value, values))
 
     def _fitted(self, field: str, values: list[Any]) -> list[Any]:
-        """If the column's type would change one of the values, the type has to go."""
+        """Prepare one column's values. If its type would change any of them, make it a mixed column."""
         kind, values = self.types[field], self._sql_values(field, values)
-        if TEXT_TYPE.search(kind):  # SQLite's own text for a float has only 15 digits
-            return (
-                [repr(one) if type(one) is float else one for one in values]
-                if float in map(type, values)
-                else values
-            )
+        if TEXT_TYPE.search(kind) and float in map(type, values):  # SQLite would keep only 15 digits
+            return [repr(value) if type(value) is float else value for value in values]
         if self.is_numeric(kind) and any(self._is_changed(value, kind) for value in set(values)):
-            self.types[field] = "ANY" if self.is_strict else "BLOB"
+            self.types[field] = self.mixed_type
             self._change_type(self.columns[field], kind, self.types[field])
         return values
 
     def is_numeric(self, kind: str) -> bool:
-        return kind.upper() not in ("", "BLOB", "ANY" * self.is_strict) and not TEXT_TYPE.search(kind)
+        return kind.upper() not in ("", "BLOB", self.mixed_type) and not TEXT_TYPE.search(kind)
 
     def _is_changed(self, value: Any, kind: str) -> bool:
         """Whether a column of numbers would refuse this value, or lose something of it. "7" loses nothing as 7."""
@@ -133,12 +132,12 @@ class SqlTable:
         return isinstance(value, int) and float(value) != value
 
     def _schema(self) -> list[str]:
-        """The statements that made the table, and then its indexes and triggers."""
+        """Return the statement that made the table, and then those of its indexes and triggers."""
         query = "SELECT sql FROM sqlite_master WHERE tbl_name = ? COLLATE NOCASE AND sql NOT NULL"
         return [sql for (sql,) in self.database.execute(query + " ORDER BY type != 'table'", [self.name])]
 
     def _change_type(self, column: str, kind: str, new_kind: str) -> None:
-        """SQLite cannot alter a type, so the table is made again. Its rows keep their rowids."""
+        """Make the table again with the same rowids, as SQLite cannot alter a column's type."""
         create, *others = self._schema()
         declaration = rf"(?i)([(,]\s*(?:{re.escape(column)}|{re.escape(column[1:-1])}))\s+{re.escape(kind)}"
         create, count = re.subn(declaration, rf"\1 {new_kind}", create)
@@ -146,9 +145,8 @@ class SqlTable:
             raise self.database.DataError(
                 f"the {kind} column {column} would change a value; declare it as TEXT"
             )
-        names = [
-            sql_quoted(name) for _, name, *_ in self.database.execute(f"PRAGMA table_info({self.table})")
-        ]
+        columns = self.database.execute(f"PRAGMA table_info({self.table})")
+        names = [sql_quoted(name) for _, name, *_ in columns]
         copied = ", ".join(names if "WITHOUT" in self.options else ["_rowid_", *names])
         for statement in [
             f"CREATE TEMP TABLE stdscrape_copy AS SELECT {copied} FROM {self.table}",
@@ -161,10 +159,12 @@ class SqlTable:
             self.database.execute(statement)
 
 
-def _type_for(kinds: set[type]) -> str:
+def _type_for(kinds: set[type], is_strict: bool) -> str:
     names = {_TYPES[kind] for kind in kinds if kind in _TYPES}
     if len(names) == 1:
         return names.pop()
+    if is_strict:
+        return "ANY"
     return "NUMERIC" if names == {"INTEGER", "REAL"} else "BLOB"
 
 
@@ -177,7 +177,7 @@ def sql_quoted(name: str) -> str:
 
 
 def _sql_value(value: Any) -> Any:
-    """A number that SQLite cannot hold exactly is kept as text."""
+    """Convert a value for SQLite. A number that it cannot hold exactly becomes text."""
     if value is None or isinstance(value, float) or (isinstance(value, int) and abs(value) < 2**63):
         return value
     if isinstance(value, Decimal) and Decimal(repr(float(value))) == value:

@@ -29,7 +29,7 @@ _INNER_FORMULA = r"""[ "]*(?:[=＝]|[-+@－＋＠][^;\r\n]{0,500}?(?:\w\(|\||!\w
 
 
 class Delimited:
-    """Writes CSV or TSV. `escaped` counts the cells that were kept from being formulas."""
+    """Writes CSV or TSV. `escaped` counts the cells that were escaped as formulas."""
 
     has_decimal_comma = False
 
@@ -75,13 +75,13 @@ def _with_decimal_comma(value: Any) -> str:
 
 
 def unescaped(cell: str) -> str:
-    """A cell without the apostrophes that kept it from being a formula."""
+    """Remove the apostrophes that kept a cell from being a formula."""
     cell = re.sub(f"(?<=[,;\r\n])'(?={_INNER_FORMULA})", "", cell)
     return cell[1:] if cell.startswith("'") and re.match(_FORMULA, cell[1:]) else cell
 
 
 def write_json(records: Iterable[Record], write: Write, as_lines: bool) -> int:
-    """One record to a line, with or without a list around them. Returns how many."""
+    """Write one record to a line, with or without a list around them. Returns how many."""
     encode = exact_json()
     # Text stays readable, but what a terminal or `splitlines` would act on is escaped.
     unfit = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -107,10 +107,11 @@ def write_markdown(rows: Rows, write: Write) -> None:
 
 
 def write_text(rows: Rows, write: Write, format: str, escape: bool, csv_newline: str = "\n") -> int:
-    """Write any of the text formats. Returns how many cells were kept from being formulas."""
+    """Write any of the text formats. Returns how many cells were escaped as formulas."""
     if format in DELIMITERS:
         writer = Delimited(write, format, csv_newline if format == "csv" else "\n", escape)
-        writer.write_rows([writer.cells(rows.columns)] if rows.columns else [])
+        if rows.columns:
+            writer.write_rows([writer.cells(rows.columns)])
         writer.write_records(rows.batches(), rows.columns)
         return writer.escaped
     if format == "markdown":

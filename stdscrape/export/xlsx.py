@@ -67,10 +67,11 @@ _FONTS_AND_FILLS = """<fonts><font><sz val="11"/><name val="Calibri"/></font>
 <fills><fill><patternFill patternType="none"/></fill>
 <fill><patternFill patternType="gray125"/></fill></fills><borders><border/></borders>
 <cellStyleXfs><xf/></cellStyleXfs>"""
+_ExcelNumber = tuple[object, str, str]  # the number, its format code, and how it will look
 
 
 def check_sheet(path: str, sheet: str) -> None:
-    """Excel must accept the sheet's name, and no other sheet may be lost."""
+    """Raise unless Excel accepts the sheet's name and saving would lose no other sheet."""
     if re.search(_FORBIDDEN_NAME, sheet) or len(sheet.encode("utf-16-le")) > 2 * 31:
         raise ScrapeError(
             f"Excel forbids the sheet name {sheet!r}; use 1 to 31 characters, without [ ] : * ? / \\ "
@@ -86,7 +87,7 @@ def check_sheet(path: str, sheet: str) -> None:
 
 
 def _sheet_names(path: str) -> list[str]:
-    """A file that is no workbook has none."""
+    """List a workbook's sheets. A file that is not a workbook has none."""
     if not os.path.isfile(path) or is_device(path) or not zipfile.is_zipfile(path):
         return []
     from xml.etree import ElementTree
@@ -112,12 +113,11 @@ def write_xlsx(rows: Rows, path: str, sheet: str) -> None:
     ):
         body.writelines(cells.lines())
         area = f"$A$1:${_column_letters(len(cells.names) - 1)}${rows.total + 1}"
-        for part, text in {
-            **_PARTS,
-            "xl/workbook.xml": _workbook_xml(sheet, area),
-            "xl/styles.xml": cells.styles_xml(),
-        }.items():
+        for part, text in _PARTS.items():
             archive.writestr(part, text)
+        archive.writestr("xl/workbook.xml", _workbook_xml(sheet, area))
+        archive.writestr("xl/styles.xml", cells.styles_xml())
+        # A part over 2 GiB needs the ZIP64 extension, which some older programs cannot read.
         with archive.open("xl/worksheets/sheet1.xml", "w", force_zip64=body.tell() > 2e9) as file:
             file.write(f"<worksheet {_MAIN}>{_FROZEN_HEADER}{cells.columns_xml()}<sheetData>".encode())
             file.write(cells.header())
@@ -168,9 +168,10 @@ class _CellWriter:
             numbers = range(first, first + len(batch))
             given, columns = by_column(batch, self.rows.columns), []
             for index, name in enumerate(self.names):  # a long text adds a name as the list is read
-                values = (
-                    given[index] if index < len(given) else list(map(self.rests.pop(name, {}).get, numbers))
-                )
+                if index < len(given):
+                    values = given[index]
+                else:
+                    values = list(map(self.rests.pop(name, {}).get, numbers))
                 columns.append(self._cells(_column_letters(index), name, values, numbers))
             yield "".join(
                 f'<row r="{row}">{"".join(cells)}</row>' for row, *cells in zip(numbers, *columns)
@@ -178,7 +179,7 @@ class _CellWriter:
             first += len(batch)
 
     def _cut(self, name: str, row: int, text: str) -> str:
-        """As much of a text as a cell holds. The rest of "text" goes to a new column, "text (2)"."""
+        """Return as much of a text as a cell holds. The rest of "text" goes to a new column, "text (2)"."""
         units = text.encode("utf-16-le", "surrogatepass")[: 2 * _LONGEST_CELL]  # Excel counts an emoji as two
         start = units.decode("utf-16-le", "surrogatepass")
         start = start if text.startswith(start) else text[: len(start) - 1]  # and not half of one
@@ -213,7 +214,7 @@ class _CellWriter:
         self.widths[name] = max([self.widths[name], *map(_width, shown), *map(_width, texts.values())])
         return list(cells.values())
 
-    def _number(self, name: str, value: Any) -> tuple[object, str, str] | None:
+    def _number(self, name: str, value: Any) -> _ExcelNumber | None:
         if type(value) not in (int, float, Decimal):
             return _as_days(value) if isinstance(value, date) else None
         number = _as_number(value, self.rows.units.get(name, _NO_UNIT))
@@ -221,7 +222,7 @@ class _CellWriter:
         return number
 
     def _style(self, code: str) -> int:
-        """The style with this format code; or the plain one, if there is no room for more."""
+        """Return the style with this format code, or the plain one if there is no room for more."""
         if code not in self.codes and len(self.codes) >= _MOST_FORMATS:
             return 0
         return len(_FIXED_STYLES) + self.codes.setdefault(code, len(self.codes))
@@ -244,14 +245,15 @@ class _CellWriter:
         return f"<cols>{''.join(columns)}</cols>"
 
 
-def _as_number(value: float | Decimal, unit: Unit) -> tuple[object, str, str] | None:
-    """The number, its format code, and how it will look. None if Excel, which keeps 15 digits, would change it."""
+def _as_number(value: float | Decimal, unit: Unit) -> _ExcelNumber | None:
+    """Prepare a number for a cell. Returns None if Excel, which keeps 15 digits, would change it."""
     places: int | None = None
     if isinstance(value, int):
         if abs(value) >= 10**15:
             return None
         places = 0
     elif isinstance(value, Decimal):
+        # Excel's numbers end near 1e308, and its formats at 30 decimal places.
         if abs(value.adjusted()) > 300 or Decimal(f"{value:.15g}") != value:
             return None
         exponent = int(value.as_tuple().exponent)
@@ -262,21 +264,21 @@ def _as_number(value: float | Decimal, unit: Unit) -> tuple[object, str, str] | 
 
 @lru_cache(maxsize=1000)
 def _number_code(places: int | None, unit: Unit) -> str:
-    """A code such as "$"#,##0.00. With no number of decimal places, the spreadsheet chooses."""
+    """Make a format code such as "$"#,##0.00. With no `places`, the spreadsheet chooses how many."""
     digits = "General" if places is None else "#,##0" if unit.is_grouped else "0"
     fraction = "." + "0" * places if places else ""
     return _literal(unit.before) + digits + fraction + _literal(unit.after)
 
 
 def _literal(text: str) -> str:
-    """Outside quotes, % would multiply by 100 and m would be a month."""
+    """Quote text for a format code, where a bare % would multiply by 100 and m would be a month."""
     # A quote would end the text, and LibreOffice misreads an escaped one, so a look-alike stands in.
     text = "".join(filter(str.isprintable, text)).replace('"', "″")
     return f'"{text}"' if text else ""
 
 
-def _as_days(value: date) -> tuple[object, str, str] | None:
-    """As `_as_number`; None if it is too early. Excel knows no time zones, so such a time is put in UTC."""
+def _as_days(value: date) -> _ExcelNumber | None:
+    """Prepare a date for a cell, or return None if it is too early. Excel has no time zones, so it gets UTC."""
     if isinstance(value, datetime):
         offset = value.utcoffset()
         days = (value.replace(tzinfo=None) - _DAY_ZERO - (offset or timedelta())) / timedelta(days=1)
@@ -299,13 +301,13 @@ def _text_cells(letter: str, rows: list[int], texts: list[str], style: int) -> l
 
 
 def _width(text: str) -> int:
-    """A Chinese, Japanese or Korean character takes the room of two."""
+    """Measure a text. A Chinese, Japanese or Korean character takes the room of two."""
     if text.isascii():
         return len(text)
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text[:_WIDEST])
 
 
 def _column_letters(index: int) -> str:
-    """A, B, ... Z, AA, AB, ..."""
+    """Name a column as Excel does: A, B, ... Z, AA, AB, ..."""
     higher, last = divmod(index, 26)
     return (_column_letters(higher - 1) if higher else "") + chr(ord("A") + last)

@@ -24,7 +24,7 @@ class Markup(str):
 
 
 def as_text(value: str) -> str | None:
-    """Plain text from text or Markup."""
+    """Return text or Markup as plain text."""
     if isinstance(value, Markup) and "<" in value:
         from ..html.parser import parse_fragment
 
@@ -44,7 +44,7 @@ def as_line(value: str | None) -> str | None:
 
 
 def read_content(element: ElementTree.Element, default: str) -> str | None:
-    """An element's text, as Markup if it is HTML. Atom's `type` says which; without it the
+    """Return an element's text, as Markup if it is HTML. Atom's `type` says which; without it the
     `default` is "html", "text", or "either" for an RSS title, which publishers use both ways."""
     if len(element):  # XHTML, or HTML that the publisher forgot to escape
         return Markup(_inner_markup(element).strip()) or None
@@ -60,7 +60,7 @@ def read_content(element: ElementTree.Element, default: str) -> str | None:
 
 
 def feed_url(base: str | None, reference: object) -> str | None:
-    """A whole URL stays as the publisher wrote it, since readers use it as a key."""
+    """Resolve a link. An absolute one stays as the publisher wrote it, since readers use it as a key."""
     if not isinstance(reference, str) or not (reference := reference.strip()):
         return None
     if is_web(reference):
@@ -75,7 +75,7 @@ def byte_length(value: object) -> int | None:
 
 
 def seconds(value: object) -> float | None:
-    """From "1:02:03", "62:03" or "3723"."""
+    """Read a duration such as "1:02:03", "62:03" or "3723"."""
     text = str(value).strip()
     if not re.fullmatch(r"(?:[0-9]{1,9}:){0,2}[0-9]{1,9}(?:\.[0-9]+)?", text):
         return None
@@ -92,7 +92,7 @@ def _from_base64(text: str) -> str:
 
 
 def _inner_markup(element: ElementTree.Element) -> str:
-    """An element's contents as HTML. `ElementTree.tostring` recurses, and writes `<html:p>`."""
+    """Write an element's contents as HTML. `ElementTree.tostring` recurses, and writes `<html:p>`."""
     [first, *others] = element
     is_wrapper = first.tag.endswith("}div") or (first.tag == "div" and "xhtml" in element.get("type", ""))
     if is_wrapper and not others and not ((element.text or "") + (first.tail or "")).strip():

@@ -23,7 +23,7 @@ _FEED_ROOTS = r"rss|(?:\w+:)?feed|rdf:RDF|channel"
 def parse_feed(
     source: Source, *, url: str | None = None, content_type: str | None = None, encoding: str | None = None
 ) -> Feed:
-    """Read RSS, Atom or JSON Feed, mending it if need be. `url` is where it came from.
+    """Read RSS, Atom or JSON Feed, repairing it if need be. `url` is where it came from.
 
     `source` is a Response, bytes, a str, a Path or a file; `content_type` and `encoding` overrule what it says.
 
@@ -60,7 +60,7 @@ def read_feed(loaded: Loaded) -> Feed:
 
 
 def advertised_feed(loaded: Loaded) -> str | None:
-    """The URL of the first feed that a web page names; None if the source is no such page."""
+    """Return the URL of the first feed that a web page names, or None if the source is not a web page."""
     text = loaded.decoded.text
     if not is_html(text) or find_root(text, _FEED_ROOTS) is not None or text.lstrip()[:1] == "{":
         return None
@@ -74,7 +74,7 @@ def advertised_feed(loaded: Loaded) -> str | None:
 
 
 def describe(text: str) -> str:
-    """What a text is, for the message that says what it is not."""
+    """Say what a text is, for the error that says it is not a feed or a sitemap."""
     text, root = text.strip(), root_name(text)
     if not text:
         return "the source is empty"

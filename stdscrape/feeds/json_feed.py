@@ -14,9 +14,9 @@ from .model import Enclosure, Entry, Feed
 
 
 def read_json_feed(data: Any, url: str | None) -> Feed | None:
-    """The feed, or None if this JSON is something else."""
-    version = _string(data, "version") or "" if isinstance(data, dict) else ""
-    if "jsonfeed.org" not in version:
+    """Return the feed, or None if this JSON is something else."""
+    version = _string(data, "version") if isinstance(data, dict) else None
+    if not version or "jsonfeed.org" not in version:
         return None
     base = url or _string(data, "feed_url") or _string(data, "home_page_url")
     author = _json_author(data)
@@ -74,7 +74,7 @@ def _json_author(holder: dict[str, Any]) -> str | None:
 
 def _string(holder: dict[str, Any], key: str) -> str | None:
     value = holder.get(key)
-    return value.strip() or None if isinstance(value, str) else None
+    return (value.strip() or None) if isinstance(value, str) else None
 
 
 def _listed(holder: dict[str, Any], key: str, kind: type) -> list[Any]:

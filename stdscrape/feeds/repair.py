@@ -37,7 +37,7 @@ class _Open(NamedTuple):
 
 
 def find_root(text: str, names: str) -> int | None:
-    """Where the first element with one of these names starts, past any junk before it."""
+    """Return where the first element with one of these names starts, past any junk before it."""
     tags = re.finditer(rf"(?si)<!--.*?(?:-->|\Z)|(<(?:{names})[\s/>])|(<html|<!doctype html)", text)
     in_page = False
     for tag in tags:
@@ -49,12 +49,12 @@ def find_root(text: str, names: str) -> int | None:
 
 
 def repair_xml(text: str, root: int) -> tuple[str, list[str]]:
-    """Mend the document whose root element starts at `root`. Returns it and the repairs."""
+    """Repair the document whose root element starts at `root`. Returns it and a list of the repairs."""
     return _Repairer(text[:root]).run(text[root:])
 
 
 class _Repairer:
-    """Copies broken XML piece by piece, mending each."""
+    """Copies broken XML token by token, and repairs each."""
 
     def __init__(self, prolog: str) -> None:
         self.repairs: dict[str, None] = {}
@@ -113,7 +113,7 @@ class _Repairer:
             self.open.append(_Open(name, len(self.output)))
             self.open_names[name.lower()] += 1
         written = "".join(f' {key}="{value}"' for key, value in attrs.items() if value or "xmlns:" not in key)
-        self.output.append(f"<{name}{written}{'/' * is_empty}>")
+        self.output.append(f"<{name}{written}/>" if is_empty else f"<{name}{written}>")
 
     def end_tag(self, name: str) -> None:
         if not self.open_names[name]:
@@ -136,17 +136,14 @@ class _Repairer:
             self.output[last] += f"</{element.name}>"
 
     def finish_cut_short(self) -> None:
-        """Half an entry may have half a link, so it goes; so does any other unfinished field."""
-        entries = [element for element in self.open[1:] if element.name in _ENTRY_TAGS]
-        fields = [
-            element
-            for element in self.open[1:]
-            if element.name != "channel" and element.start > self.last_entry_end
-        ]
+        """Close a truncated document. Half an entry may have half a link, so it is dropped, as is half a field."""
+        inner = [element for element in self.open[1:] if element.name != "channel"]
+        entries = [element for element in inner if element.name in _ENTRY_TAGS]
+        fields = [element for element in inner if element.start > self.last_entry_end]
         if unfinished := entries or fields:
             del self.output[unfinished[0].start :]
             del self.open[self.open.index(unfinished[0]) :]
-        repairs = {**self.repairs, CUT_SHORT: None}
+        repairs = {**self.repairs, CUT_SHORT: None}  # the tags that are closed next need no note of their own
         if self.open:
             self.end_tag(self.open[0].name.lower())
         self.repairs = repairs

@@ -22,8 +22,8 @@ from .feed import describe, read_feed
 from .repair import CUT_SHORT, find_root, repair_xml
 
 _URL_LISTS = {"urlset", "sitemapindex"}
-_HOLDERS = {*_URL_LISTS, "url", "sitemap"}  # where a URL may stand
-_EXTENSION = ("none", "extension")  # as a holder's tag, it lets nothing but further entries be read there
+_CONTAINERS = {*_URL_LISTS, "url", "sitemap"}  # where a URL may stand
+_EXTENSION = ("none", "extension")  # as the tag of a container, it lets only further entries be read there
 _OF_SITEMAPS = {"sitemapindex": True, "sitemap": True, "urlset": False}  # a <url> goes by its list
 _NOTHING_READ = "the sitemap is not empty, but none of its entries has a URL that can be read"
 
@@ -70,7 +70,7 @@ def parse_sitemap(
 
 
 def _read_entries(text: str, base: str | None) -> list[SitemapEntry]:
-    """A <loc> may stand in an entry, whatever that is called, or straight in a list. Some sites nest either."""
+    """Read each <loc>, whether it is in an entry of any name or straight in a list. Some sites nest either."""
     entries = []
     fields: dict[str, str | None] = {}
 
@@ -81,10 +81,10 @@ def _read_entries(text: str, base: str | None) -> list[SitemapEntry]:
 
     children = stream_xml(text)
     root = next(children)
-    # Each open holder, its unread children, its tag, and whether its URLs are those of sitemaps.
+    # Each open container, its unread children, its tag, and whether its URLs are those of sitemaps.
     stack = [(root, children, _split_tag(root.tag), _split_tag(root.tag)[1] == "sitemapindex")]
     while stack:
-        holder, children, (own_namespace, kind), is_sitemap = stack[-1]
+        container, children, (own_namespace, kind), is_sitemap = stack[-1]
         for element in children:
             namespace, name = tag = _split_tag(element.tag)
             # A field has its entry's namespace; an <image:loc> is not the page's.
@@ -95,9 +95,11 @@ def _read_entries(text: str, base: str | None) -> list[SitemapEntry]:
                     fields[name] = element.text
                     continue
                 fields[name] = _first_text(element)
-            if name in _HOLDERS or len(element):
-                is_in_entry = holder is not root and kind not in _URL_LISTS
-                if is_in_entry and _is_extension(element, own_namespace, kind in _HOLDERS or "loc" in fields):
+            if name in _CONTAINERS or len(element):
+                is_in_entry = container is not root and kind not in _URL_LISTS
+                if is_in_entry and _is_extension(
+                    element, own_namespace, kind in _CONTAINERS or "loc" in fields
+                ):
                     if kind != "extension" and not _has_entries(element):
                         continue
                     tag = _EXTENSION
@@ -106,8 +108,8 @@ def _read_entries(text: str, base: str | None) -> list[SitemapEntry]:
                 stack.append((element, iter(element), tag, _OF_SITEMAPS.get(name, is_sitemap)))
                 break
         else:
-            if not fields.get("loc") and kind in _HOLDERS and holder is not root:
-                fields["loc"] = _loose_url(holder)
+            if not fields.get("loc") and kind in _CONTAINERS and container is not root:
+                fields["loc"] = _loose_url(container)
             end_entry(is_sitemap)
             stack.pop()
     if not entries and not _is_empty_list(parse_strictly(text)):
@@ -117,35 +119,35 @@ def _read_entries(text: str, base: str | None) -> list[SitemapEntry]:
 
 @lru_cache(maxsize=1024)
 def _split_tag(tag: str) -> tuple[str, str]:
-    """The namespace and the name, in lower case."""
+    """Return a tag's namespace and name, in lower case."""
     namespace, _, name = tag.lower().rpartition("}")
     return namespace, name
 
 
 def _first_text(field: ElementTree.Element) -> str | None:
-    """Of a field with stray tags in it. `itertext` would take quadratic time where fields nest."""
+    """Return the text of a field with stray tags in it. Only ten are tried, to keep the time linear."""
     inner = (text for element in islice(field.iter(), 1, 10) for text in (element.text, element.tail))
     return next((text for text in [field.text, *inner] if text and text.strip()), None)
 
 
 def _is_extension(element: ElementTree.Element, own_namespace: str, is_in_known_entry: bool) -> bool:
-    """Whether it only says more of an entry's page, as <image:image> and <image:url> do."""
+    """Whether an element only says more about an entry's page, as <image:image> and <image:url> do."""
     namespace, name = _split_tag(element.tag)
-    if name in _HOLDERS:
+    if name in _CONTAINERS:
         return namespace != own_namespace and not len(element)
     return namespace != own_namespace or is_in_known_entry
 
 
 def _has_entries(extension: ElementTree.Element) -> bool:
-    """One that is never closed swallows those that follow it."""
+    """Whether an extension holds entries, as it does if its end tag came too late."""
     for child in filter(len, extension):
-        if any(_split_tag(element.tag)[1] in _HOLDERS for element in filter(len, child.iter())):
+        if any(_split_tag(element.tag)[1] in _CONTAINERS for element in filter(len, child.iter())):
             return True
     return False
 
 
 def _loose_url(entry: ElementTree.Element) -> str | None:
-    """Some sites leave out the <loc>, and put the URL straight into its entry."""
+    """Find the URL in an entry that has no <loc> around it."""
     texts = filter(None, [entry.text, *(child.tail for child in entry)])
     return next((text for text in texts if re.fullmatch(r"(?i)\s*(?:https?:/)?/\S+\s*", text)), None)
 

@@ -38,7 +38,7 @@ _CATEGORIES = ("category", "dc:subject", "atom:category", "itunes:category")
 
 
 def read_xml_feed(root: ElementTree.Element, url: str | None, repairs: list[str]) -> Feed | None:
-    """The feed, or None if this XML is something else."""
+    """Return the feed, or None if this XML is something else."""
     own = root.tag.lstrip("{").rpartition("}")[0]
     kind = short_name(root.tag, own)
     top = _Fields(root, own, kind == "feed", url)
@@ -85,10 +85,7 @@ def _entry(item: _Fields, feed_author: str | None) -> Entry:
     summary, content = item.content(_SUMMARY), item.content(_CONTENT)
     published, updated = item.text(*_PUBLISHED), item.text(*_UPDATED)
     source = item.child("source")
-    durations = [
-        item.text("itunes:duration"),
-        *(media.get("duration") for media in item.all("media:content")),
-    ]
+    durations = [item.text("itunes:duration")] + [one.get("duration") for one in item.all("media:content")]
     entry = Entry(
         id=item.text("guid", "id", "atom:id") or item.element.get(_RDF + "about"),
         title=as_line(item.content(_TITLE)),
@@ -154,17 +151,14 @@ class _Fields:
         return feed_url(self.base_of(element), reference)
 
     def link(self) -> str | None:
-        """The web page: RSS has it as text, and Atom as one of several typed links."""
-        links = [
-            link
-            for link in self.all("link", "atom:link")
-            if link.get("rel", "alternate").lower() == "alternate"
-        ]
+        """Find the web page. RSS has it as text, and Atom as one of several typed links."""
+        links = self.all("link", "atom:link")
+        links = [link for link in links if link.get("rel", "alternate").lower() == "alternate"]
         links.sort(key=lambda link: "html" not in link.get("type", "html"))
         return next(filter(None, (self.url(link, link.get("href", link.text)) for link in links)), None)
 
     def permalink(self) -> str | None:
-        """A guid is the link unless it says otherwise. One such as "post-2" forgot to say so."""
+        """Return the guid as a link, unless it says that it is none or, like "post-2", does not look like one."""
         for guid in self.all("guid", "id"):
             flags = [text.lower() for key, text in guid.items() if key.lower() == "ispermalink"]
             text = (guid.text or "").strip()
@@ -173,7 +167,7 @@ class _Fields:
         return None
 
     def author(self) -> str | None:
-        """All the authors, with commas between."""
+        """Return all the authors, with commas between."""
         names: list[str] = []
         for kind in _AUTHOR:
             # A bare address in a second vocabulary is that of someone already named.

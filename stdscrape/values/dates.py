@@ -101,7 +101,7 @@ _TIME_WITHOUT_COLON = re.compile(
 _OFFSET = re.compile(r"(?:gmt|utc?)? ?([+-])(\d\d?)(?::?([0-5]\d))?(?![\d:])(?: ?\(.*\)| [a-z]{3,4}$)?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t(\d\d)(\d\d)(\d\d)?|\b)")
 _FULL_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|2[01])\d\d(?!\d)")
-_LONGEST_DATE = 100
+_LONGEST_DATE = 100  # characters; far more than any real date, and it bounds the caches
 _PAST_MIDNIGHT = timedelta(hours=24, seconds=1)  # 24:00 is still a time
 # Cells that differ only in their digits have one shape, which is worked out once: "$9,999.99".
 TO_SHAPE = str.maketrans("012345678", "999999999")
@@ -111,6 +111,7 @@ _DATE_TOKEN = re.compile(r"[0-9]+|[^\W\d_]+(?:/[a-z]+)?")
 
 
 def _month_numbers() -> dict[str, int]:
+    """Map each month's name, and each start of one, to its number. A start that two months share gets 0."""
     names = [line.split() for line in _MONTHS.replace("\n  ", " ").strip().split("\n")]
     months: dict[str, int] = {}
     for number, words in enumerate(names, 1):
@@ -144,13 +145,15 @@ def parse_date(text: str | None) -> datetime | date | None:
 
 
 def read_moment(text: str | None) -> datetime | None:
-    """The moment in UTC, as feeds give it. No time means midnight."""
+    """Read a feed's date as a moment in UTC. No time means midnight."""
     return _read_date(text)[0]
 
 
 def read_whole_date(text: str, is_day_first: bool) -> datetime | date | None:
-    """For a cell, where nothing may be lost or made up: a day, a month and a full year, and no
-    other words. A time with no zone stays without one."""
+    """Read a cell that has a day, a month, a full year and no other words, or return None.
+
+    Nothing is made up, so a time with no zone stays without one.
+    """
     if len(text) > _LONGEST_DATE:
         return None
     try:
@@ -174,6 +177,7 @@ def _whole_day(before: str, after: str, has_time: bool, is_day_first: bool) -> d
 
 @lru_cache(maxsize=1000)
 def _has_whole_shape(shape: str) -> bool:
+    """Whether a text, with its digits as 9, has a day, a month and a four-digit year."""
     first_word = re.match(r"[^\W\d]*", shape)
     if first_word and first_word[0] and not is_month(first_word[0]) and first_word[0] not in _FILLERS:
         return False
@@ -188,7 +192,7 @@ def is_month(word: str) -> bool:
 
 
 def with_english_months(languages: Collection[str]) -> Callable[[str], str] | None:
-    """A function that translates the month names which only these pages' language can settle, if it has any."""
+    """Return a function that translates the month names which depend on the language, or None if none do."""
     bases = {language[:2].lower() for language in languages}
     if bases == {"hr"}:
         months = {
@@ -205,7 +209,7 @@ def with_english_months(languages: Collection[str]) -> Callable[[str], str] | No
 
 
 def _read_date(text: str | None) -> tuple[datetime | None, date | None]:
-    """The moment in UTC; and the day as written, if no time was."""
+    """Return the moment in UTC, and also the day as written if the text has no time."""
     if not text or len(text) > _LONGEST_DATE:
         return None, None
     text = text.lower().strip()
@@ -221,7 +225,7 @@ def _read_date(text: str | None) -> tuple[datetime | None, date | None]:
 
 
 def _split_at_time(text: str) -> tuple[str, timedelta | None, str]:
-    """The text before the time of day, that time, and the text after it.
+    """Return the text before the time of day, that time, and the text after it.
 
     Among many dates few are the same, but their parts are. So each part is read once, and cached.
     """
@@ -249,7 +253,7 @@ def _with_colon(time: re.Match[str]) -> str:
 
 @lru_cache(maxsize=5000)
 def _read_clock(clock: str, half: str | None) -> timedelta:
-    """From "10:30", and the "a" or "p" of am or pm."""
+    """Read "10:30", with the "a" or "p" of am or pm."""
     hour, minute = map(int, clock.split(":"))
     if half and hour <= 12:
         hour = hour % 12 + (12 if half == "p" else 0)
@@ -260,7 +264,7 @@ def _read_clock(clock: str, half: str | None) -> timedelta:
 
 @lru_cache(maxsize=1000)
 def _read_seconds(seconds: str | None) -> timedelta:
-    """From "07" or "07.25"."""
+    """Read "07" or "07.25"."""
     whole, fraction = (int(seconds[:2]), seconds[3:9]) if seconds else (0, "")
     if whole > 60:  # 60 is a leap second
         raise ValueError("not a time")
@@ -269,7 +273,7 @@ def _read_seconds(seconds: str | None) -> timedelta:
 
 @lru_cache(maxsize=10_000)
 def _read_day(before: str, after: str, has_time: bool, is_day_first: bool | None) -> _Day:
-    """`before` and `after` are the text on each side of the time."""
+    """Read the day and the zone from the text on each side of the time. Raises ValueError if they make no date."""
     text = " ".join(f"{before}\0{after}".split())
     if "[" in text:  # "[Europe/Paris]" only names the offset before it
         text = re.sub(r"(?<=[+-]\d\d:\d\d)\[.*\](?=\0?$)", "", text)
@@ -297,7 +301,7 @@ def _read_day(before: str, after: str, has_time: bool, is_day_first: bool | None
 
 
 def _sort_tokens(text: str) -> tuple[list[str], int, str]:
-    """The numbers, the month if it is named, and the zone if it is."""
+    """Return a date's numbers, its month if that is named, and its zone if that is."""
     numbers, month, zone = [], 0, ""
     for index, token in enumerate(_DATE_TOKEN.findall(text)):
         if token[0].isdigit():
@@ -316,6 +320,7 @@ def _sort_tokens(text: str) -> tuple[list[str], int, str]:
 
 
 def _calendar_day(numbers: list[str], month: int, text: str, day_first: bool | None) -> tuple[int, int, int]:
+    """Decide which numbers are the year, the month and the day."""
     if month and len(numbers) == 2:
         day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
     elif month and len(numbers) == 1 and len(numbers[0]) == 4:
@@ -341,7 +346,7 @@ def _calendar_day(numbers: list[str], month: int, text: str, day_first: bool | N
 
 
 def _is_us_summer(day: datetime) -> bool:
-    """From the second Sunday in March to the first in November; shorter before 2007."""
+    """Whether the US is on summer time: from March's second Sunday to November's first, but shorter before 2007."""
     sunday = day - timedelta(days=(day.weekday() + 1) % 7)
     start, end = ((3, 8), (11, 1)) if day.year >= 2007 else ((4, 1), (10, 25))
     return start <= (sunday.month, sunday.day) < end

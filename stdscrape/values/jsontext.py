@@ -27,7 +27,7 @@ _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 
 
 def read_json(text: str, exact: bool = False) -> Any:
-    """One JSON document. NaN and Infinity, which JSON does not have, become None.
+    """Parse one JSON document. NaN and Infinity, which JSON does not have, become None.
 
     If `exact`, a number with a fraction is a Decimal, which keeps the digits that a float would lose.
     """
@@ -59,7 +59,7 @@ def _exact_decoder() -> json.JSONDecoder:
 
 
 def lists_in(data: Any) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
-    """Each list that is not inside another, with the keys that lead to it."""
+    """Yield each list that is not inside another, with the keys that lead to it."""
     pending: list[tuple[tuple[str, ...], Any]] = [((), data)]
     while pending:
         keys, value = pending.pop()
@@ -70,7 +70,7 @@ def lists_in(data: Any) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
 
 
 def locate(data: Any, path: str) -> tuple[Any, Any] | None:
-    """The object or list that a path such as "links.next" or "hits.0" ends in, and the key there.
+    """Find the object or list that a path such as "links.next" or "hits.0" ends in, and the key there.
 
     A key may have dots of its own, as "@odata.nextLink" does.
     """
@@ -86,14 +86,18 @@ def locate(data: Any, path: str) -> tuple[Any, Any] | None:
 
 
 def value_at(data: Any, path: str) -> Any:
-    """What a path leads to, or None. The paths "" and "." lead to the data itself."""
+    """Return what a path leads to, or None. The paths "" and "." lead to the data itself."""
     found = locate(data, path.removeprefix(".")) or locate(data, path)
-    return found[0][found[1]] if found else data if path in ("", ".") else None
+    if found:
+        return found[0][found[1]]
+    return data if path in ("", ".") else None
 
 
 def read_literal(script: str, start: int) -> tuple[Any, int]:
-    """The object, array or string at `start` in a script (None if it is code and not data),
-    and where to go on looking."""
+    """Read the object, array or string at `start` in a script, and return it and where to go on looking.
+
+    The value is None if it is code and not data.
+    """
     end = start
     while piece := re.compile(_LITERAL_TEXT).match(script, end):
         end = piece.end()
@@ -107,7 +111,7 @@ def read_literal(script: str, start: int) -> tuple[Any, int]:
 
 
 def end_of_brackets(script: str, start: int) -> int:
-    """Where the object or array that opens at `start` ends."""
+    """Return where the object or array that opens at `start` ends."""
     depth = 0
     for token in re.compile(rf"(?xs) {_STRING} | {_COMMENT} | [\[\]{{}}]").finditer(script, start):
         if token[0] in ("{", "["):

@@ -7,29 +7,56 @@ from typing import Any, NamedTuple
 
 from ..errors import ScrapeError
 from .columns import Conversion, DateColumn, NumberColumn, Unit
+from .typed import ColumnTypes
+
+
+def kept_types(
+    types: ColumnTypes | None, kinds: dict[str, list[str]], conventions: dict[str, str]
+) -> ColumnTypes:
+    """Make `types` keep to a file's kind and unit for each column, and to the job's conventions."""
+    if not types:  # none were asked for, but text must not be mixed into the file's numbers and dates
+        types = ColumnTypes()
+        types.converts_new_columns = False
+    for name, (kind, unit) in kinds.items():
+        convention = types.decimal if kind == "number" and types.decimal else conventions.get(name, "")
+        types.kept[name] = KeptType(name, kind, unit, convention)
+    return types
+
+
+def remember_types(types: ColumnTypes, kinds: dict[str, list[str]], conventions: dict[str, str]) -> None:
+    """Add what this run found to what the file remembers. A column that was always empty has no kind yet."""
+    for name in types.examples:
+        conversion = types.conversions.get(name)
+        kinds.setdefault(name, [conversion.kind, str(conversion.unit)] if conversion else ["text", ""])
+        if conversion and conversion.convention:
+            conventions[name] = conversion.convention
 
 
 class KeptType(NamedTuple):
-    """A column's `kind` and `unit` in the file. `way` is the source's decimal mark or date order, if that is known."""
+    """A column's `kind` and `unit` in the file, and its decimal mark or date order if that is known."""
 
     name: str
     kind: str
     unit: str
-    way: str
+    convention: str
 
     def conversion(
         self, column: NumberColumn | DateColumn | None, guess: str, doubts: list[str]
     ) -> Conversion:
-        """`column` is what today's cells are, if they are all alike, and `guess` the way that they seem to read."""
+        """Return the conversion for today's cells. `column` is None unless they are all of one kind.
+
+        `guess` is the convention that they seem to have.
+        """
         if column and isinstance(column, NumberColumn) == (self.kind == "number"):
-            way = self.way or guess
-            if self.way and self.way not in column.ways:
+            convention = self.convention or guess
+            if self.convention and self.convention not in column.conventions:
                 raise ScrapeError(
-                    f"the column {self.name} was written with {self.way!r}, and now has {max(column.ways)!r}, so"
-                    " nothing was added; if the site has changed, give --decimal or start a new file"
+                    f"the column {self.name} was written with {self.convention!r}, and now has"
+                    f" {max(column.conventions)!r}, so nothing was added;"
+                    " if the site has changed, give --decimal or start a new file"
                 )
-            if way and str(column.unit) == self.unit:
-                return column.conversion(way)
+            if convention and str(column.unit) == self.unit:
+                return column.conversion(convention)
         reported: list[str] = []
 
         @lru_cache(maxsize=4096)
@@ -40,16 +67,16 @@ class KeptType(NamedTuple):
                 doubts.append(f"the column {self.name} holds {self.kind}s, and now gets text too: {text!r}")
             return value
 
-        return Conversion(self.kind, Unit(after=self.unit), convert, self.way)
+        return Conversion(self.kind, Unit(after=self.unit), convert, self.convention)
 
     def _value_of(self, text: str) -> Any:
-        """One cell's value if it fits the column, or else its text."""
+        """Return one cell's value if it fits the column, or else its text."""
         cell = NumberColumn(self.name) if self.kind == "number" else DateColumn()
         cell.see([text])
-        ways = cell.ways & {self.way} if self.way else cell.ways
-        if not ways or (len(ways) > 1 and cell.way_matters):
+        conventions = cell.conventions & {self.convention} if self.convention else cell.conventions
+        if not conventions or (len(conventions) > 1 and cell.convention_matters):
             return text
-        value = cell.conversion(max(ways)).convert(text)
+        value = cell.conversion(max(conventions)).convert(text)
         if str(cell.unit) == self.unit or value == 0:
             return value
         if not str(cell.unit):  # even as text, it would pass for one of the others

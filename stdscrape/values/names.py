@@ -9,7 +9,7 @@ from .origin import PartlyRead
 
 
 def unique_names(names: list[str], key: Callable[[str], str] = str) -> list[str]:
-    """Names that can be dict keys: a missing one is "column N", a repeat gets " (2)".
+    """Make names fit to be dict keys: a missing one is "column N", a repeat gets " (2)".
 
     Two names are the same if their `key` is: to SQLite, "Name" and "name" are one column.
     """
@@ -31,7 +31,7 @@ def unique_names(names: list[str], key: Callable[[str], str] = str) -> list[str]
 
 
 def fields_of(record: Any) -> dict[Any, Any] | None:
-    """A mapping, a dataclass or a named tuple as a dict; None for anything else."""
+    """Return a mapping, a dataclass or a named tuple as a dict, and anything else as None."""
     if isinstance(record, Mapping):
         return dict(record)
     names = getattr(record, "__dataclass_fields__", None) or getattr(record, "_fields", None)
@@ -39,7 +39,7 @@ def fields_of(record: Any) -> dict[Any, Any] | None:
 
 
 def record_dict(record: Any) -> dict[Any, Any]:
-    """As `fields_of`, but anything else is an error, and a dict is not copied."""
+    """Return a record as a dict, or raise TypeError. A dict is not copied."""
     if type(record) in (dict, PartlyRead):
         return record  # type: ignore[no-any-return]
     if is_table(record):
@@ -53,14 +53,11 @@ def record_dict(record: Any) -> dict[Any, Any]:
 
 
 def records_in(given: Any) -> Any:
-    """The records that a caller means by a `Table`, or by one record by itself."""
+    """Return the records that a caller means by a `Table`, or by one record by itself."""
     if is_table(given):
         return given.records()
-    if isinstance(given, Mapping) or (
-        hasattr(given, "__dataclass_fields__") and not hasattr(given, "__iter__")
-    ):
-        return [given]
-    return given
+    is_one_dataclass = hasattr(given, "__dataclass_fields__") and not hasattr(given, "__iter__")
+    return [given] if isinstance(given, Mapping) or is_one_dataclass else given
 
 
 def is_table(given: Any) -> bool:

@@ -21,7 +21,7 @@ _SIGN = f"[{_MONEY_SIGNS}]"
 _CURRENCY_NAMES = frozenset(
     "USD EUR GBP CHF JPY CNY INR CAD AUD SEK NOK DKK PLN CZK zł kr Kč руб Rs Rp".split()
 )
-_SURE_CURRENCY = rf"(?:{_SIGN}|[円元]|(?<![^\W\d])(?:{'|'.join(sorted(_CURRENCY_NAMES))})\b\.?)"
+_CURRENCY_PATTERN = rf"(?:{_SIGN}|[円元]|(?<![^\W\d])(?:{'|'.join(sorted(_CURRENCY_NAMES))})\b\.?)"
 _AMOUNT = re.compile(
     rf"""( [\d.,] (?: (?<=\d)\d* | (?<![^\W\d].)\d+ )       # 12 or .5, but not the dot of No.5
     (?: [.,'’]\d+ | [{_SPACES}]\d\d\d(?!\d) )*              # a space joins only a group of three
@@ -50,7 +50,7 @@ _SCALE_INITIALS = {word[0] for word in _SCALES}
 _SCALE_SIGNS = "千万萬亿億천만억"  # these need no space before the next word
 _WORD_AFTER = re.compile(rf"[{_SCALE_SIGNS}]|[^\W\d]+(?:['/&][^\W\d]+)?")
 # "Mil" is a thousand in Spanish and a million in Czech; a "bilion" is 10⁹ or 10¹².
-_UNSURE_SCALE = re.compile(
+_AMBIGUOUS_SCALE = re.compile(
     rf"(?i)(?:mil|mill|mille|mila|bil|bio)\b|(?:mi|bi|tri)l+[ijyhaoó][aoóõuúnr]|м[иі]л+[иіь]|тысяч|[百兆백조{_SCALE_SIGNS}]"
 )
 _LOCAL_LETTERS = {"b": "₺|TL|TRY", "m": "Rp|IDR"}  # B is a thousand in Turkey, and M a billion in Indonesia
@@ -61,14 +61,18 @@ _SMALL_WORDS = frozenset(
 )
 _HAS_SIGN = re.compile(_SIGN)
 _MINUS_OR_BRACKET = frozenset(_MINUS + "(")
-_SURE = re.compile(_SURE_CURRENCY)
+_KNOWN_CURRENCY = re.compile(_CURRENCY_PATTERN)
 _SIGN_WITH_LETTERS = re.compile(rf"(?:(?<![^\W\d])[A-Z]{{1,3}}|){_SIGN}(?:[A-Z]{{1,3}}\b|)")  # €, US$ and $CA
 # The word on each side of an amount ends where another number or a remark begins.
 _LAST_WORD = re.compile(r"(?s)(?:.*[\s\d:(]|)(.*)")
 _FIRST_WORD = re.compile(r"[^\s\d*,;()/–-]*(?:/(?!\w)\.?|)")
-_CURRENCY_FIRST = re.compile(rf"[A-Z]{{0,3}}{_SURE_CURRENCY}|[A-Z]{{3}}\b|[A-Z]\.[A-Z]\.")  # US$, MXN, U.S.
-_CURRENCY_ENDS = re.compile(rf"\.? ?[A-Z]{{0,2}}{_SURE_CURRENCY}(?! ?\d)")
+_CURRENCY_FIRST = re.compile(
+    rf"[A-Z]{{0,3}}{_CURRENCY_PATTERN}|[A-Z]{{3}}\b|[A-Z]\.[A-Z]\."
+)  # US$, MXN, U.S.
+_CURRENCY_ENDS = re.compile(rf"\.? ?[A-Z]{{0,2}}{_CURRENCY_PATTERN}(?! ?\d)")
 _HAS_CENTS = re.compile(r"[.,]\d\d$")
+# How certain it is that the text beside an amount is its currency: "pieces", "zł" or "pcs", "USD", "$".
+_ANY_WORD, _SHORT_WORD, _ISO_CODE, _SYMBOL = range(4)
 _LONGEST = 100  # characters in a number; Python would take long over thousands of digits
 
 
@@ -80,7 +84,7 @@ class Price(NamedTuple):
 
 
 @dataclass
-class Written:
+class NumberParts:
     """A number in a text, taken apart. `start` and `end` are the place of its digits."""
 
     __slots__ = ("after", "before", "digits", "end", "is_negative", "power", "raised", "start")
@@ -104,9 +108,9 @@ def parse_number(text: str, *, decimal: str | None = None) -> Decimal | None:
     """
     check_decimal(decimal)
     found = list(_AMOUNT.finditer(_with_latin_marks(text or "")))
-    if len(found) != 1 or is_unclear(written := _take_apart(found[0])):
+    if len(found) != 1 or is_unclear(parts := _take_apart(found[0])):
         return None
-    return _first_reading(written, decimal, is_money=False)
+    return _likeliest_value(parts, decimal, is_money=False)
 
 
 def parse_price(text: str, *, decimal: str | None = None) -> Price | None:
@@ -124,23 +128,23 @@ def parse_price(text: str, *, decimal: str | None = None) -> Price | None:
         text = _with_latin_marks(text)
     if _MAY_BE_APART.search(text):
         text = _SIGN_AS_POINT.sub(r"\1.\3 \2", _CENTS_APART.sub(r"\1\2", text))
-    best, best_sureness, end = None, -1, 0
+    best, best_certainty, end = None, -1, 0
     while end < len(text) and (found := _AMOUNT.search(text, end)):
-        written = _take_apart(found)
-        end = written.end
-        amount = _first_reading(written, decimal)
-        if amount is None or (written.after and written.after[0] == "%"):
+        parts = _take_apart(found)
+        end = parts.end
+        amount = _likeliest_value(parts, decimal)
+        if amount is None or (parts.after and parts.after[0] == "%"):
             continue
-        sureness, currency = _currency(written)
-        if (written.after or sureness < 2) and is_unclear(written, sureness > 1):
-            if best is None and (sureness > 1 or written.power or _SURE.search(written.after)):
+        certainty, currency = _currency(parts)
+        is_money = certainty >= _ISO_CODE
+        if (parts.after or not is_money) and is_unclear(parts, is_money):
+            if best is None and (is_money or parts.power or _KNOWN_CURRENCY.search(parts.after)):
                 return None  # this is the price, so a later number must not pass for it
-        elif best is None or (
-            sureness > best_sureness and (sureness > 1 or _HAS_CENTS.search(written.digits))
-        ):
-            best, best_sureness = Price(amount, currency), sureness  # a short word alone may be "5 pcs"
-            if sureness == 3:
-                break
+        elif certainty == _SYMBOL:
+            return Price(amount, currency)
+        # A later amount wins only if it looks more like money. A short word alone may be "5 pcs".
+        elif best is None or (certainty > best_certainty and (is_money or _HAS_CENTS.search(parts.digits))):
+            best, best_certainty = Price(amount, currency), certainty
     return best
 
 
@@ -149,9 +153,9 @@ def _with_latin_marks(text: str) -> str:
 
 
 def is_sum(text: str) -> bool:
-    """Whether it is surely money. `parse_price` takes any word beside the number for its currency."""
+    """Whether a text has an amount in a known currency. `parse_price` takes any word for a currency."""
     numbers = map(_take_apart, _AMOUNT.finditer(text))
-    return any(_SURE.search(_currency(written)[1] or "") for written in numbers)
+    return any(_KNOWN_CURRENCY.search(_currency(parts)[1] or "") for parts in numbers)
 
 
 def check_decimal(decimal: str | None) -> None:
@@ -159,16 +163,17 @@ def check_decimal(decimal: str | None) -> None:
         raise ValueError(f'decimal is "." or ",", not {decimal!r}')
 
 
-def find_number(text: str) -> Written | None:
-    """The first number in a text."""
+def find_number(text: str) -> NumberParts | None:
+    """Return the parts of the first number in a text."""
     found = _AMOUNT.search(text)
     return _take_apart(found) if found else None
 
 
-def _take_apart(found: re.Match[str]) -> Written:
+def _take_apart(found: re.Match[str]) -> NumberParts:
     """Read what stands around some digits: a scale, then a minus or brackets."""
     text, (digits, raised) = found.string, found.groups("")
     start, end = found.span(1)
+    # Forty characters hold any currency and scale, and keep the time linear in a text of many numbers.
     before = text[start - 40 if start > 40 else 0 : start].strip() if start else ""
     after = text[found.end() : end + 40].strip() if end < len(text) else ""
     power, is_negative = 0, False
@@ -178,17 +183,17 @@ def _take_apart(found: re.Match[str]) -> Written:
         is_negative, before, after = _take_minus(before, after, is_attached=text[start - 1] != " ")
     if after and after in _MINUS and text[end:] == after and _HAS_CENTS.search(digits):
         is_negative, after = True, ""  # a bank statement's 12,50-
-    return Written(before, after, digits, start, end, is_negative, power, raised)
+    return NumberParts(before, after, digits, start, end, is_negative, power, raised)
 
 
 def _take_minus(before: str, after: str, is_attached: bool) -> tuple[bool, str, str]:
-    """Whether a number is negative, and the text on each side less what says so."""
+    """Return whether a number is negative, and the text on each side without its minus or brackets."""
     # The minus may stand on either side of a currency. In "A-1" and "Sale - $5" it is a dash.
     minus = re.search(rf"(?:^|(?<=[\s(:=]))[{_MINUS}](?=[^\s\d]{{0,4}}$)|(?<!\w)[{_MINUS}]$", before)
     is_dash = len(before) > 1 and before[-1] in _MINUS and not is_attached
     if minus and not is_dash:
         return True, (before[: minus.start()] + before[minus.end() :]).strip(), after
-    if not is_dash and re.search(rf"(?<!\d)(?<!\d ){_SURE_CURRENCY}[{_MINUS}]$", before):
+    if not is_dash and re.search(rf"(?<!\d)(?<!\d ){_CURRENCY_PATTERN}[{_MINUS}]$", before):
         return True, before[:-1], after
     if re.fullmatch(r"\S{0,4} ?\(\S{0,4}", before) and re.fullmatch(r"\S{0,4}\) ?\S{0,4}", after):
         return True, before.replace("(", "").strip(), after.replace(")", "").strip()  # accountants' brackets
@@ -196,7 +201,7 @@ def _take_minus(before: str, after: str, is_attached: bool) -> tuple[bool, str, 
 
 
 def _take_scale(before: str, after: str, is_attached: bool) -> tuple[int, str]:
-    """The power of ten that a word such as "million" stands for, and the text after it."""
+    """Return the power of ten that a word such as "million" stands for, and the text after it."""
     found = _WORD_AFTER.match(after)
     if not found or (word := found[0].lower()) not in _SCALES or after.startswith("m."):
         return 0, after
@@ -204,41 +209,43 @@ def _take_scale(before: str, after: str, is_attached: bool) -> tuple[int, str]:
     if word in _LOCAL_LETTERS and re.search(_LOCAL_LETTERS[word], before[-4:] + rest[:3]):
         return 0, after
     # "5 m" and "5m" are metres, and "5 K" is cold, unless they are money.
-    may_be_unit = word in ("k", "m", "b", "mn", "bn") and not (
-        is_attached and found[0] in ("k", "K", "M", "B")
+    is_count = is_attached and found[0] in ("k", "K", "M", "B")  # as in 5k followers
+    may_be_unit = word in ("k", "m", "b", "mn", "bn") and not is_count
+    is_money = (
+        _KNOWN_CURRENCY.search(before[-4:])
+        or _KNOWN_CURRENCY.match(rest)
+        or re.search(r"\b[A-Z]{3}$", before)
     )
-    is_money = _SURE.search(before[-4:]) or _SURE.match(rest) or re.search(r"\b[A-Z]{3}$", before)
     return (_SCALES[word], rest) if is_money or not may_be_unit else (0, after)
 
 
-def is_unclear(written: Written, is_money: bool = False) -> bool:
+def is_unclear(parts: NumberParts, is_money: bool = False) -> bool:
     """Whether the text beside a number may change its value, in a way that is not known."""
-    before, after = written.before, written.after
+    before, after = parts.before, parts.after
     if before and before[-1] in _MINUS and re.search(r"\b[^\W\d]{1,3}.$", before):
-        if re.search(r"\D\d\d", written.digits):  # XAF-12.75 may be a debt or a name
+        if re.search(r"\D\d\d", parts.digits):  # XAF-12.75 may be a debt or a name
             return True
     if not after or not after[0].isalnum() or after in _CURRENCY_NAMES:
         return False
     if not after[0].isalpha():  # 1½ is not 1, and 1億2000万 goes on
-        return bool(written.power) or not after[0].isdecimal()
-    if _UNSURE_SCALE.match(after):
+        return bool(parts.power) or not after[0].isdecimal()
+    if _AMBIGUOUS_SCALE.match(after):
         return True
-    if written.power or not (word := _WORD_AFTER.match(after)):
+    if parts.power or not (word := _WORD_AFTER.match(after)):
         return False
     is_between = _CURRENCY_ENDS.match(after, word.end())  # what else would stand between 1,2 and €?
-    if not is_between and not (before and (is_money or _SURE.search(before[-4:]))):
+    if not is_between and not (before and (is_money or _KNOWN_CURRENCY.search(before[-4:]))):
         return False  # the word is its unit or currency
     if word[0].lower() in _SMALL_WORDS or _CURRENCY_FIRST.match(after):
         return False
-    if not is_between and _HAS_CENTS.search(
-        written.digits
-    ):  # "$24.99 today" is exact, but "$1.25 bi" may not be
+    if not is_between and _HAS_CENTS.search(parts.digits):
+        # "$24.99 today" is exact, but a short word may be a scale, as in "$1.25 bi".
         return len(word[0]) <= 3
     return "&" not in word[0]  # B&B
 
 
 def plain_digits(digits: str, decimal: str) -> str | None:
-    """Digits as Python writes them, or None if they make no number with this decimal mark."""
+    """Rewrite 1.234,5 as 1234.5. Returns None if the digits make no number with this decimal mark."""
     if "e" in digits or "E" in digits:
         digits, _, exponent = digits.lower().partition("e")
         plain = plain_digits(digits, decimal)
@@ -253,21 +260,18 @@ def plain_digits(digits: str, decimal: str) -> str | None:
     return f"{whole}.{fraction}" if mark else whole
 
 
-def value_of(plain: str, written: Written) -> Decimal:
-    """The number that some plain digits make, with their signs."""
-    sign = "-" if written.is_negative else ""
-    if written.raised:
-        raised = written.raised.translate(_LOWERED)
-        if (
-            len(raised) == 2
-            and plain.isdecimal()
-            and (has_sign(written.before + written.after) or plain != "10")
-        ):
+def value_of(plain: str, parts: NumberParts) -> Decimal:
+    """Apply a number's minus, raised digits and scale to its plain digits."""
+    sign = "-" if parts.is_negative else ""
+    if parts.raised:
+        raised = parts.raised.translate(_LOWERED)
+        may_be_power = plain == "10" and not has_sign(parts.before + parts.after)
+        if len(raised) == 2 and plain.isdecimal() and not may_be_power:
             return Decimal(f"{sign}{plain}.{raised}")  # raised cents
         if plain == "10" and len(raised) < 5:
             return Decimal(f"{sign}1e{raised}") + 0
-    if written.power:
-        number = Decimal(sign + plain).scaleb(written.power)
+    if parts.power:
+        number = Decimal(sign + plain).scaleb(parts.power)
         return Decimal(int(number)) if number == int(number) else number
     return Decimal(sign + plain)
 
@@ -277,39 +281,40 @@ def has_sign(text: str) -> bool:
     return _HAS_SIGN.search(text) is not None
 
 
-def _first_reading(written: Written, decimal: str | None, is_money: bool = True) -> Decimal | None:
-    digits = written.digits
+def _likeliest_value(parts: NumberParts, decimal: str | None, is_money: bool = True) -> Decimal | None:
+    """Read a number with this decimal mark, or else with the one that its marks suggest."""
+    digits = parts.digits
     if decimal:
         plain = plain_digits(digits, decimal)
-    elif len(digits) > 3 and (digits[-3] == "," or (digits[-4] == "." and is_money and not written.power)):
+    elif len(digits) > 3 and (digits[-3] == "," or (digits[-4] == "." and is_money and not parts.power)):
         # Money seldom has three decimals, so the point in 1.234 is first tried as a mark of thousands.
         plain = plain_digits(digits, ",") or plain_digits(digits, ".")
     else:
         plain = plain_digits(digits, ".") or plain_digits(digits, ",")
-    if not plain or (written.raised and plain != "10" and not has_sign(written.before + written.after)):
+    if not plain or (parts.raised and plain != "10" and not has_sign(parts.before + parts.after)):
         return None  # 2³² is not 2, nor 2.32
-    return value_of(plain, written)
+    return value_of(plain, parts)
 
 
-def _currency(written: Written) -> tuple[int, str | None]:
-    """The currency beside an amount, and how sure that is: 3 for a sign, 2 for a code, 1 for a short word."""
-    before, after = written.before, written.after
+def _currency(parts: NumberParts) -> tuple[int, str | None]:
+    """Return how certain the currency beside an amount is, and that currency."""
+    before, after = parts.before, parts.after
     if len(beside := before + after) <= 1 and beside in _MONEY_SIGNS:  # there is nothing to choose from
-        return (3, beside) if beside else (0, None)
+        return (_SYMBOL, beside) if beside else (_ANY_WORD, None)
     left = before.rstrip(": .") if before and before[-1] != "." else before  # Rs. has a dot
     if len(left) > 1 and not left.isalpha() and (found := _LAST_WORD.match(left)):
         left = found[1]
-    right = (
-        found[0] if not after.isalpha() and len(after) > 1 and (found := _FIRST_WORD.match(after)) else after
-    )
+    right = after
+    if len(after) > 1 and not after.isalpha() and (found := _FIRST_WORD.match(after)):
+        right = found[0]
     for word in left, right:
         if word and not word.isalpha() and (sign := _SIGN_WITH_LETTERS.search(word)):
-            return 3, sign[0]
+            return _SYMBOL, sign[0]
     for word in right, left:
         if len(word) == 3 and word.isupper() and word.isascii() and word.isalpha():
-            return 2, word
+            return _ISO_CODE, word
     for word in right, left if left == before else "":
         if word[:1].isalpha() and (letters := word.rstrip(".")).lower() not in _SMALL_WORDS:
-            if len(letters) <= (3 if letters.isascii() else 5):
-                return 1, word
-    return 0, right if right[:1].isalpha() and right.lower().rstrip(".") not in _SMALL_WORDS else None
+            if len(letters) <= (3 if letters.isascii() else 5):  # kr, Lei; рубль, тенге
+                return _SHORT_WORD, word
+    return _ANY_WORD, right if right[:1].isalpha() and right.lower().rstrip(".") not in _SMALL_WORDS else None

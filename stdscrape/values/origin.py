@@ -10,7 +10,7 @@ class Origin:
     """Which job some records come from. The `recipe` and `sources` tell it from others that write to the file.
 
     Before the job runs, `save` puts in `selectors` what the job found last time. The job leaves
-    there what it used, and says whether it `has_all_rows`: an excused failure may have hidden some.
+    there what it used, and says whether it `has_all_rows`: an allowed failure may have hidden some.
     """
 
     def __init__(self, recipe: str = "", sources: Iterable[str] = ()) -> None:
@@ -31,5 +31,5 @@ class PartlyRead(dict[Any, Any]):
 
 
 def with_values(record: Any, values: dict[Any, Any]) -> dict[Any, Any]:
-    """A record that has these values, and was read as fully as `record`."""
+    """Make a record with these values, which keeps the `unread` columns of `record`."""
     return PartlyRead(values, record.unread) if isinstance(record, PartlyRead) else values

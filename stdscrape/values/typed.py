@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .columns import BLANKS, Conversion, DateColumn, NumberColumn, Unit
-from .kept import KeptType
 from .names import is_table, record_dict, records_in
 from .numbers import check_decimal
 from .origin import Origin
+
+if TYPE_CHECKING:
+    from .kept import KeptType
 
 # By the Unicode CLDR. A language whose regions differ settles nothing without its region.
 _POINT_LANGUAGES = "en ja zh ko he th hi ms ga mt fil de-ch it-ch es-mx es-us es-pe".split()
@@ -24,7 +26,10 @@ _AMERICAN_DATE = re.compile(r"[A-Z][a-z]{2,8}\.? \d\d?, \d{4}")
 
 
 class ColumnTypes:
-    """Is shown all the records, in batches; then `decide` fills `conversions` and `doubts`."""
+    """Finds each column's type. Call `see` with each batch of records, then `decide`, then `convert`.
+
+    `doubts` gets a warning for each column that stays text because it can be read in two ways.
+    """
 
     def __init__(self, decimal: str | None = None) -> None:
         check_decimal(decimal)
@@ -33,25 +38,10 @@ class ColumnTypes:
         self.conversions: dict[Any, Conversion] = {}
         self.doubts: list[str] = []
         self._candidates: dict[Any, list[NumberColumn | DateColumn]] = {}  # what each column may still be
-        self._examples: dict[Any, str] = {}
+        self.examples: dict[Any, str] = {}  # each column's first text
         self._typed_already: set[Any] = set()
-        self._kept: dict[Any, KeptType] = {}
-
-    def keep_to(self, types: dict[str, list[str]], conventions: dict[str, str]) -> None:
-        """Keep to the kind and unit that a file has for each of these columns, and read them as before."""
-        for name, (kind, unit) in types.items():
-            way = (kind == "number" and self.decimal) or conventions.get(name, "")
-            self._kept[name] = KeptType(name, kind, unit, way)
-
-    def leave_undecided(self, name: str) -> None:
-        """Today's text does not make a file's column of numbers one of text."""
-        if self._examples.pop(name, None):
-            self.doubts.append(f"the column {name} holds numbers, and now gets text too")
-
-    def decided(self) -> dict[Any, tuple[str, str, str]]:
-        """The kind, unit and convention of each column that had any text."""
-        typed = {name: (one.kind, str(one.unit), one.convention) for name, one in self.conversions.items()}
-        return dict.fromkeys(self._examples, ("text", "", "")) | typed
+        self.kept: dict[Any, KeptType] = {}  # the columns that a file already has, and their types there
+        self.converts_new_columns = True
 
     def see(self, records: list[dict[Any, Any]]) -> None:
         columns: dict[Any, list[Any]] = defaultdict(list)
@@ -61,7 +51,7 @@ class ColumnTypes:
         for name, values in columns.items():
             if name not in self._candidates:
                 self._candidates[name] = [NumberColumn(str(name)), DateColumn(self.languages)]
-            if self._candidates[name] or name in self._kept:
+            if self._candidates[name] or name in self.kept:
                 self._see_column(name, values)
 
     def _see_column(self, name: Any, values: list[Any]) -> None:
@@ -71,51 +61,62 @@ class ColumnTypes:
             return
         texts = [text for value in values if value and (text := value.strip()) not in BLANKS]
         if texts:
-            self._examples.setdefault(name, texts[0])
+            self.examples.setdefault(name, texts[0])
             for column in self._candidates[name]:
                 column.see(texts)
-            self._candidates[name] = [column for column in self._candidates[name] if column.ways]
+            self._candidates[name] = [column for column in self._candidates[name] if column.conventions]
 
     def decide(self) -> None:
+        """Choose each column's conversion, now that all of its cells have been seen."""
         columns = {
             name: column
-            for name in self._candidates
+            for name in self.examples
             for column in self._candidates[name]
-            if name in self._examples and not (isinstance(column, NumberColumn) and column.holds_codes())
+            if not (isinstance(column, NumberColumn) and column.holds_codes())
         }
-        by_language = {_conventions_of(language) for language in self.languages}
-        # "Feb 16, 2013" on a German page shows a table from elsewhere, whose 1,199 may not be German.
-        if by_language and any(map(_AMERICAN_DATE.match, self._examples.values())):
-            by_language.add(_conventions_of("en-US"))
-        usual = frozenset.intersection(*by_language) if by_language else frozenset()
-        proven = {(way, str(one.unit)) for one in columns.values() if len(one.ways) == 1 for way in one.ways}
-        for name, example in self._examples.items():
-            column, kept = columns.get(name), self._kept.get(name)
-            way = column and self._way_for(column, proven, usual)
-            if kept and kept.kind != "text" and name not in self._typed_already:
-                self.conversions[name] = kept.conversion(column, way or "", self.doubts)
-            elif column and way and not kept:
-                self.conversions[name] = column.conversion(way)
-            elif column and not kept and not (self.decimal and isinstance(column, NumberColumn)):
+        usual = self._usual_conventions()
+        # The conventions that some column leaves no doubt of, each with that column's unit.
+        proven = {
+            (max(one.conventions), str(one.unit)) for one in columns.values() if len(one.conventions) == 1
+        }
+        for name, example in self.examples.items():
+            column, kept = columns.get(name), self.kept.get(name)
+            convention = self._convention_for(column, proven, usual) if column else ""
+            if kept:
+                if kept.kind != "text" and name not in self._typed_already:
+                    self.conversions[name] = kept.conversion(column, convention, self.doubts)
+            elif not column or not self.converts_new_columns:
+                continue
+            elif convention:
+                self.conversions[name] = column.conversion(convention)
+            elif not (self.decimal and isinstance(column, NumberColumn)):
                 self.doubts.append(_doubt(name, example, column))
 
-    def _way_for(
+    def _usual_conventions(self) -> frozenset[str]:
+        """Return the decimal mark and the date order on which all the pages' languages agree."""
+        if not self.languages:
+            return frozenset()
+        languages = set(self.languages)
+        # "Feb 16, 2013" on a German page shows a table from elsewhere, whose 1,199 may not be German.
+        if any(map(_AMERICAN_DATE.match, self.examples.values())):
+            languages.add("en-US")
+        return frozenset.intersection(*map(_conventions_of, languages))
+
+    def _convention_for(
         self, column: NumberColumn | DateColumn, proven: set[tuple[str, str]], usual: frozenset[str]
     ) -> str:
-        """An ambiguous column follows the others, or else what is `usual` in the page's language."""
+        """Choose a column's convention, or "". An ambiguous one follows the others, or else the language."""
         if self.decimal and isinstance(column, NumberColumn):
-            return self.decimal if self.decimal in column.ways else ""
-        if len(column.ways) == 1 or not column.way_matters:
-            return max(column.ways)
-        if isinstance(column, NumberColumn) and any(
-            "." in written.digits for written in column.shapes.values()
-        ):
+            return self.decimal if self.decimal in column.conventions else ""
+        if len(column.conventions) == 1 or not column.convention_matters:
+            return max(column.conventions)
+        evidence = {convention for convention, _ in proven}
+        if isinstance(column, NumberColumn) and any("." in one.digits for one in column.shapes.values()):
             # Programs write a rating of 4.5 with a point in any language, so that says nothing of 1.299 €.
-            is_german_style = "," in usual and not str(column.unit)
-            proven = {
-                one for one in proven if one[0] != "." or (one[1] == str(column.unit) and not is_german_style)
-            }
-        fitting = column.ways & {way for way, _ in proven} or column.ways & usual
+            unit = str(column.unit)
+            if (".", unit) not in proven or ("," in usual and not unit):
+                evidence.discard(".")
+        fitting = column.conventions & evidence or column.conventions & usual
         return min(fitting) if len(fitting) == 1 else ""
 
     def convert(self, record: dict[Any, Any]) -> dict[Any, Any]:
@@ -136,7 +137,7 @@ class TypedRecords(list[dict[Any, Any]]):
     types: ColumnTypes
 
     def untyped(self) -> tuple[list[dict[Any, Any]], ColumnTypes | None]:
-        """The records as text again, and a way to type them anew. They stay as they are if they have been edited."""
+        """Return the records as text, for `save` to type as its file needs. Edited records stay as they are."""
         if self != [self.types.convert(record.copy()) for record in self.texts]:
             return self, None
         types = ColumnTypes(self.types.decimal)
@@ -155,11 +156,8 @@ def typed(records: Iterable[Any], *, decimal: str | None = None) -> list[dict[An
     types = ColumnTypes(decimal)
     if is_table(records) and (element := getattr(records, "element", None)):
         types.languages.add(element.document.language)
-    texts = (
-        list(map(record_dict, records_in(records)))
-        if isinstance(records, list)
-        else [record_dict(record).copy() for record in records_in(records)]
-    )
+    dicts = map(record_dict, records_in(records))
+    texts = list(dicts) if isinstance(records, list) else [one.copy() for one in dicts]  # dicts may be reused
     result = TypedRecords(record.copy() for record in texts)
     result.texts, result.types, result.origin = texts, types, getattr(records, "origin", None)
     types.languages.update(getattr(records, "languages", ()))  # which `scrape` knows, now that it has run
@@ -177,7 +175,7 @@ def typed(records: Iterable[Any], *, decimal: str | None = None) -> list[dict[An
 
 
 def _conventions_of(language: str) -> frozenset[str]:
-    """The decimal mark and the order of dates that a tag such as "en-GB" settles."""
+    """Return the decimal mark and the date order that a language tag such as "en-GB" settles."""
     tag = language.lower().replace("_", "-").strip()
     base = tag.partition("-")[0]
     settled = set()
