@@ -40,7 +40,7 @@ _DECLARED: dict[str, Command] = {}
 
 
 def load_command(name: str) -> Command:
-    """A command's file declares it as it loads. In the one-file edition all have loaded already."""
+    """Import a command's file, which declares it. In the one-file edition all are declared already."""
     if name not in _DECLARED:
         import_module(f".commands.{name}", __package__)
     return _DECLARED[name]
@@ -57,10 +57,14 @@ def command(usage: str, *options: Option) -> Callable[[Callable[[Args], int]], o
 
 
 def option(flags: str, help: str, **settings: Any) -> Option:
-    """`flags` is like "-o --output FILE". With no word in capitals, it takes no value."""
+    """Declare an option. `flags` is like "--all", "-o --output FILE", or "--key NAME..." if it repeats."""
     names = [word for word in flags.split() if word.startswith("-")]
     value = [word for word in flags.split() if not word.startswith("-")]
-    usual = {"metavar": value[0]} if value else {"action": "store_const", "const": True, "default": False}
+    usual: dict[str, Any] = {"action": "store_const", "const": True, "default": False}
+    if value:
+        usual = {"metavar": value[0].removesuffix("...")}
+    if flags.endswith("..."):
+        usual.update(action="append", default=[])
     return names, {"help": help, **usual, **settings}
 
 
@@ -82,12 +86,7 @@ OUTPUT = [
     option("--table NAME", "the SQLite table or the sheet to write (default: records)", default="records"),
     option("--no-escape-formulas", "in CSV and TSV, leave cells such as =1+1 as they are"),
     option("--append", "add to the file, and do not replace it"),
-    option(
-        "--key NAME",
-        "append; a record replaces the one that has the same value here; repeat it for several columns",
-        action="append",
-        default=[],
-    ),
+    option("--key NAME...", "append, replacing the record with the same value here; may be repeated"),
     option("--changes FILE", "with --key, list what was added, changed and removed here; - prints it"),
     option("--allow-empty", "a list that is really empty is a result: exit 0, and write no records"),
     option("--typed", "convert columns of numbers and dates (default for .xlsx and .db)", default=None),
@@ -95,8 +94,8 @@ OUTPUT = [
     option("--decimal MARK", "convert, with . or , as the decimal mark", choices=[".", ","]),
 ]
 NETWORK = [
-    option("--param NAME=VALUE", "add to the URL's query", action="append", default=[]),
-    option("-H --header 'NAME:VALUE'", "send a header", action="append", default=[]),
+    option("--param NAME=VALUE...", "add to the URL's query"),
+    option("-H --header 'NAME:VALUE'...", "send a header"),
     option("--auth USER:PASSWORD", "log in with Basic auth; with no colon, a bearer token"),
     option("--timeout SECONDS", "the deadline of each attempt (default: 60)", type=duration, default=60.0),
     option("--retries N", "tries after the first (default: 2)", type=whole, default=2),
@@ -121,7 +120,7 @@ PAGE_OPTIONS = [
 ]
 INPUT = [
     *PAGE_OPTIONS,
-    option("-d --data NAME=VALUE", "POST a form field, or a JSON body", action="append", default=[]),
+    option("-d --data NAME=VALUE...", "POST a form field, or a JSON body"),
 ]
 ALLOW_FAILURES = option(
     "--allow-failures N", "count the run as whole if up to N pages fail", type=whole, default=0
@@ -131,10 +130,12 @@ IGNORE_ROBOTS = option("--ignore-robots", "do not obey robots.txt or nofollow")
 MAX_PAGES = option("--max-pages N", "stop after N pages", type=whole)
 PAGING = [
     option(
-        "--next SELECTOR", "go on by this link, or this path in JSON (alone: find it)", nargs="?", const=""
+        "--next SELECTOR", "follow this next link, or this path in JSON (alone: find it)", nargs="?", const=""
     ),
-    option("--page-param NAME", "go on by raising this number; with --next PATH, send a cursor here"),
-    option("--page-step N", "by how much (default: 1, or a pageful for an offset)", type=whole),
+    option("--page-param NAME", "the parameter with the page number; with --next PATH, with the cursor"),
+    option(
+        "--page-step N", "what to add to that number (default: 1, or the page size for an offset)", type=whole
+    ),
     MAX_PAGES,
     IGNORE_ROBOTS,
 ]
@@ -155,25 +156,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse_arguments(name: str, words: list[str]) -> Args:
-    """Only the chosen command's parser is built. Its positional words are in `words`."""
+    """Parse one command's options. The positional arguments go in the result's `words`."""
     chosen = load_command(name)
-    description, _, example = (chosen.run.__doc__ or "").partition("example:")
-    parser = _Parser(
-        prog=f"stdscrape {name}",
-        usage=f"stdscrape {chosen.usage} [options]",
-        description="\n".join(map(str.strip, description.splitlines())),
-        epilog="example:" + "\n  ".join(map(str.strip, example.rstrip().splitlines())),
-        # With a width given, argparse does not spend time importing shutil to ask for one.
-        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=100),
-        allow_abbrev=False,
-    )
-    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
-    parser.set_defaults(next=None, page_param=None, page_step=None, detail=None, jobs=1, allow_failures=0)
-    parser.set_defaults(data=[], param=[], output=None, append=False, key=[], changes=None, quiet=False)
-    fetching = parser.add_argument_group("fetching")
-    for flags, settings in chosen.options:
-        group = fetching if (flags, settings) in NETWORK else parser
-        group.add_argument(*flags, **settings)
+    parser = _command_parser(name, chosen)
     # Options may stand between the words. After "--", all are words.
     split = words.index("--") if "--" in words else len(words)
     args = parser.parse_intermixed_args(_with_bare_next(words[:split]))
@@ -193,6 +178,27 @@ def parse_arguments(name: str, words: list[str]) -> Args:
         parser.error(f"usage: stdscrape {chosen.usage}")
     protect_inputs(args, (getattr(args, key, None) for key in _READ_FILES))
     return args
+
+
+def _command_parser(name: str, chosen: Command) -> _Parser:
+    description, _, example = (chosen.run.__doc__ or "").partition("example:")
+    parser = _Parser(
+        prog=f"stdscrape {name}",
+        usage=f"stdscrape {chosen.usage} [options]",
+        description="\n".join(map(str.strip, description.splitlines())),
+        epilog="example:" + "\n  ".join(map(str.strip, example.rstrip().splitlines())),
+        # With a width given, argparse does not spend time importing shutil to ask for one.
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=100),
+        allow_abbrev=False,
+    )
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    parser.set_defaults(next=None, page_param=None, page_step=None, detail=None, jobs=1, allow_failures=0)
+    parser.set_defaults(data=[], param=[], output=None, append=False, key=[], changes=None, quiet=False)
+    fetching = parser.add_argument_group("fetching")
+    for flags, settings in chosen.options:
+        group = fetching if (flags, settings) in NETWORK else parser
+        group.add_argument(*flags, **settings)
+    return parser
 
 
 def split_pairs(texts: list[str], sign: str, flag: str) -> list[tuple[str, str]]:
@@ -215,8 +221,11 @@ def protect_inputs(args: Args, inputs: Iterable[str | None]) -> None:
 
 
 def _with_bare_next(words: list[str]) -> list[str]:
-    """argparse gives `--next` the word after it. But a URL or a NAME=FIELD is no selector, and nor
-    is the word between the URL and the first field, which names the rows."""
+    """Stop a bare `--next` from taking the word after it as its selector.
+
+    That word is no selector if it is a URL or a NAME=FIELD, or if it stands between the URL and
+    the first field, where it names the rows.
+    """
     if "--next" not in words:
         return words
     place = words.index("--next")

@@ -33,7 +33,7 @@ class LineHandler(logging.Handler):
 
 
 def open_session(args: Args, urls: Iterable[str]) -> Session:
-    """The credentials on a command line are for the URLs beside them."""
+    """Build the session that the options describe. Only the sites of `urls` get its credentials."""
     if args.offline and not args.cache:
         raise UsageError("--offline needs the --cache FOLDER to read from")
     if args.reuse and not args.cache:
@@ -62,8 +62,10 @@ def open_session(args: Args, urls: Iterable[str]) -> Session:
 
 
 def scheduler_for(args: Args, urls: Iterable[str], follows_links: bool) -> Scheduler:
-    """Pages that a person names are fetched as a browser would, but a host gets one at a time unless
-    --delay is 0. Those that we find wait for robots.txt."""
+    """Build a job's scheduler. Only a job that follows links obeys robots.txt and waits by default.
+
+    A host gets one request at a time, unless --delay is 0.
+    """
     delay = polite_delay(args) if follows_links else 0.0
     obeys_robots = follows_links and not args.ignore_robots
     fetcher = Fetcher(open_session(args, urls), delay, obeys_robots, allow_failures=args.allow_failures)
@@ -79,7 +81,7 @@ def full_url(args: Args, url: str) -> str:
 
 
 def robots_for(args: Args, words: list[str]) -> Iterator[tuple[str, Robots, str]]:
-    """Each URL with its site's rules, and the agent to ask about."""
+    """Yield each URL with its site's rules, and the agent to ask about."""
     from ..runs.robots import Robots
 
     session = open_session(args, words)

@@ -9,7 +9,7 @@ from .command import UsageError
 
 
 def parse_fields(words: list[str]) -> dict[str, Any]:
-    """`name=h3` and `tags=[li]`. CSS's own `[itemprop=name]` has a sign that no tag name has."""
+    """Read words such as `name=h3`, and `tags=[li]` for a list. `[itemprop=name]` stays CSS."""
     fields: dict[str, Any] = {}
     for word in words:
         name, equals, selector = word.partition("=")
@@ -22,7 +22,7 @@ def parse_fields(words: list[str]) -> dict[str, Any]:
 
 
 def field_words(fields: dict[str, Any]) -> list[str]:
-    """The words that `parse_fields` reads as these fields."""
+    """Return the words that `parse_fields` reads as these fields."""
     return [
         f"{name}={field}" if isinstance(field, str) else f"{name}=[{field[0]}]"
         for name, field in fields.items()

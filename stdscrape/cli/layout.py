@@ -32,7 +32,7 @@ def text_width(text: str) -> int:
 
 
 def aligned(rows: list[list[str]], room: int | None = None) -> Iterator[str]:
-    """The lines of a table whose first row is its header. To fit in `room`, cells wrap at
+    """Yield the lines of a table whose first row is its header. To fit in `room`, cells wrap at
     spaces; nothing is cut, so a URL can still be copied."""
     cells = [[_cell_lines(text) for text in row] for row in rows]
     columns = [[line for cell in column for line in cell] for column in zip(*cells)]
@@ -57,7 +57,7 @@ def _cell_lines(text: str) -> list[str]:
 
 def _fitted(widths: list[int], floors: list[int], room: int) -> list[int]:
     """Lower a ceiling over the columns until they fit, or none can give any more."""
-    for ceiling in range(max(widths), 11, -1):
+    for ceiling in range(max(widths), 11, -1):  # text that wraps at under 12 cells is hard to read
         fitted = [min(width, max(ceiling, floor)) for width, floor in zip(widths, floors)]
         if sum(fitted) <= room:
             return fitted

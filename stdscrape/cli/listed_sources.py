@@ -10,7 +10,7 @@ from .command import Args, UsageError, protect_inputs
 
 
 def with_listed_sources(args: Args, usage: str) -> list[str]:
-    """The words, with each @FILE's lines in its place. Where no source may stand, @href is XPath."""
+    """Replace each @FILE with the file's lines. Where no source may stand, @href is left as XPath."""
     kinds = usage.split()[1:]
     places, takes_many = range(0), False
     for place, kind in enumerate(kinds):
@@ -30,7 +30,7 @@ def with_listed_sources(args: Args, usage: str) -> list[str]:
 
 
 def _listed_sources(path: str) -> list[str]:
-    """The sources in the file that @FILE names, one to a line."""
+    """Return the sources in the file that @FILE names, one to a line."""
     text = (sys.stdin.buffer.read() if path == "-" else read_file(path)).decode("utf-8-sig", "replace")
     if "\0" in text or "\ufffd" in text:
         raise ScrapeError(f"{path} is not UTF-8 text; save it as that (in PowerShell, with -Encoding utf8)")

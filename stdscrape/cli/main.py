@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         if argv is None and words and words[0] in COMMAND_NAMES:  # with no argv, the process is ours
-            _load_for_good(words[0])
+            _load_without_gc(words[0])
         status = _dispatch(words)
         sys.stdout.flush()
         return status
@@ -46,8 +46,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _load_for_good(name: str) -> None:
-    """Code is never garbage, yet the collector would search it as it loads, and again at the exit."""
+def _load_without_gc(name: str) -> None:
+    """Load a command, and hide its code from the garbage collector, which would only waste time on it."""
     gc.disable()
     load_command(name)
     gc.freeze()

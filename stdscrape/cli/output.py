@@ -27,7 +27,7 @@ def output_extension(args: Args) -> str:
 
 
 def output_format(args: Args) -> str:
-    """The format to write. This is asked before any fetching, so that a slip costs nothing."""
+    """Return the format to write. Ask before fetching, so that a mistake costs no requests."""
     if args.format in _PLAIN_FORMATS:
         if args.append:
             raise UsageError(f"cannot append to {_PLAIN_FORMATS[args.format]}; choose another --format")
@@ -58,10 +58,12 @@ def emit(
     languages: set[str] | None = None,
     if_empty: EmptyColumns = lambda: None,
     origin: Origin | None = None,
+    count_pages: Callable[[], int] = lambda: 0,
 ) -> int:
-    """Write records. Returns the exit code: 1 if there were none, or they were not all.
+    """Write records, and say so in one line. Return the exit code: 1 if there were none, or some are missing.
 
     `languages` are those of the records' pages, and may fill up as the records are read.
+    `count_pages` is called at the end, for the number of pages that a list had.
     """
     if_empty = if_empty if args.allow_empty else lambda: None
     format = output_format(args)
@@ -77,40 +79,34 @@ def emit(
             format, None, args.table, escape, args.append, args.key, report, origin, if_empty
         )
         saved = write_file(records, args.output, options, types)
-    elif format in ("json", "jsonl") and not types:  # with no header, each record goes out as it comes
-        run = UntilShortfall(records)
-        total = write_json(plain_records(run), sys.stdout.write, format == "jsonl")
-        saved = Saved(total, 0, shortfall=run.shortfall)
     else:
-        with read_rows(records, format, None, types=types) as rows:
-            escaped, path = 0, ""
-            if rows.total and format in _PLAIN_FORMATS:
-                text = _aligned_table(rows, args) if format == "table" else _bare_lines(rows)
-                path = emit_text(args, text, not rows.shortfall)
-            elif rows.total:
-                escaped = write_text(rows, show, format, escape)
-            saved = Saved(rows.total, escaped, path, rows.shortfall)
-    is_result = not saved.shortfall and (saved.records or if_empty() is not None)
+        saved = _print_records(args, records, format, types)
+    is_result = not saved.shortfall and (saved.records > 0 or if_empty() is not None)
     if is_result and not saved.records and format == "json" and not args.output:
         show("[]\n")
-    if types:
-        _note_types(types)
-    for warning in saved.warnings("--no-escape-formulas"):
+    doubts = types.doubts if types else []
+    for warning in [*doubts, *saved.warnings("--no-escape-formulas")]:
         note(warning)
-    if args.output:
-        what = counted(saved.records, "record") if saved.records or is_result else ""
-        verb = "appended" if args.append else "wrote"
-        counts = saved.counts or {}
-        if counts:
-            listed = [f"{counts[name]:,} {name}" for name in ("new", "changed", "removed") if name in counts]
-            verb, what = "saved", f"{what} ({', '.join(listed)})"
-        others = (
-            f"; it has {counted(counts['missing'], 'row')} that this run did not give"
-            if counts.get("missing")
-            else ""
-        )
-        note_saved(args.output, saved.path, what, verb, others)
+    summary = [_saved_summary(args, saved, is_result, count_pages()), _converted_summary(types)]
+    if any(summary):
+        note("; ".join(filter(None, summary)))
     return 0 if is_result else 1
+
+
+def _print_records(args: Args, records: Iterable[Any], format: str, types: ColumnTypes | None) -> Saved:
+    """Write to stdout. An aligned table or bare lines go to the -o file, if there is one."""
+    if format in ("json", "jsonl") and not types:  # with no header, each record goes out as it comes
+        run = UntilShortfall(records)
+        total = write_json(plain_records(run), sys.stdout.write, format == "jsonl")
+        return Saved(total, 0, shortfall=run.shortfall)
+    with read_rows(records, format, None, types=types) as rows:
+        escaped, path = 0, ""
+        if rows.total and format in _PLAIN_FORMATS:
+            text = _aligned_table(rows, args) if format == "table" else _bare_lines(rows)
+            path = emit_text(args, text, not rows.shortfall)
+        elif rows.total:
+            escaped = write_text(rows, show, format, not args.no_escape_formulas)
+        return Saved(rows.total, escaped, path, rows.shortfall)
 
 
 def _changes_report(args: Args, escape: bool) -> Callable[[Rows], object] | None:
@@ -129,7 +125,7 @@ def _aligned_table(rows: Rows, args: Args) -> str:
 
 
 def _bare_lines(rows: Rows) -> str:
-    """One column, with no header and no quotes. Several sources add a "source", which is left out."""
+    """Return one column, with no header and no quotes. The "source" column is left out."""
     columns = rows.columns
     if len(columns) > 1 and columns[:-1] != ["source"]:
         raise UsageError(f"--format lines is for one column, and there are {len(columns)}; try tsv")
@@ -149,27 +145,44 @@ def _types_for(args: Args, format: str, languages: set[str] | None) -> ColumnTyp
     return types
 
 
-def _note_types(types: ColumnTypes) -> None:
-    for doubt in types.doubts:
-        note(doubt)
+def _converted_summary(types: ColumnTypes | None) -> str:
+    if not types or not types.conversions:
+        return ""
     labels = [f"{name} ({str(one.unit) or one.kind})" for name, one in types.conversions.items()]
-    if labels:
-        note(f"converted {', '.join(labels)}; --no-typed keeps the text")
+    return f"converted {', '.join(labels)}"
 
 
-def note_saved(output: str, path: str, what: str, verb: str = "wrote", more: str = "") -> None:
-    """Say that `what` went to `path`, and what became of the -o file if that is another."""
-    untouched = f"{output} was {'left as it was' if os.path.exists(output) else 'not written'}"
-    if not what:
-        note(f"no records, so {untouched}")
-    elif path == output:
-        note(f"{verb} {what} to {path}{more}")
-    else:
-        note(f"wrote {what} to {path}, as the run is not whole; {untouched}")
+def _saved_summary(args: Args, saved: Saved, is_result: bool, pages: int) -> str:
+    """Say what became of the -o file, if there is one."""
+    if not args.output:
+        return ""
+    if not saved.records and not is_result:
+        return f"no records, so {_untouched(args.output)}"
+    verb, what = "appended" if args.append else "wrote", counted(saved.records, "record")
+    counts = saved.counts or {}
+    if counts:
+        listed = [f"{counts[name]:,} {name}" for name in ("new", "changed", "removed") if name in counts]
+        verb, what = "saved", f"{what} ({', '.join(listed)})"
+    if saved.path != args.output:
+        return partial_summary(args.output, saved.path, what)
+    summary = f"{verb} {what} to {saved.path}"
+    if pages > 1:
+        summary += f" from {pages:,} pages"
+    if counts.get("missing"):
+        summary += f"; it has {counted(counts['missing'], 'row')} that this run did not give"
+    return summary
+
+
+def partial_summary(output: str, path: str, what: str) -> str:
+    return f"wrote {what} to {path}, as the run is not whole; {_untouched(output)}"
+
+
+def _untouched(output: str) -> str:
+    return f"{output} was {'left as it was' if os.path.exists(output) else 'not written'}"
 
 
 def emit_text(args: Args, text: str, is_whole: bool = True) -> str:
-    """Returns the name of the file that it went to, if any."""
+    """Write text to the -o file or to stdout. Return the name of the file, if any."""
     text = without_secrets(text, secrets_pattern(args))
     if not args.output:
         show(text)

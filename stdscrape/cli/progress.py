@@ -9,7 +9,7 @@ from ..runs.report import Report
 
 
 def with_progress(records: Iterable[Any], report: Callable[[], Report]) -> Iterator[Any]:
-    """The same records. A thread redraws the line until they end."""
+    """Yield the records, while a thread redraws the line of counts."""
     is_over = threading.Event()
 
     def draw() -> None:

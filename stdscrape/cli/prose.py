@@ -3,8 +3,9 @@
 from ..export.formats import FORMATS
 from ..export.rows import UntilShortfall
 from .command import Args
-from .output import emit_text, note_saved, output_extension
+from .output import emit_text, output_extension, partial_summary
 from .sources import PageFunction, make_job, run_job, say_how_it_ended
+from .terminal import note
 
 
 def wants_markdown(args: Args) -> bool:
@@ -26,6 +27,6 @@ def emit_prose(args: Args, read: PageFunction) -> int:
         f"==> {row['source']} <==\n{row['text']}\n" if "source" in row else row["text"] + "\n" for row in rows
     ]
     if texts and (path := emit_text(args, "\n".join(texts), not rows.shortfall)) and rows.shortfall:
-        note_saved(args.output, path, "the text")
+        note(partial_summary(args.output, path, "the text"))
     say_how_it_ended(job)
     return 0 if texts and not rows.shortfall else 1

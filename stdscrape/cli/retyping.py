@@ -15,7 +15,7 @@ _PUBLIC_HEADER = r"(?i)\s*(?:accept[\w-]*|user-agent|content-type)\s*:"
 
 
 def show_command(name: str, words: list[str], args: Args, omit: tuple[str, ...]) -> None:
-    """On stderr, with these words and the options in `args` that are not omitted."""
+    """Print a command on stderr, with these words and each option in `args` that is not in `omit`."""
     words = [*_program(), name, *(mask_url(word) if is_url(word) else word for word in words)]
     for flags, settings in load_command(name).options:
         flag = flags[-1]
@@ -33,7 +33,7 @@ def show_command(name: str, words: list[str], args: Args, omit: tuple[str, ...])
 
 
 def _program() -> list[str]:
-    """As it was started, since someone who has installed nothing has no `stdscrape` command."""
+    """Return the words that started the program, as `stdscrape` exists only once it is installed."""
     folder, name = os.path.split(sys.argv[0])
     if (os.path.basename(folder), name) == ("stdscrape", "__main__.py"):
         return ["python", "-m", "stdscrape"]
@@ -51,7 +51,7 @@ def _masked(flag: str, value: str) -> str:
 
 
 def quoted(word: str) -> str:
-    """On Windows, in the double quotes that cmd and PowerShell both know, where "" stands for one."""
+    """Quote a word for the shell. Both cmd and PowerShell take double quotes, with "" for one inside."""
     if sys.platform != "win32":
         return shlex.quote(word)
     if re.fullmatch(r"[\w:./\\=-]+", word):

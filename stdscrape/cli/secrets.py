@@ -1,6 +1,6 @@
 """Keep a secret that was given in a URL, --param or --data out of what a command writes.
 
-One that is part of the page's URL is in every link that is relative to that, and sites echo the rest.
+A secret in a page's URL turns up in the page's relative links, and sites often echo other secrets.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ def secrets_pattern(args: Args) -> re.Pattern[str] | None:
 
 
 def without_secrets(value: Any, secrets: re.Pattern[str] | None) -> Any:
-    """A text, or a record's texts, with *** for each secret."""
+    """Return a text or a record with *** in place of each secret."""
     if secrets is None:
         return value
     if isinstance(value, str):

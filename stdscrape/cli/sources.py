@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..encoding.charset import VALID_UTF8, named_encoding
+from ..encoding.charset import named_encoding
 from ..errors import ScrapeError, counted
 from ..jobs.job import Job, is_url
 from ..jobs.reader import FunctionReader, Reader, Records
@@ -29,12 +29,12 @@ PageFunction = Callable[[Page, Args], Records]  # gives a page's records, or rai
 def make_job(
     args: Args,
     words: list[str],
-    reader: Reader | PageFunction | None = None,
+    reader: Reader | PageFunction = lambda page, args: [],
     kind: type[Job] = Job,
     follows_links: bool = False,
     follows_refresh: bool = True,
 ) -> Job:
-    """A job that `follows_links`, as one with paging or detail pages does, asks robots.txt and waits."""
+    """Build the job for these sources. If it follows links, as paging does, it obeys robots.txt and waits."""
     if not isinstance(reader, Reader):
         recipe = [getattr(reader, "__name__", ""), *(word for word in args.words if word not in words)]
         reader = FunctionReader(partial(_read_with, reader, args), recipe)
@@ -67,26 +67,20 @@ def _check_options(args: Args, pages_a_file: bool) -> None:
     except ScrapeError as error:
         raise UsageError(str(error)) from None
     if pages_a_file:
-        raise UsageError("going on to further pages needs a URL")
+        raise UsageError("--next and --page-param need a URL, not a file")
     if args.page_step is not None and (args.next or not (args.page_param and args.page_step)):
         raise UsageError("--page-step is how far --page-param moves, and is 1 or more")
 
 
 def _body(words: list[str]) -> str | list[tuple[str, str]] | None:
-    """--data is a form's fields, one by one; or a whole body, of JSON or like a=1&b=2."""
+    """Read --data, which is either a form's fields one by one, or a whole body: JSON, or a=1&b=2."""
     if len(words) == 1 and re.match(r"\s*[{\[]|[^\s=&]+=[^\s&]*(?:&[^\s=&]+=[^\s&]*)+$", words[0]):
         return words[0]
     return split_pairs(words, "=", "--data") or None
 
 
-def _read_with(function: PageFunction | None, args: Args, page: Page) -> Records:
-    assert function
-    records = function(page, args)
-    # Valid UTF-8 gets no warning, so only a person at a terminal is told of it.
-    if sys.stderr.isatty() and "html" in page.media_type and page.loaded.decoded.reason == VALID_UTF8:
-        if not page.content.isascii():
-            note(f"{page.name} declares no encoding; guessed utf-8, which --encoding overrules")
-    return records
+def _read_with(function: PageFunction, args: Args, page: Page) -> Records:
+    return function(page, args)
 
 
 def only_page(job: Job) -> Page:
@@ -109,23 +103,26 @@ def run_job(args: Args, job: Job, before_the_end: Callable[[], None] = lambda: N
             job.languages,
             lambda: list(job.fields or ()) if job.is_really_empty else None,
             job.origin,
+            lambda: sum(end.pages for end in job.endings),
         )
     finally:
         before_the_end()
-    say_how_it_ended(job)
+    # The line about the -o file has counted the pages, which is enough for a list that ended as usual.
+    say_how_it_ended(job, is_brief=bool(args.output) and status == 0 and not args.verbose)
     return status
 
 
-def say_how_it_ended(job: Job) -> None:
-    for line in job.endings:
-        note(line)
+def say_how_it_ended(job: Job, is_brief: bool = False) -> None:
+    for end in job.endings:
+        if not (is_brief and end.is_routine):
+            note(end.message)
     if job.report.failed and (len(job.sources) > 1 or job.detail_fields):
         verdict = "as --allow-failures permits" if job.report.whole else "so the run is not whole"
         note(f"{counted(len(job.report.failed), 'page')} failed, {verdict}")
 
 
 def expand_wildcards(word: str) -> list[str]:
-    """The files that a source such as *.html means on Windows, where the shell leaves that to us."""
+    """Return the files that a source such as *.html means on Windows, where the shell leaves that to us."""
     if sys.platform != "win32" or is_url(word) or os.path.exists(word):
         return [word]
     from glob import glob

@@ -22,7 +22,7 @@ def harmless(text: str) -> str:
 
 
 def preview(text: str, length: int = 80) -> str:
-    """The start of a text, on one line."""
+    """Return the start of a text, on one line."""
     return brief(" ".join(text.split()), length)
 
 
@@ -32,7 +32,7 @@ def show(text: str) -> None:
 
 
 def note(message: str) -> None:
-    """One line on stderr."""
+    """Print a message as one line on stderr."""
     clear = "\r\x1b[K" if sys.stderr.isatty() and os.name != "nt" else ""  # any progress line
     for pattern in SECRET_PATTERNS:
         message = pattern.sub("***", message)

@@ -20,7 +20,7 @@ from .reader import Batch
 if TYPE_CHECKING:
     from .job import Job
 
-_MOST_REMEMBERED = 2000  # pages. Rows that link to one of the latest so many share its one fetch.
+_MOST_REMEMBERED = 2000  # pages, to bound memory. Rows that link to one of these share its fetch.
 
 
 class Detail:
@@ -33,7 +33,7 @@ class Detail:
 
 
 class Row(NamedTuple):
-    """A record on its way to being joined."""
+    """A list's record that is waiting for its detail page."""
 
     list_name: str
     record: dict[str, Any]
@@ -41,7 +41,7 @@ class Row(NamedTuple):
 
 
 class Details:
-    """The step between a list's batches and its records. Pages are fetched ahead, and rows keep their order."""
+    """Adds the detail fields to a list's records. Pages are fetched ahead, and rows keep their order."""
 
     def __init__(self, job: Job, fields: Mapping[str, Field]) -> None:
         self.job, self.fields = job, FieldReader(fields)
@@ -87,7 +87,7 @@ class Details:
                 yield Row(name, record, self.known[url_key(url)] if url else None), request
 
     def _is_repeat(self, request: Request, url: str) -> bool:
-        """Whether a request has been redirected to a page that an earlier row asked for."""
+        """Tell whether a request has been redirected to a page that an earlier row asked for."""
         own, other = self.asked.get(request), self.known.get(url_key(url))
         if own and other and other.number < own.number:
             own.moved_to = other.moved_to or other
@@ -102,9 +102,8 @@ class Details:
             if page:
                 values = self.fields.of_page(page)
                 # A shop may send the link of an item that has gone to its list, which has none of the fields.
-                row.detail.values = (
-                    values if any(values.values()) or url_key(page.url) == url_key(outcome.url) else {}
-                )
+                if any(values.values()) or url_key(page.url) == url_key(outcome.url):
+                    row.detail.values = values
                 needs_layout = self.error_pages.needs_layout(outcome.url)
                 summary = summarize(outcome.url, page, [values], needs_layout)
         except ParseError as error:

@@ -23,7 +23,7 @@ from .reader import Nothing, nothing_found
 
 
 class FileRequest(Request):
-    """A download may take several requests, to resume or to start again. One worker makes them all."""
+    """Downloads one file. One worker makes all the requests that it takes to resume or restart."""
 
     def __init__(self, download: NamedDownload, max_bytes: int | None) -> None:
         super().__init__(download.call.url, download.call)
@@ -58,7 +58,7 @@ class FileRequest(Request):
 def download_files(
     scheduler: Scheduler, folder: Folder, calls: Iterable[Call], max_bytes: int | None
 ) -> Iterator[Path | Outcome | None]:
-    """For each URL in order: its new file, the outcome if it was not saved, or None if it is there already."""
+    """Yield for each URL in order: its new file, its outcome if it failed, or None if it is there already."""
     asked: set[str] = set()
 
     def requests() -> Iterator[tuple[FileRequest | None, FileRequest | None]]:
@@ -70,15 +70,14 @@ def download_files(
 
     for request, outcome in scheduler.in_order(requests()):
         # Files get their names in order, so that the same one is a.pdf and the same one a-2.pdf every time.
-        yield (
-            folder.keep(request.download)
-            if request and outcome and outcome.result is Result.READ
-            else outcome
-        )
+        if request and outcome and outcome.result is Result.READ:
+            yield folder.keep(request.download)
+        else:
+            yield outcome
 
 
 def file_links(page: Page, field: str) -> list[dict[str, str]]:
-    """The URLs that a page's links, its images or an attribute such as `object@data` lead to."""
+    """Return the URLs that a page's links, its images or an attribute such as `object@data` lead to."""
     document, (selector, attribute) = page.document, split_attribute(field)
     resolve, elements = url_resolver(document), query(document, selector)
     if not elements:
@@ -99,7 +98,7 @@ def file_links(page: Page, field: str) -> list[dict[str, str]]:
 
 
 def linked_call(session: Session, url: str, page: str | None) -> Call:
-    """Many sites give a file only to a request that names its page, as a browser's does."""
+    """Build the request for a link, with its page as the referrer, which many sites require for a file."""
     call = session._prepare_found(url)
     call.referrer = split_url(page) if page and is_web(page) else None
     return call

@@ -13,7 +13,7 @@ from .reader import Records, nothing_found
 
 
 class FieldReader:
-    """On JSON, a field is a path inside the row."""
+    """Reads the user's fields from rows. On JSON, a field is a path inside the row."""
 
     def __init__(self, fields: Mapping[str, Field]) -> None:
         if not isinstance(fields, Mapping):
@@ -24,7 +24,7 @@ class FieldReader:
         self.has_read = False
 
     def of_page(self, page: Page) -> dict[str, Any]:
-        """One record for the whole page."""
+        """Return one record for the whole page."""
         if page.is_json:
             return dict(self.of_json([page.json])[0])
         return next(iter(self.of_rows(page.document, query(page.document, "/*"))), dict.fromkeys(self.fields))
@@ -35,11 +35,7 @@ class FieldReader:
 
     def of_json(self, rows: Records) -> Records:
         def value(row: Any, field: Field) -> Any:
-            return (
-                field(row)
-                if callable(field)
-                else value_at(row, field if isinstance(field, str) else field[0])
-            )
+            return field(row) if callable(field) else value_at(row, field_selector(field))
 
         return self._noted([{name: value(row, field) for name, field in self.fields.items()} for row in rows])
 
@@ -52,13 +48,19 @@ class FieldReader:
 
     def warn_of_unmatched(self, warn: Callable[[str], object]) -> None:
         """Name each field that found nothing, with the typo that may be why."""
-        for name in self.unmatched if self.has_read else ():
-            field, problem = self.fields[name], f"the field {name} matches nothing in any row"
-            selector = (
-                "" if callable(field) else split_attribute(field if isinstance(field, str) else field[0])[0]
-            )
-            if (
-                self.last_page and selector and selector[0] not in ">+~"
-            ):  # these mean nothing without their row
+        if not self.has_read:
+            return
+        for name in self.unmatched:
+            problem = f"the field {name} matches nothing in any row"
+            selector = split_attribute(field_selector(self.fields[name]))[0]
+            # A selector such as "> td" means nothing without its row, so it gets no hint.
+            if self.last_page and selector and selector[0] not in ">+~":
                 problem = str(nothing_found(self.last_page, selector, problem, is_xpath(selector)))
             warn(problem)
+
+
+def field_selector(field: Field) -> str:
+    """Return "li" for the fields "li" and ["li"], and "" for a function."""
+    if callable(field):
+        return ""
+    return field if isinstance(field, str) else field[0]

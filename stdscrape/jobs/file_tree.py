@@ -23,7 +23,7 @@ from ..url.resolve import split_url
 
 
 class SavedFile(NamedTuple):
-    """`name` is its path in the folder, with "/". The rest is what the server last said of it."""
+    """A file that we wrote. `name` is its path in the folder, with "/", and the rest came from the server."""
 
     name: str
     size: int = 0
@@ -32,7 +32,7 @@ class SavedFile(NamedTuple):
 
 
 class FileTree:
-    """The first start URL's host has the folder itself. Any other host has a subfolder."""
+    """Names a mirror's files. The first URL's host has the folder itself; other hosts get subfolders."""
 
     def __init__(self, path: FilePath, start: str, kind: str) -> None:
         self.kind = kind  # so that a page and its Markdown are two files
@@ -55,12 +55,12 @@ class FileTree:
             self._listing(place.parent)[folded_name(place.name)] = place.name
 
     def _is_inside(self, name: str) -> bool:
-        """Whether it is a plain path in the folder, with no symbolic link on the way."""
+        """Tell whether a name is a plain path in the folder, with no symbolic link on the way."""
         is_plain = not re.search(r"(?:^|/)(?:[./]|$)|[\\:\0]", name)
         return is_plain and Path(os.path.realpath(self.path / name)) == self.real_path / name
 
     def key(self, url: str) -> str:
-        """A file is the same one by http or https, and with www or without."""
+        """Return a URL's key in the index. It is the same for http and https, and with www or without."""
         parts = split_url(url_key(url))
         host = parts.authority.removeprefix("www.")
         host = parts.host.removeprefix("www.") if host == self.host else host + ".other"
@@ -68,12 +68,12 @@ class FileTree:
         return url_digest(f"http://{host}{path}{parts.query}")[:32] + self.kind
 
     def find(self, url: str) -> SavedFile | None:
-        """What was saved of this URL, if it is still there."""
+        """Return the file that was saved for this URL, if it is still there."""
         file = self.files.get(self.key(url))
         return file if file and (self.path / file.name).is_file() else None
 
     def name_for(self, url: str, wanted: str) -> str:
-        """The URL's path in the folder, whose subfolders are made. A new file is called `wanted` if it can be."""
+        """Return the URL's path, and make its subfolders. A new file is named `wanted` if that is free."""
         with writing(self.path):
             if file := self.files.get(self.key(url)):
                 (self.path / file.name).parent.mkdir(parents=True, exist_ok=True)
@@ -85,7 +85,7 @@ class FileTree:
         return self._free_place(folder, safe_name(wanted) or "_").relative_to(self.path).as_posix()
 
     def note(self, url: str, file: SavedFile) -> None:
-        """Do this before the file is written, so that a kill leaves none unaccounted for."""
+        """Add a file to the index. Do this before writing it, so that a kill leaves no unknown file."""
         key = self.key(url)
         if self.files.get(key) != file:
             self.files[key] = file
@@ -99,7 +99,7 @@ class FileTree:
         return self.listings[folder]
 
     def _subfolder(self, folder: Path, wanted: str) -> Path:
-        """The first of a, a-2, a-3 and so on that is a real folder, or can be made one."""
+        """Return the first of a, a-2, a-3 and so on that is a real folder, or can be made one."""
         listing, name, number = self._listing(folder), wanted, 1
         while present := listing.get(folded_name(name)):
             if (folder / present).is_dir() and not (folder / present).is_symlink():
@@ -111,7 +111,7 @@ class FileTree:
         return folder / name
 
     def _free_place(self, folder: Path, wanted: str) -> Path:
-        """a.pdf, or else a-2.pdf, a-3.pdf and so on."""
+        """Return the first free name among a.pdf, a-2.pdf, a-3.pdf and so on."""
         listing, name, (stem, extension) = self._listing(folder), wanted, split_extension(wanted)
         while folded_name(name) in listing:
             self.numbers[folder / wanted] += 1

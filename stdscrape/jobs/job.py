@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 
 class PageResult(NamedTuple):
-    """What came of one page. It may have been read in another process, so this has no tree in it."""
+    """The result of reading one page. It holds no tree, as it may come from another process."""
 
     name: str
     records: Records
@@ -45,6 +45,14 @@ class PageResult(NamedTuple):
     error: ScrapeError | None = None  # why there are no records
     summary: Summary | None = None
     is_empty_list: bool = False
+
+
+class ListEnd(NamedTuple):
+    """How a paged list ended. It is `routine` if it had several pages and nothing hints at missed rows."""
+
+    pages: int
+    message: str
+    is_routine: bool
 
 
 def is_url(source: str) -> bool:
@@ -73,7 +81,7 @@ class Job:
     file_reader: Callable[[str], bytes] = read_file
     report: Report = field(default_factory=Report)
     languages: set[str] = field(default_factory=set)  # of the pages that gave records
-    endings: list[str] = field(default_factory=list)  # why each list ended
+    endings: list[ListEnd] = field(default_factory=list)
     is_really_empty: bool = True  # each page that gave no rows showed an empty list
 
     @property
@@ -90,18 +98,18 @@ class Job:
 
     @cached_property
     def origin(self) -> Origin:
-        """How `save` knows this job again. Secrets are left out, as they change from time to time."""
+        """Identify this job, so that `save` knows it in a later run. Secrets are left out, as they change."""
         recipe = repr([self.reader.recipe(), list(self.detail_fields or ())])
-        sent = repr(_without_secret_names([self.params, self.data]))
+        sent = repr(_without_secret_values([self.params, self.data]))
         return Origin(recipe, (mask_url(source) + sent for source in self.sources if source != "-"))
 
     def __iter__(self) -> Iterator[Any]:
         self.origin.has_all_rows = True
         if self.origin.selectors:
-            self.reader.keep_to(self.origin.selectors)
+            self.reader.reuse_selectors(self.origin.selectors)
         self.report, self.endings = Report(allow_failures=self.allow_failures), []
         try:
-            batches = self.reader.settled(self.batches())
+            batches = self.reader.completed(self.batches())
             if self.detail_fields is not None:
                 from .details import Details
 
@@ -115,13 +123,14 @@ class Job:
                 scheduler.close()
         self.reader.finish()
         self.origin.selectors = self.reader.found_selectors()
-        for url, reason in self.report.skipped.items() if not self.report.done else ():
+        if self.report.skipped and not self.report.done:
+            url, reason = next(iter(self.report.skipped.items()))
             raise IncompleteError(f"no page was read: {mask_url(url)}: {reason.partition(': ')[2]}")
         self.report.has_ended = True
         self.report.require_whole()
 
     def batches(self) -> Iterator[Batch]:
-        """A batch for each source; or with `paging`, for each page of its list."""
+        """Yield a batch of records for each source, or with `paging` for each page of its list."""
         if self.paging is None:
             return self.read_pages(self.pages(self.sources))
         return self._read_lists(self.paging)
@@ -129,7 +138,7 @@ class Job:
     # From sources to pages
 
     def pages(self, sources: list[str]) -> Iterator[Page]:
-        """Each source that can be had."""
+        """Yield the page of each source, and report the sources that cannot be read."""
         for name, loaded in self._load(sources):
             if isinstance(loaded, Page):
                 yield loaded
@@ -139,41 +148,44 @@ class Job:
                 self.fail(name, loaded)
 
     def only_page(self) -> Page:
-        """For a caller that has one source, and no use for a part of it."""
+        """Return the page of a job that has one source, or raise that source's error."""
         [(_, loaded)] = self._load(self.sources)
         if isinstance(loaded, Page):
             return loaded
         raise loaded.error if isinstance(loaded, Outcome) else loaded
 
     def _load(self, sources: list[str]) -> Iterator[tuple[str, Page | Outcome | ScrapeError]]:
-        """URLs are fetched ahead, and come out in their order."""
-        fetched: Iterable[tuple[Any, Outcome | None]] = ((source, None) for source in sources)
-        if any(map(is_url, sources)):
-            fetched = self.scheduler.in_order(map(self._request_for, sources))
-        for source, outcome in fetched:
-            if isinstance(source, tuple):
-                yield source
-            elif outcome:
-                yield source, self._page_from(outcome, mask_url(source)) or outcome
+        """Yield each source's name, with its page or the reason that it has none. URLs are fetched ahead."""
+        if not any(map(is_url, sources)):
+            yield from ((mask_url(source), self._open_file(source)) for source in sources)
+            return
+        for (source, error), outcome in self.scheduler.in_order(map(self._request_for, sources)):
+            name = mask_url(source)
+            if outcome:
+                yield name, self._page_from(outcome, name) or outcome
             else:
-                try:
-                    yield source, self._own(Page(self.file_reader(source), source, self.url, self.encoding))
-                except ScrapeError as error:
-                    yield mask_url(source), error
+                yield name, error or self._open_file(source)
 
-    def _request_for(self, source: str) -> tuple[Any, Any]:
+    def _open_file(self, path: str) -> Page | ScrapeError:
+        try:
+            return self._with_warnings(Page(self.file_reader(path), path, self.url, self.encoding))
+        except ScrapeError as error:
+            return error
+
+    def _request_for(self, source: str) -> tuple[tuple[str, ScrapeError | None], Any]:
+        """Pair a source with its request. A file has none, and a bad URL has an error instead."""
         from ..runs.scheduler import Request
 
         if not is_url(source):
-            return source, None
+            return (source, None), None
         try:
             call = self.call_for(source)
         except ScrapeError as error:
-            return (mask_url(source), error), None
-        return source, Request(call.url, call)
+            return (source, error), None
+        return (source, None), Request(call.url, call)
 
     def call_for(self, url: str) -> Call:
-        """The request for a URL that the user named."""
+        """Build the request for a URL that the user named."""
         from ..net.body import with_params
 
         session = self.scheduler.fetcher.session
@@ -194,13 +206,14 @@ class Job:
         # A login form at the one address that was typed may be just what was wanted.
         if page is None and (self.takes_login or (len(self.sources) == 1 and not outcome.is_diverted)):
             page = outcome.login_page
-        if page and self.url:
+        if page is None:
+            return None
+        if self.url:
             page = Page(page.source, name, self.url, self.encoding)
-        if page:
-            page.name = name
-        return page and self._own(page)
+        page.name = name
+        return self._with_warnings(page)
 
-    def _own(self, page: Page) -> Page:
+    def _with_warnings(self, page: Page) -> Page:
         page.warn = self.reader.warn
         return page
 
@@ -231,14 +244,14 @@ class Job:
         return map_in_processes(read, pages, processes)
 
     def _read_lists(self, paging: Paging) -> Iterator[Batch]:
-        """One list after another. Only the first page of a list on another host is fetched ahead: a
+        """Read one list after another. Only the first page of a list on another host is fetched ahead: a
         site may keep a search in its session, and would forget it if it were asked for a second."""
         from ..paging.paged_list import PagedList
 
         calls, hosts = map(self.call_for, self.sources), set()
         lists = deque(PagedList(self.scheduler, call, paging, self._read_list_page) for call in calls)
         while lists:
-            for waiting in islice(lists, 8):
+            for waiting in islice(lists, 8):  # as many as a scheduler has workers
                 if (host := waiting.first.url.split("/")[2]) not in hosts:
                     hosts.add(host)
                     waiting.start()
@@ -254,10 +267,11 @@ class Job:
             if pages.may_have_missed_rows:
                 self.origin.has_all_rows = False
             self.report.pending += pages.is_cut_short
-            self.endings.append(pages.closing_line)
+            is_routine = pages.count > 1 and not pages.may_have_missed_rows and not pages.passed_over
+            self.endings.append(ListEnd(pages.count, pages.closing_line, is_routine))
 
     def _read_list_page(self, page: Page, is_first: bool) -> PageRows:
-        rows, nothing = rows_or_nothing(self.reader, self._own(page), is_first)
+        rows, nothing = _rows_or_reason(self.reader, self._with_warnings(page), is_first)
         if nothing and is_first:
             self.note_page(PageResult(page.name, [], error=nothing, is_empty_list=_shows_empty_list(page)))
         return rows
@@ -290,8 +304,8 @@ class Job:
         return f"<Job {self.report}>"
 
 
-def rows_or_nothing(reader: Reader, page: Page, is_first: bool) -> tuple[PageRows, Nothing | None]:
-    """A page's rows, or why it has none. A redirect is the commonest reason that it is not the page that was meant."""
+def _rows_or_reason(reader: Reader, page: Page, is_first: bool) -> tuple[PageRows, Nothing | None]:
+    """Return a page's rows, or why it has none. The reason names any redirect, which is a common cause."""
     try:
         return reader.read(page, is_first), None
     except Nothing as error:
@@ -302,9 +316,9 @@ def rows_or_nothing(reader: Reader, page: Page, is_first: bool) -> tuple[PageRow
 
 
 def _read_page(reader: Reader, is_one_of_many: bool, page: Page) -> PageResult:
-    """All the work that needs the page's tree."""
+    """Do all the work that needs the page's tree, so that another process can do it."""
     try:
-        rows, nothing = rows_or_nothing(reader, page, is_first=True)
+        rows, nothing = _rows_or_reason(reader, page, is_first=True)
         summary = None
         if not isinstance(page.source, bytes) and (is_one_of_many or nothing) and not page.is_json:
             from ..runs.error_pages import summarize
@@ -320,7 +334,7 @@ def _read_page(reader: Reader, is_one_of_many: bool, page: Page) -> PageResult:
 
 
 def _shows_empty_list(page: Page) -> bool:
-    """Whether a page with no rows can be believed. One that is bare, or needs JavaScript or a login, cannot."""
+    """Tell whether a page with no rows shows an empty list, and is not blank, a login or a script."""
     from ..extract.hints import likely_cause
     from ..runs.error_pages import summarize
 
@@ -328,7 +342,7 @@ def _shows_empty_list(page: Page) -> bool:
         return page.is_json  # an error in JSON has raised by now
     summary = summarize(page.name, page, [])
     has_frame = not summary.is_bare or page.document.is_xml or page.document.find(["ul", "ol", "table"])
-    return not summary.apology and bool(
+    return not summary.error_phrase and bool(
         summary.says_no_results or (has_frame and not likely_cause(page.document))
     )
 
@@ -341,8 +355,8 @@ def _with_source(name: str, record: dict[str, Any]) -> dict[str, Any]:
     return with_values(record, {"source (file or URL)" if "source" in record else "source": name, **record})
 
 
-def _without_secret_names(sent: Any) -> Any:
-    """Parameters or a body, as text, pairs or a mapping, less the values that have names such as "password"."""
+def _without_secret_values(sent: Any) -> Any:
+    """Return parameters or a body without the values that have names such as "password"."""
     if isinstance(sent, str):
         return re.sub(
             r'"([\w.-]+)"\s*:\s*"(?:[^"\\]|\\.)*"',
@@ -353,4 +367,4 @@ def _without_secret_names(sent: Any) -> Any:
         sent = list(sent.items())
     if isinstance(sent, tuple) and sent and is_secret_parameter(str(sent[0])):
         return sent[0]
-    return list(map(_without_secret_names, sent)) if isinstance(sent, (list, tuple)) else sent
+    return list(map(_without_secret_values, sent)) if isinstance(sent, (list, tuple)) else sent

@@ -15,8 +15,10 @@ from .reader import Nothing, Reader
 
 
 class JsonReader(Reader):
-    """`rows` is the path of the list. Without one, it is found if the reader `guesses`; or else the
-    reply must be the list, or one record."""
+    """Reads the list at the path `rows`.
+
+    With no path, a reader that `guesses` finds the list. Otherwise the reply is the list, or one record.
+    """
 
     def __init__(self, path: str | None, guesses: bool = True) -> None:
         self.given_path = self.rows = path
@@ -35,7 +37,8 @@ class JsonReader(Reader):
         holder = value_at(data, path)
         records = json_records(data, path)
         has_other_type = holder is not None and type(holder) is not type(value_at(self.first, path) or holder)
-        if not records or has_other_type or (not is_first and holder is data and isinstance(data, dict)):
+        is_bare_object = not is_first and holder is data and isinstance(data, dict)  # as an error would be
+        if not records or has_other_type or is_bare_object:
             self._refuse_error(page, path, is_first, has_other_type)
         if not records and is_first:
             raise Nothing("the JSON has no rows")
@@ -57,7 +60,7 @@ class JsonReader(Reader):
         return path or "."
 
     def _refuse_error(self, page: Page, path: str, is_first: bool, has_other_type: bool) -> None:
-        """Past the end, some servers leave the list out or write it as null, and change nothing else."""
+        """Raise if the reply is an error. A list that is only missing or null may just be past its end."""
         data = page.json
         is_missing = path.strip(".") and not (locate(data, path) or locate(data, path.removeprefix(".")))
         if is_first and is_missing:
@@ -68,13 +71,13 @@ class JsonReader(Reader):
 
 
 def _quoted_reply(page: Page) -> str:
-    """Its start, for a message. An API may repeat the key that it refuses."""
+    """Return the start of a reply for a message, masked, as an API may repeat the key that it refuses."""
     text, secrets = repr(read_json(page.loaded.decoded.text)), pattern_for_secrets(secret_pairs(page.url))
     return brief(secrets.sub("***", text) if secrets else text, 100)
 
 
 def is_error_reply(data: Any, first: Any, has_lost_rows: bool) -> bool:
-    """Whether a reply says that it is an error, or has another shape than the list's first."""
+    """Tell whether a reply says that it is an error, or has another shape than the list's first."""
     from ..runs.error_pages import NO_RESULTS
 
     if not data or (len(text := repr(data)) < 200 and re.search(NO_RESULTS, text)):
@@ -83,4 +86,5 @@ def is_error_reply(data: Any, first: Any, has_lost_rows: bool) -> bool:
         return type(data) is not type(first)
     if data.get("error") or data.get("errors") or data.get("success") is False:
         return True
+    # An empty last page keeps the first page's other keys. An error has new keys, or under half as many.
     return has_lost_rows and (bool(data.keys() - first.keys()) or 2 * len(data) < len(first) - 1)

@@ -11,7 +11,7 @@ from ..paging.page_rows import PageRows, row_keys
 from ..runs.page import Page
 from ..tree.nodes import Element
 from ..values.jsontext import value_at
-from .fields import FieldReader
+from .fields import FieldReader, field_selector
 from .json_reader import JsonReader
 from .reader import Batch, Nothing, Reader, Records, nothing_found
 
@@ -23,7 +23,10 @@ _SAMPLE_PAGES = 10  # the fields are found from this many, which are held in mem
 
 
 class ListReader(Reader):
-    """`index` chooses among the lists that are found. `detail` is the field that links to a row's own page."""
+    """Reads a list in HTML or JSON.
+
+    `index` chooses among the lists that are found. `detail` is the field that links to a row's own page.
+    """
 
     def __init__(
         self,
@@ -44,8 +47,9 @@ class ListReader(Reader):
         self.kept: list[Any] = []  # the rows and fields of each list, from an earlier run
         self.current: FoundList | None = None
         # Page 1 alone may have no sale price, or the same status in each row. So the first pages'
-        # records stay blank until `settled` has found the fields from all of them.
-        self.held: list[tuple[FoundList, Page, PageRows]] | None = [] if fields is example is None else None
+        # records stay blank until `completed` has found the fields from all of them.
+        self.held: list[tuple[FoundList, Page, PageRows]] = []
+        self.is_sampling = fields is None and example is None
 
     def recipe(self) -> object:
         return [super().recipe(), self.index, self.example]
@@ -56,7 +60,7 @@ class ListReader(Reader):
         found = [[one.rows, one.fields] for one in self.found]
         return found + [one for one in self.kept if one[0] not in {one.kept_rows for one in self.found}]
 
-    def keep_to(self, selectors: Any) -> None:
+    def reuse_selectors(self, selectors: Any) -> None:
         if isinstance(selectors, str):
             self.json = JsonReader(selectors)
         else:
@@ -97,7 +101,7 @@ class ListReader(Reader):
         if not items and is_first:
             raise nothing_found(page.document, self.rows or "", as_xpath=is_xpath(self.rows or ""))
         rows = PageRows([{} for _ in items], (), items)
-        if self.current and self.held is not None:
+        if self.current and self.is_sampling:
             self.held.append((self.current, page, rows))
         else:
             self._fill(self.current, page, rows.records, items)
@@ -117,13 +121,16 @@ class ListReader(Reader):
             for record, own in zip(records, read_fields(page.document, items, {LINK: link})):
                 record[LINK] = _detail_url(page, own[LINK])
 
-    def settled(self, batches: Iterator[Batch]) -> Iterator[Batch]:
-        first = list(islice(batches, 0 if self.held is None else _SAMPLE_PAGES))
-        held, self.held = self.held or [], None
-        for found in self.found if held else ():
-            found.find_fields([item for owner, _, rows in held if owner is found for item in rows.elements])
-        while held:
-            found, page, rows = held.pop(0)
+    def completed(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        first = list(islice(batches, _SAMPLE_PAGES)) if self.is_sampling else []
+        self.is_sampling = False
+        if self.held:
+            for found in self.found:
+                found.find_fields(
+                    [item for owner, _, rows in self.held if owner is found for item in rows.elements]
+                )
+        while self.held:
+            found, page, rows = self.held.pop(0)
             self._fill(found, page, rows.records, list(rows.elements))
         yield from first
         yield from batches
@@ -134,15 +141,15 @@ class ListReader(Reader):
 
 
 def _link_field(field: Field) -> Field:
-    """As a link, "a" means its href and not its text. Of a column of links, the first counts."""
+    """Return the field that reads a link: "a" becomes "a@href", and a list field gives its first match."""
     if callable(field):
         return field
-    selector = field if isinstance(field, str) else field[0]
+    selector = field_selector(field)
     has_attribute = selector != "." and (is_xpath(selector) or split_attribute(selector)[1])
     return selector if has_attribute else selector + "@href"
 
 
 def _detail_url(page: Page, written: object) -> str | None:
-    """A link such as "#" or "javascript:" leads to no page."""
+    """Return a link's absolute URL, or None if it leads to no other page, like "#" or "javascript:"."""
     url = (page.resolve(str(written)) or "").partition("#")[0] if written else ""
     return url if url.startswith(("http://", "https://")) and url != page.url else None

@@ -40,7 +40,7 @@ def mirror(
 
 
 class Mirror:
-    """A crawler, and the `site` that saves what it finds."""
+    """Runs a crawler, and saves what it finds through `site`."""
 
     def __init__(
         self, crawler: Crawler, folder: FilePath, markdown: bool, follow: list[str], match: list[str]
@@ -59,7 +59,7 @@ class Mirror:
             self.site = SiteFiles(crawler, self.tree)
 
     def run(self, watch: Callable[[Iterable[Any]], Iterable[Any]] = iter) -> None:
-        """`watch` passes the crawl's records on, and may show its progress meanwhile."""
+        """Crawl and save. The crawl's records pass through `watch`, which may show progress."""
         try:
             with locked(self.tree.index):
                 self.site.save(watch(self.crawler))

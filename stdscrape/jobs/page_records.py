@@ -14,7 +14,7 @@ from .reader import Records, nothing_found
 
 
 class PageRecords:
-    """A record for each of a page's `rows`, or one for the page: its fields, its article, or its status and title."""
+    """Gives a record for each of a page's `rows`, or one for the page: its fields, article or title."""
 
     def __init__(self, rows: str | None, fields: Mapping[str, Field], reads_article: bool) -> None:
         self.rows, self.reads_article = rows, reads_article
@@ -33,12 +33,8 @@ class PageRecords:
         elif self.fields.fields:
             found = [self.fields.of_page(page)]
         else:
-            found = [
-                {
-                    "status": page.response.status_code,
-                    "title": page_title(page.document) if page.is_html else None,
-                }
-            ]
+            title = page_title(page.document) if page.is_html else None
+            found = [{"status": page.response.status_code, "title": title}]
         if found and page.is_html:
             self.languages.add(page.language)
         return [{"url": page.url, **record} for record in found]

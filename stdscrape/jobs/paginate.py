@@ -27,7 +27,8 @@ from ..values.jsontext import value_at
 from .json_reader import is_error_reply
 from .reader import Reader
 
-# The keys by which a reply speaks of itself, and which differ even where its data does not.
+_NOTICE_LENGTH = 200  # characters. A notice such as "No more results" is a sentence or two at most.
+# The keys that describe the reply itself, and so differ between replies that have the same data.
 _ABOUT_THE_REPLY = re.compile(
     r"(?is).*(?:page|paging|pagination|offset|cursor|token|time|stamp|count|total|next|prev|request|nonce|trace).*"
     r"|start.*|skip|from|to|limit|size|took|now|date|_?links|_?meta|self|has_?more|elapsed.*|generated.*"
@@ -74,15 +75,18 @@ def paginate(
         raise IncompleteError(pages.closing_line) from last.cause
     if last and not pages.count:  # there is no list at all
         raise last.error
-    if (last and last.result is Result.LEFT_OUT) or (isinstance(next, str) and pages.count == 1 != max_pages):
-        LOG.warning("%s", pages.closing_line)
-    else:
-        LOG.info("%s", pages.closing_line)
+    was_left_out = last and last.result is Result.LEFT_OUT
+    next_never_matched = isinstance(next, str) and pages.count == 1 and max_pages != 1
+    log = LOG.warning if was_left_out or next_never_matched else LOG.info
+    log("%s", pages.closing_line)
 
 
 class WholePages(Reader):
-    """Gives each page as one record. Its rows are only guessed, so a page is known again by all that
-    it shows, and is empty only if it shows little that is new."""
+    """Gives each page as one record.
+
+    The rows are only guessed. So a page counts as a repeat only if all of it is the same, and as
+    empty only if it shows little that is new.
+    """
 
     def __init__(self, is_numbered: bool) -> None:
         self.is_numbered = is_numbered
@@ -110,29 +114,19 @@ class WholePages(Reader):
             self.first, self.rows = data, find_json_list(data)
         path = self.rows
         holder = None if path is None else value_at(data, path)
-        keys = (
-            list(map(repr, json_records(data, path)))
-            if path is not None and type(data) is type(self.first)
-            else []
-        )
         rest = _without_envelope(data, holder)
-        if keys:  # a list with another name may be only a part of the page, such as its tags
-            return PageRows(
-                [],
-                keys,
-                holder=holder,
-                identity=repr(keys if is_named_for_rows(path or "") else [keys, rest]),
-            )
-        if is_error_reply(
-            data, self.first, has_lost_rows=path is not None and holder is None and "id" not in rest
-        ):
+        if path is not None and type(data) is type(self.first):
+            if keys := list(map(repr, json_records(data, path))):
+                # A list with another name may be only a part of the page, such as its tags.
+                identity = keys if is_named_for_rows(path) else [keys, rest]
+                return PageRows([], keys, holder=holder, identity=repr(identity))
+        is_one_record = path is None or "id" in rest
+        if is_error_reply(data, self.first, has_lost_rows=holder is None and not is_one_record):
             raise ParseError(f"the JSON is not the list's, but {brief(repr(data), 100)}")
-        is_record = (
-            (path is None or "id" in rest)
-            and any(rest.values())
-            and not re.search(NO_RESULTS, repr(rest)[:200])
+        has_data = (
+            is_one_record and any(rest.values()) and not re.search(NO_RESULTS, repr(rest)[:_NOTICE_LENGTH])
         )
-        return PageRows([], holder=holder, identity=repr(rest) if is_record else "")
+        return PageRows([], holder=holder, identity=repr(rest) if has_data else "")
 
     def _read_markup(self, page: Page, is_first: bool) -> PageRows:
         from ..guess.lists.finder import lists
@@ -144,24 +138,28 @@ class WholePages(Reader):
         items = document.select(self.rows) if self.rows else []
         new_text = " ".join(line for line in text.splitlines() if line not in self.first_lines)
         # "Nothing on page 7" differs from page 8 only in its number.
-        shape, self.last_shape = self.last_shape, re.sub(r"\d+", "", new_text)
-        if not items and not is_first and len(new_text) < 200:
-            is_of_list = self.is_numbered or page_number(page.url) is not None
-            has_lost_rows = is_of_list and (
-                self.rows or len(text) < sum(map(len, self.first_lines)) and not new_text
-            )
-            is_filler = (
-                self.is_numbered
-                and shape == self.last_shape
-                and len(text) < sum(map(len, self.first_lines))
-                and shape not in " ".join(self.first_lines)
-            )
-            if has_lost_rows or is_filler or re.search(NO_RESULTS, new_text):
-                return PageRows([])
+        shape = re.sub(r"\d+", "", new_text)
+        is_repeat, self.last_shape = shape == self.last_shape, shape
+        if not items and not is_first and self._is_past_the_end(page, text, new_text, is_repeat):
+            return PageRows([])
         return PageRows([], row_keys(items), items, identity=fingerprint(page))
+
+    def _is_past_the_end(self, page: Page, text: str, new_text: str, is_repeat: bool) -> bool:
+        """Judge a page that has no rows by its `new_text`, which is the text that the first page lacks."""
+        if len(new_text) >= _NOTICE_LENGTH:
+            return False
+        if re.search(NO_RESULTS, new_text):
+            return True
+        if not self.is_numbered and page_number(page.url) is None:
+            return False
+        is_shorter = len(text) < sum(map(len, self.first_lines))
+        if self.rows or (is_shorter and not new_text):  # it is the first page without its rows
+            return True
+        is_repeated_notice = is_repeat and self.last_shape not in " ".join(self.first_lines)
+        return self.is_numbered and is_shorter and is_repeated_notice
 
 
 def _without_envelope(data: Any, rows: Any) -> dict[str, Any]:
-    """A reply's data other than its rows."""
+    """Return a reply's data other than its rows."""
     pairs = data.items() if isinstance(data, dict) else ()
     return {key: value for key, value in pairs if value is not rows and not _ABOUT_THE_REPLY.fullmatch(key)}

@@ -11,7 +11,7 @@ from ..runs.page import Page
 
 
 def map_in_processes(read: Callable[[Page], Any], pages: Iterable[Page], processes: int) -> Iterator[Any]:
-    """The results, in the order of the pages."""
+    """Yield the result of `read` for each page, in order."""
     with ProcessPoolExecutor(processes) as pool:
         running: deque[Future[Any]] = deque()
         for number, page in enumerate(pages):

@@ -1,4 +1,4 @@
-"""What takes the records from a job's pages."""
+"""`Reader`: the base class of the objects that take records from a job's pages."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Nothing(ScrapeError):
 
 
 class Reader:
-    """`warn` is told of what looks wrong, and `tell` of the choices that were made."""
+    """Takes the records from each page. It passes problems to `warn`, and its choices to `tell`."""
 
     rows: str | None = None
     fields: Mapping[str, Field] | None = None
@@ -31,26 +31,26 @@ class Reader:
     tell: Callable[[str], object] = staticmethod(str)
 
     def read(self, page: Page, is_first: bool) -> PageRows:
-        """The page's rows. A list's later pages are not `is_first`. If a page has none, `Nothing` may say why."""
+        """Return the page's rows, or raise `Nothing`. `is_first` is false on a list's later pages."""
         raise NotImplementedError
 
     def recipe(self) -> object:
-        """What it has been asked to read. Two jobs on one source are told apart by this."""
+        """Return what the reader was asked to read, which tells two jobs on one source apart."""
         fields = {name: "" if callable(field) else field for name, field in (self.fields or {}).items()}
         return [self.rows, fields]
 
     def found_selectors(self) -> Any:
-        """What it guessed, as JSON can hold it."""
+        """Return the selectors that were guessed, in a form that JSON can hold."""
 
-    def keep_to(self, selectors: Any) -> None:
+    def reuse_selectors(self, selectors: Any) -> None:
         """Use what `found_selectors` gave in an earlier run."""
 
-    def settled(self, batches: Iterator[Batch]) -> Iterator[Batch]:
-        """A reader that learns from several pages may hold their records back here."""
+    def completed(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        """Pass the batches on. A reader that learns from several pages holds the first ones back."""
         return batches
 
     def finish(self) -> None:
-        """All the pages have been read."""
+        """Give any warnings that had to wait until all the pages were read."""
 
 
 class FunctionReader(Reader):
@@ -67,7 +67,7 @@ class FunctionReader(Reader):
 
 
 def nothing_found(document: Document, selector: str, problem: str = "", as_xpath: bool = False) -> Nothing:
-    """The error for a selector that matched nothing, with the likely cause."""
+    """Build the error for a selector that matched nothing, with the likely cause."""
     from ..extract.hints import why_no_match
 
     problem = problem or f"nothing matches {brief(selector)!r}"

@@ -95,8 +95,6 @@ def _reader(
         raise ValueError("table= takes the table's own columns; leave out rows, fields, example and detail")
     from .table_reader import TableChooser
 
-    return (
-        TableChooser(match=table)
-        if isinstance(table, str)
-        else TableChooser(None if table is True else table)
-    )
+    if isinstance(table, str):
+        return TableChooser(match=table)
+    return TableChooser(None if table is True else table)

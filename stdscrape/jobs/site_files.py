@@ -66,7 +66,7 @@ class _Update(NamedDownload):
         return self.path
 
     def _is_unchanged(self, response: Response) -> bool:
-        """Some servers ignore the conditions, but their headers show it all the same."""
+        """Look for a 304, or for the same headers as before, since some servers ignore the conditions."""
         if not self.old or response.status_code == 304:
             return bool(self.old)
         headers = response.headers
@@ -134,7 +134,7 @@ class SiteFiles:
         return _Update(call, self._hidden_path(call.url), old if is_intact else None)
 
     def page_for(self, download: _Update, response: Response) -> Page:
-        """What the crawl sees of a file. One in HTML is read for its links, even if it has not changed."""
+        """Return the page that stands for a file in the crawl. HTML is always read for its links."""
         url, headers = split_url(download.call.url), response.headers
         # A query says more than the path does, as in get.php?id=7. Then the server names the file.
         name = download.name if url.query else unescaped_name(url.path.rpartition("/")[2])
@@ -162,7 +162,7 @@ class SiteFiles:
         return {"url": page.url, "file": file or {}}
 
     def save(self, records: Iterable[dict[str, Any]]) -> None:
-        """A file takes the place of the old one only now, when the crawl has found it to be no error page."""
+        """Put each new file in place. This waits until the crawl has found that it is not an error page."""
         for record in records:
             url, file, hidden = record["url"], record["file"], self._hidden_path(record["url"])
             if file and file["name"] is not None and hidden.exists():

@@ -62,7 +62,7 @@ class SiteMarkdown:
         return {"url": page.url, "page": {"head": "\n".join(lines), "text": text, "links": list(links)}}
 
     def save(self, records: Iterable[dict[str, Any]]) -> None:
-        """What was read is written even if the crawl is stopped, or is not whole."""
+        """Write a file for each page that was read, even if the crawl is stopped or fails."""
         pages: dict[str, tuple[int, bytes]] = {}  # where each URL's page waits, and a digest of its text
         with tempfile.TemporaryFile(dir=self.tree.path, prefix=".") as waiting:
             try:
@@ -79,7 +79,7 @@ class SiteMarkdown:
                     self._write(name, json.loads(waiting.readline()))
 
     def _name_files(self, digests: dict[str, bytes]) -> list[tuple[str, str]]:
-        """The pages to write, with their files. The shortest URL chooses first, whichever was fetched first."""
+        """Return each page to write with its file's name. Short URLs choose first, so that reruns agree."""
         files, twins = [], dict[tuple[str, bytes], str]()
         for url in sorted(digests, key=lambda url: (len(url), url)):
             # /a, /a/, /a.html and /a?from=menu are one page if they have one text.
@@ -94,7 +94,7 @@ class SiteMarkdown:
         return files
 
     def _name_of(self, url: str) -> str | None:
-        """A page that failed this time may have a file from an earlier run."""
+        """Return the name of a URL's file, if any. A page that failed may have one from an earlier run."""
         if url not in self.names:
             plain = _plain_url(self.crawler.redirects.get(url, url))
             earlier = None if self.names.get(plain) else self.tree.find(plain)
@@ -126,7 +126,7 @@ class SiteMarkdown:
 
 
 def _manual_folder(path: str) -> str:
-    """/docs/intro is one page among those of /docs/, but /docs is not meant as one among the whole site's."""
+    """Return the folder to crawl: /docs/ for /docs/intro, and for /docs too, rather than the whole site."""
     return path.rpartition("/")[0] + "/" if path.count("/") > 1 else own_folder(path)
 
 
@@ -135,7 +135,7 @@ def _plain_url(url: str) -> str:
 
 
 def _markdown_name(url: str) -> str:
-    """pumps.md for pumps.html, index.md for a folder, and list-page=2.md for list?page=2."""
+    """Return pumps.md for pumps.html, index.md for a folder, and list-page=2.md for list?page=2."""
     parts = split_url(url)
     stem = SCRIPT_EXTENSION.sub("", HTML_EXTENSION.sub("", parts.path.rpartition("/")[2])) or "index"
     query = mask_url(url).partition("?")[2]
@@ -144,6 +144,6 @@ def _markdown_name(url: str) -> str:
 
 
 def _yaml_string(text: str) -> str:
-    """In quotes, a title such as "No" or "1.10" stays text. YAML reads JSON's escapes, and needs a few more."""
+    """Quote a text for YAML, so that "No" or "1.10" stays text. YAML needs a few more escapes than JSON."""
     quoted = json.dumps(text, ensure_ascii=False)
     return re.sub("[\x7f-\x9f\u2028\u2029\ufffe\uffff]", lambda sign: f"\\u{ord(sign[0]):04x}", quoted)

@@ -17,7 +17,7 @@ from .reader import Nothing, Reader, nothing_found
 
 
 class Choice(NamedTuple):
-    """The table that was chosen on a first page: its `place` among the `tables` there, and how to know it."""
+    """Describes the table that was chosen on a first page. It was number `place` of `tables` there."""
 
     columns: list[str]
     label: tuple[str | None, str | None]
@@ -27,7 +27,7 @@ class Choice(NamedTuple):
 
 @dataclass
 class TableChooser(Reader):
-    """Takes the table at `index`, or else the largest. With `joins`, so it does those with the same columns."""
+    """Takes the table at `index`, or else the largest. With `joins`, it adds those with the same columns."""
 
     index: int | None = None
     match: str | None = None
@@ -54,7 +54,7 @@ class TableChooser(Reader):
     def found_selectors(self) -> Any:
         return self.kept or self.chosen
 
-    def keep_to(self, selectors: Any) -> None:
+    def reuse_selectors(self, selectors: Any) -> None:
         self.kept = [
             Choice(columns, tuple(label), place, count) for columns, label, place, count in selectors
         ]
@@ -96,6 +96,9 @@ class TableChooser(Reader):
             raise Nothing(
                 f"the table that earlier runs read, with {brief(', '.join(self.kept[0].columns))}, has gone"
             )
+        return self._choose_largest(found, page)
+
+    def _choose_largest(self, found: list[Table], page: Page) -> Table:
         index = _largest_group(found) if self.joins else chosen_index(found)
         alike = len(_with_same_columns(found, found[index]))
         start = f"{page.name} has {len(found)} tables"
@@ -105,7 +108,8 @@ class TableChooser(Reader):
             offer = f"; --all joins the {alike} with these columns" if alike > 1 else ""
             self.tell(f"{start}; this is the largest, --index {index}: {describe_table(found[index])}{offer}")
         self.first = Choice(found[index].columns, _table_label(found[index]), index, len(found))
-        self.chosen += [self.first] * (self.first not in self.chosen)
+        if self.first not in self.chosen:
+            self.chosen.append(self.first)
         return found[index]
 
 
@@ -114,7 +118,7 @@ def _table_label(table: Table) -> tuple[str | None, str | None]:
 
 
 def _size(table: Table) -> int:
-    """A pager, a menu or a search form may be laid out as a table, and be larger than a small grid."""
+    """Count a table's cells. A pager, a menu or a search form gets -1, as it may be larger than the data."""
     around = list(islice(table.element.ancestors(), 20)) if table.element else []
     is_menu = any(element.name == "nav" or element.get("role") == "navigation" for element in around)
     is_pager = is_pager_table(table.columns, table.rows) and table.element and table.element.find("a")
@@ -128,7 +132,7 @@ def _with_same_columns(found: list[Table], chosen: Table) -> list[Table]:
 
 
 def _largest_group(found: list[Table]) -> int:
-    """The index of the first of the tables that have the most cells once they are joined."""
+    """Return the index of the first of the tables that have the most cells once they are joined."""
     cells: Counter[tuple[str, ...]] = Counter()
     for table in found:
         cells[tuple(table.columns)] += _size(table)
@@ -136,8 +140,11 @@ def _largest_group(found: list[Table]) -> int:
 
 
 def _same_table(found: list[Table], first: Choice, may_guess: bool) -> Table | None:
-    """The table that was chosen before, which may no longer be the largest. Only its headings can
-    show which that is on another source; on a list's later page, so `may_guess` its class or place."""
+    """Find the table that was chosen before, which may no longer be the largest.
+
+    On another source it must have the same headings. With `may_guess`, as on a list's later page,
+    one shared heading is enough, or the same id and class.
+    """
     names = {name for name in first.columns if not name.startswith("column ")}
     if may_guess:
         alike = [
@@ -154,7 +161,7 @@ def _same_table(found: list[Table], first: Choice, may_guess: bool) -> Table | N
 
 
 def chosen_index(found: list[Table], index: int | None = None) -> int:
-    """The index that was asked for, or else that of the table with the most cells."""
+    """Return the index that was asked for, or else that of the table with the most cells."""
     if index is None:
         index = max(range(len(found)), key=lambda n: _size(found[n]))
         if _size(found[index]) < 0:

@@ -80,6 +80,23 @@ def test_later_pages_keep_the_first_pages_selectors(site):
     assert "the list ended after 3 pages" in closing_line
 
 
+def test_a_good_run_prints_three_lines(site):
+    done = run("records", site.url + "/shop", "--next", "--delay", "0", "-o", "x.xlsx")
+    saved, hint, command = done.err.splitlines()
+    assert saved == "stdscrape: wrote 7 records to x.xlsx from 3 pages; converted price (number)"
+    assert "--example" in hint
+    assert command.startswith("stdscrape records ")
+
+
+@pytest.mark.parametrize(
+    "options", [["--next", "--verbose"], ["--next", "--max-pages", "2"], ["--next", "a.wrong"]]
+)
+def test_why_a_list_ended_is_said_if_asked_for_or_if_rows_may_be_missing(site, options):
+    done = run("records", site.url + "/shop", *options, "--delay", "0", "-o", "x.csv")
+    assert " after " in done.err.splitlines()[-1]
+    assert done.err.splitlines()[-1].startswith("stdscrape: the list ")
+
+
 def test_explain_shows_the_selectors_and_the_marks(shop):
     done = run("explain", "list", shop)
     assert all(words in done.out for words in ["div.good", "not a menu", "span.cost"])

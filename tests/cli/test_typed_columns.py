@@ -67,7 +67,7 @@ def test_json_and_feeds_keep_their_strings():
 def test_a_column_that_was_text_yesterday_stays_text(path):
     for row in ("1|00420|5", "1|12.50 kg|6"):
         page("id|size|n", row)
-        assert "converted id (number), n (number);" in notes_of(f"tables p.html --typed --key id -o {path}")
+        assert "converted id (number), n (number)\n" in notes_of(f"tables p.html --typed --key id -o {path}")
     assert b"12.50 kg" in Path(path).read_bytes()
 
 

@@ -78,7 +78,7 @@ def test_linked_pages_end_without_alarm(serve, paging, href):
 
 def test_the_closing_line_says_why_a_list_ended(serve):
     def closing_line(end, *paging):
-        done = save_rows(serve_list(serve, four(list_page), ENDS[end]), *paging)
+        done = save_rows(serve_list(serve, four(list_page), ENDS[end]), *paging, "--verbose")
         assert done.returncode == 0
         return done.err.splitlines()[-1]
 

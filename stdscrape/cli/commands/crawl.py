@@ -13,18 +13,18 @@ from ..terminal import note
 
 @command(
     "crawl URL...",
-    option("--follow REGEX", "follow the links whose URL holds this", action="append", default=[]),
-    option("--match REGEX", "take records from the pages whose URL holds this", action="append", default=[]),
-    option("--exclude REGEX", "leave out the URLs that hold this", action="append", default=[]),
+    option("--follow REGEX...", "follow the links whose URL matches"),
+    option("--match REGEX...", "take records from the pages whose URL matches"),
+    option("--exclude REGEX...", "leave out the URLs that match"),
     option("--rows SELECTOR", "a record for each of these on a page, not one for the page"),
-    option("--field NAME=FIELD", "a column, as in `records`", action="append", default=[]),
+    option("--field NAME=FIELD...", "a column, as in `records`"),
     option("--article", "a record of each page's article: title, author, date and text"),
     option("--markdown", "save each page's main content as a .md file, in the folder that -o names"),
     option("--state FILE", "keep progress here, and resume from it"),
     option("--replay", "give the records that --state holds, with no request"),
     MAX_PAGES,
     option("--max-depth N", "go no more than N links from the start", type=whole),
-    option("--host HOST", "crawl this host too", action="append", default=[]),
+    option("--host HOST...", "crawl this host too"),
     option("--sitemaps", "start from the site's sitemaps too"),
     option("--workers N", "requests at once, over all hosts (default: 8)", type=whole, default=8),
     option("--per-host N", "requests at once to one host (default: 1; 4 with no delay)", type=whole),
@@ -78,7 +78,7 @@ def run_crawl(args: Args) -> int:
 
 
 def _note_report(report: Report, args: Args) -> None:
-    """The pages that need a look, and then the closing line."""
+    """Print the pages that need a look, and then the closing line."""
     more = note_pages(report, args)
     if report.done and not report.records:
         advice = "check --match and --rows against the list that `crawl URL` prints"

@@ -26,9 +26,7 @@ from ..terminal import note
     option("-o --output FOLDER", "where to save the files", required=True),
     option("--links SELECTOR", "save what these links or images lead to, and not the sources"),
     option("-r --recursive", "save every file below the URL, under its own path"),
-    option(
-        "--exclude REGEX", "with --recursive, leave out the URLs that hold this", action="append", default=[]
-    ),
+    option("--exclude REGEX...", "with --recursive, leave out the URLs that match"),
     option("--max-depth N", "with --recursive, go no more than N links from the start", type=whole),
     option("--max-pages N", "with --recursive, stop after N files and index pages", type=whole),
     *PAGE_OPTIONS,

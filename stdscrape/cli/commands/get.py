@@ -47,7 +47,7 @@ def run_get(args: Args) -> int:
         return _save_reply(job, args, file_format in ("csv", "tsv", "xlsx", "sqlite"))
     if args.output and not is_device(args.output):
         raise UsageError(
-            "several replies do not make one file; for JSON, name one such as rows.jsonl, or else get each by itself"
+            "several replies do not make one file; use `download`, or for JSON rows -o rows.jsonl"
         )
     return _write_replies(args)
 

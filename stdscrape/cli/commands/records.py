@@ -19,14 +19,9 @@ _FIELD_WORD = re.compile(r"([^=\[\]/:(@]+)=(.*)", re.DOTALL)
 @command(
     "records SOURCE... [ROWS [NAME=FIELD...]]",
     option("-i --index N", "with no ROWS: which of the page's lists (default: 0, the best)", type=whole),
-    option(
-        "--example NAME=VALUE",
-        "a value of one item, as the page shows it; repeat it for each column",
-        action="append",
-        default=[],
-    ),
+    option("--example NAME=VALUE...", "a value of one item, as the page shows it; one for each column"),
     option("--detail FIELD", "each row's link to a page of its own, such as a@href or a column's name"),
-    option("--field NAME=FIELD", "a column from that page", action="append", default=[]),
+    option("--field NAME=FIELD...", "a column from that page"),
     *PAGING,
     *READING,
 )
@@ -43,13 +38,7 @@ def run_records(args: Args) -> int:
         stdscrape records https://example.org/shop li.item name=h3 link=a@href --next a.next -o items.xlsx
         stdscrape records https://example.org/shop li.item name=h3 --detail a@href --field isbn=.isbn
     """
-    words = list(args.words)
-    written: list[str] = []
-    while len(words) > 1 and _FIELD_WORD.fullmatch(words[-1]) and not os.path.isfile(words[-1]):
-        written.insert(0, words.pop())
-    if written and len(words) == 1:
-        raise UsageError("the selector for the rows is missing; it goes before the fields")
-    rows = words.pop() if written or (len(words) > 1 and not _is_source(words[-1])) else None
+    words, rows, written = _sources_rows_and_fields(args.words)
     if rows is not None and args.index is not None:
         raise UsageError("--index chooses among the lists that are found, so it cannot go with ROWS")
     if args.example and (written or args.index is not None):
@@ -68,6 +57,19 @@ def run_records(args: Args) -> int:
     return run_job(args, job, lambda: _show_selectors(reader, words, args))
 
 
+def _sources_rows_and_fields(words: list[str]) -> tuple[list[str], str | None, list[str]]:
+    """Split SOURCE... [ROWS [NAME=FIELD...]], working back from the last word."""
+    words = list(words)
+    fields: list[str] = []
+    while len(words) > 1 and _FIELD_WORD.fullmatch(words[-1]) and not os.path.isfile(words[-1]):
+        fields.insert(0, words.pop())
+    if fields and len(words) == 1:
+        raise UsageError("the selector for the rows is missing; it goes before the fields")
+    if fields or (len(words) > 1 and not _is_source(words[-1])):
+        return words[:-1], words[-1], fields
+    return words, None, []
+
+
 def _example(words: list[str]) -> dict[str, object] | None:
     example: dict[str, object] = {}
     for name, _, value in (word.partition("=") for word in words):
@@ -82,12 +84,13 @@ def _example(words: list[str]) -> dict[str, object] | None:
 def _show_selectors(reader: ListReader, words: list[str], args: Args) -> None:
     """Print what was found as a command to keep."""
     for found in filter(lambda found: found.fields, reader.found):
-        summary = "found a list" if found.choices else "found the fields"
-        if found.choices > 1:
-            summary = f"took --index {found.index} of {found.choices} lists, which `explain list` shows"
-        if not args.example:
-            note(f"{summary}; if that is wrong, show one item with --example NAME=VALUE")
-        note("to keep or change the selectors, run:")
+        advice = "if that is wrong, add --example NAME=VALUE; to keep it, run:"
+        if args.example:
+            note("to keep these selectors, run:")
+        elif found.choices > 1:
+            note(f"took --index {found.index} of {found.choices} lists; {advice}")
+        else:
+            note(f"guessed the {'list' if found.choices else 'fields'}; {advice}")
         sources = words if len(reader.found) == 1 else found.sources
         show_command(
             "records", [*sources, found.rows, *field_words(found.fields)], args, omit=("--index", "--example")
@@ -97,6 +100,6 @@ def _show_selectors(reader: ListReader, words: list[str], args: Args) -> None:
 
 
 def _is_source(word: str) -> bool:
-    """Whether the last word is one more source, and not ROWS. A page's file is one even if it is missing."""
+    """Tell whether the last word is a source, and not ROWS. An .html file is one even if it is missing."""
     is_named_as_page = re.search(r"(?i)\.[xsm]?html?(?:\.gz)?$", word)
     return word == "-" or is_url(word) or os.path.isfile(word) or bool(is_named_as_page)

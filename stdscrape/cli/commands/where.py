@@ -13,7 +13,7 @@ from ..terminal import note, preview
 def run_where(args: Args) -> int:
     """Find selectors for some text that you can see on a page.
 
-    `selector` finds that one element. `similar` finds it and its like in the same list, and
+    `selector` finds that one element. `similar` also finds the others of its list, and
     `matches` says how many that is.
 
     example:

@@ -59,12 +59,17 @@ def article(source: PageSource) -> Article:
     'Warm the pot before the leaves go in.'
     """
     root = as_node(source)
-    boxes = boxes_of(root)
     title, author, published = byline_of(root)
-    if not (kept := chosen_blocks(boxes, title)):
+    if (body := article_body(root, title)) is None:
         raise ParseError(f"{NO_ARTICLE}: it has no text but menus, labels or a short notice")
-    body = copy_with(boxes, kept)
     return Article(title, author, published, body.text, body)
+
+
+def article_body(root: Node, title: str | None) -> Node | None:
+    """Return a copy of the tree that holds only the article's body, or None if there is no article."""
+    boxes = boxes_of(root)
+    kept = chosen_blocks(boxes, title)
+    return copy_with(boxes, kept) if kept else None
 
 
 def article_record(found: Article, as_markdown: bool = False) -> dict[str, Any]:
