@@ -66,7 +66,7 @@ def hints_by_name(table: dict[str, str]) -> dict[str, str]:
     return {name: hint.format(name=name) for names, hint in table.items() for name in names.split()}
 
 
-class NotOurs:
+class MissingAttribute:
     """An attribute that can be neither read nor set, so `hasattr` is false for it.
 
     A `__getattr__` would do as much, but from Python 3.11 it slows every attribute of its class.
@@ -101,7 +101,9 @@ def refuse_names(owner: Any, table: dict[str, str], if_called: str = "") -> dict
     """
     hints = hints_by_name(table)
     for name, hint in hints.items():
-        setattr(owner, name, NotOurs(f"a {owner.__name__.lower()} has no attribute {name!r}; {hint}"))
+        setattr(
+            owner, name, MissingAttribute(f"a {owner.__name__.lower()} has no attribute {name!r}; {hint}")
+        )
     owner.__dir__ = lambda self: [name for name in object.__dir__(self) if name not in hints]
 
     def refuse_call(self: object, *args: object, **keywords: object) -> NoReturn:
@@ -113,7 +115,7 @@ def refuse_names(owner: Any, table: dict[str, str], if_called: str = "") -> dict
 
 
 def refuse_keywords(session_class: Any) -> dict[str, str]:
-    """Make the keywords of requests fail with ours, and keep them out of the signature."""
+    """Make each keyword of the requests library raise an error that names ours."""
     request = session_class.request
 
     @wraps(request)

@@ -1,4 +1,4 @@
-"""The exceptions. Each message is one line: what failed, why, and the way out."""
+"""The exceptions. Each message is one line: what failed, why, and what to do."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class LimitError(ScrapeError):
 
 
 def selector_error(problem: str, selector: str, position: int) -> SelectorError:
-    """An error that quotes the selector with a mark at the place."""
+    """Make an error that quotes the selector with a mark at the place."""
     before, after = selector[:position], selector[position:]
     before = before if len(before) <= 40 else "..." + before[-40:]
     marked = f"{before}<HERE>{brief(after, 40)}"

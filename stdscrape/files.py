@@ -85,20 +85,21 @@ def put_in_place(draft: FilePath, target: FilePath) -> None:
         if sys.platform != "win32":
             os.chown(draft, old.st_uid, old.st_gid)
             os.chmod(draft, stat.S_IMODE(old.st_mode))  # set-user-ID is safe only with the same owner
-    _patiently(lambda: os.replace(draft, target))
+    _retry_on_windows(lambda: os.replace(draft, target))
 
 
-def _patiently(action: Callable[[], _Result]) -> _Result:
-    """Windows refuses a file for a moment while another program looks at it or removes it."""
-    for _ in range(20 if sys.platform == "win32" else 0):
-        with suppress(PermissionError):
-            return action()
-        time.sleep(0.05)
+def _retry_on_windows(action: Callable[[], _Result]) -> _Result:
+    """Keep trying for a second, as Windows refuses a file while another program scans or removes it."""
+    if sys.platform == "win32":
+        for _ in range(20):
+            with suppress(PermissionError):
+                return action()
+            time.sleep(0.05)
     return action()
 
 
 def _real_name(path: FilePath) -> str:
-    """Where a file is, past any links. The file itself is not asked: it may be being replaced."""
+    """Resolve the links in a path, without opening the file itself, which another run may be replacing."""
     folder, name = os.path.split(path)
     return os.path.realpath(path) if os.path.islink(path) else os.path.join(os.path.realpath(folder), name)
 
@@ -121,8 +122,8 @@ def open_device(path: FilePath) -> BinaryIO:
 
 
 def _descriptor_named(path: FilePath) -> int | None:
-    """1 for /dev/stdout, which is a link to /dev/fd/1. That may in turn lead to a plain file."""
-    for _ in range(40):  # links can form a loop
+    """Return the descriptor that a path names, such as 1 for /dev/stdout, which links to /dev/fd/1."""
+    for _ in range(40):  # links can form a loop; Linux also stops at 40
         folder, name = os.path.split(path)
         if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
             return int(name) if os.path.exists(path) else None
@@ -141,7 +142,7 @@ def refuse_crawl_state(path: FilePath) -> None:
 
 
 def _application_id(path: str) -> int | None:
-    """https://www.sqlite.org/fileformat.html#the_database_header"""
+    """Read an SQLite file's application ID: https://www.sqlite.org/fileformat.html#the_database_header"""
     if not os.path.isfile(path) or os.path.getsize(path) % 512:  # a database is whole pages
         return None
     if (engine := sys.modules.get("sqlite3")) is None:  # then this process holds no lock on it
@@ -171,8 +172,10 @@ def locked(path: FilePath, wait: bool = False) -> Iterator[None]:
 
 @contextmanager
 def _lock(path: FilePath, wait: bool) -> Iterator[bool]:
-    """Gives whether we got the lock. It is on a file beside `path`, which itself may be replaced.
-    The system lets go of it if the process is killed."""
+    """Try to lock `path`, and yield whether that worked. The system unlocks it if the process is killed.
+
+    The lock is on a file beside `path`, as `path` itself may be replaced.
+    """
     name = _real_name(path) + ".stdlock"
     while (descriptor := _take_lock(name)) is None and wait:
         time.sleep(0.05)
@@ -192,8 +195,8 @@ def _lock(path: FilePath, wait: bool) -> Iterator[bool]:
 
 
 def _take_lock(name: str) -> int | None:
-    """The descriptor that holds the lock, or None if another has it."""
-    descriptor = _patiently(lambda: os.open(name, os.O_RDWR | os.O_CREAT, 0o666))
+    """Return the descriptor that holds the lock, or None if another has it."""
+    descriptor = _retry_on_windows(lambda: os.open(name, os.O_RDWR | os.O_CREAT, 0o666))
     try:
         if sys.platform == "win32":
             import msvcrt

@@ -66,54 +66,71 @@ def read_source(
     warn: Callable[[str], object] = log_warning,
 ) -> Loaded:
     """Read and decode a source. The arguments override what the source says of itself."""
-    data: Any = source
+    content: Any = source
     language = None
     if isinstance(source, str):
-        if re.fullmatch(r"\s*(?i:https?://)[^\s<]+\s*", source):
-            address = brief(mask_url(source.strip()))
-            raise ParseError(f"this str is a URL, not markup; fetch it first: get({address!r})")
-        if re.fullmatch(r"(?i)[^<\n]{1,260}\.(?:[xsm]?html?|mht|xml|rss|atom|json|txt|gz)", source):
-            if " " not in source or os.path.exists(source):  # or it may be a sentence
-                raise ParseError(f"this str is a file's name, not markup; pass Path({mask_url(source)!r})")
+        _refuse_url_or_file_name(source)
     elif isinstance(source, os.PathLike):
-        name, data = os.fspath(source), read_file(source)
+        name, content = os.fspath(source), read_file(source)
     elif hasattr(source, "content") and hasattr(source, "headers"):
-        url = url or str(data.url)
-        content_type = content_type or data.headers.get("Content-Type")
-        encoding = encoding or getattr(source, "chosen_encoding", None)
-        language = data.headers.get("Content-Language")
-        warn = getattr(source, "_warn_once", warn)
-        data = data.content
+        response: Any = source
+        content, language = response.content, response.headers.get("Content-Language")
+        url = url or str(response.url)
+        content_type = content_type or response.headers.get("Content-Type")
+        # Only our own Response has these two.
+        encoding = encoding or getattr(response, "chosen_encoding", None)
+        warn = getattr(response, "_warn_once", warn)
     elif hasattr(source, "read"):
-        name, data = str(getattr(source, "name", "")), source.read()
+        name, content = str(getattr(source, "name", "")), source.read()
 
-    if url:
-        from .url.resolve import resolve_url
-
-        url = resolve_url(None, url)
-    if isinstance(data, str):
-        decoded = Decoded(data.lstrip("\ufeff"), "utf-8", "given as text")
-    elif isinstance(data, (bytes, bytearray, memoryview)):
-        data = bytes(data)
-        if data.startswith(b"\x1f\x8b\x08"):
-            from .encoding.packed import gunzip
-
-            data = gunzip(data)
-        if data.startswith((b"From: <Saved by", b"MIME-Version:")):
-            from .encoding.packed import unpack_mhtml
-
-            data, content_type, saved_from = unpack_mhtml(data)
-            url = url or saved_from
-        decoded = decode(data, content_type=content_type, encoding=encoding, language=language)
-        _refuse_binary(data, decoded.text, name or url or "the source")
-        if doubt := guess_warning(decoded, name or url or "the source"):
-            warn(doubt)
-    else:
+    url = url and _resolved_url(url)
+    if isinstance(content, str):
+        decoded = Decoded(content.lstrip("\ufeff"), "utf-8", "given as text")
+        return Loaded(decoded, url, media_type(content_type), name)
+    if not isinstance(content, (bytes, bytearray, memoryview)):
         raise TypeError(
             "a source is a Response, bytes, a str of markup, a Path or an open binary file, "
             f"not {type(source).__name__}"
         )
+
+    data, content_type, saved_from = _unwrap_page(bytes(content), content_type)
+    url = url or saved_from
+    decoded = decode(data, content_type=content_type, encoding=encoding, language=language)
+    shown_name = name or url or "the source"
+    _refuse_binary(data, decoded.text, shown_name)
+    if warning := guess_warning(decoded, shown_name):
+        warn(warning)
     return Loaded(decoded, url, media_type(content_type), name)
+
+
+def _refuse_url_or_file_name(text: str) -> None:
+    """Catch the common mistake of giving a page's URL or file name in place of its markup."""
+    if re.fullmatch(r"\s*(?i:https?://)[^\s<]+\s*", text):
+        address = brief(mask_url(text.strip()))
+        raise ParseError(f"this str is a URL, not markup; fetch it first: get({address!r})")
+    # 260 characters is the longest path on Windows. With a space in it, the text may be a sentence.
+    if re.fullmatch(r"(?i)[^<\n]{1,260}\.(?:[xsm]?html?|mht|xml|rss|atom|json|txt|gz)", text):
+        if " " not in text or os.path.exists(text):
+            raise ParseError(f"this str is a file's name, not markup; pass Path({mask_url(text)!r})")
+
+
+def _resolved_url(url: str) -> str:
+    from .url.resolve import resolve_url  # a page with no URL need not load it
+
+    return resolve_url(None, url)
+
+
+def _unwrap_page(data: bytes, content_type: str | None) -> tuple[bytes, str | None, str | None]:
+    """Take a page out of a gzip or MHTML file. Return it with its type, and its URL if the file has that."""
+    if data.startswith(b"\x1f\x8b\x08"):
+        from .encoding.packed import gunzip
+
+        data = gunzip(data)
+    if data.startswith((b"From: <Saved by", b"MIME-Version:")):
+        from .encoding.packed import unpack_mhtml
+
+        return unpack_mhtml(data)
+    return data, content_type, None
 
 
 def read_file(path: str | os.PathLike[str]) -> bytes:
@@ -127,7 +144,7 @@ def read_file(path: str | os.PathLike[str]) -> bytes:
 
 
 def binary_kind(data: bytes) -> str | None:
-    """What the bytes are, such as "a PDF", if they are plainly not a text document."""
+    """Say what the bytes are, such as "a PDF", if they are plainly not a text document."""
     if data.startswith((b"<!", b"<h", b"<?")):  # most do, and the pattern is slow to compile
         return None
     found = re.match(_SIGNATURES, data)
@@ -135,7 +152,7 @@ def binary_kind(data: bytes) -> str | None:
 
 
 def root_name(text: str) -> str:
-    """The name of the first tag, in lower case."""
+    """Return the name of the first tag, in lower case."""
     tags = re.finditer(r"<!--.*?(?:-->|\Z)|<([^\W\d][^\s/>]*)", text, re.DOTALL)
     return next((tag[1].lower() for tag in tags if tag[1]), "")
 

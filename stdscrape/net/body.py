@@ -19,7 +19,7 @@ Fields = Union[Mapping[str, Any], Iterable[tuple[str, Any]]]
 
 
 def as_pairs(fields: Fields | None) -> list[tuple[str, Any]]:
-    """A list as a value repeats its name, and None leaves it out."""
+    """Flatten fields to pairs. A list as a value repeats its name, and None leaves it out."""
     items = fields.items() if isinstance(fields, Mapping) else fields or ()
     return [
         (str(name), single)
@@ -41,11 +41,13 @@ def with_params(url: str, params: Fields | str | None) -> str:
     if not params or not (query := url_encoded(params)):
         return url
     url = url.partition("#")[0]
-    return url + ("?" if "?" not in url else "" if url[-1] in "?&" else "&") + query
+    if "?" not in url:
+        return f"{url}?{query}"
+    return url + query if url[-1] in "?&" else f"{url}&{query}"
 
 
 def encode_body(data: Any, json: Any, files: Any) -> tuple[bytes | None, str | None]:
-    """The body and its content type."""
+    """Return the body and its content type."""
     if json is not None:
         if data is not None or files:
             raise TypeError("a request has json=, or data= and files=, not both")
@@ -55,9 +57,8 @@ def encode_body(data: Any, json: Any, files: Any) -> tuple[bytes | None, str | N
     if files:
         pairs = as_pairs(data)
         for name, given in files.items() if isinstance(files, Mapping) else files:
-            pairs += [
-                (name, as_upload(name, file)) for file in (given if isinstance(given, list) else [given])
-            ]
+            for file in given if isinstance(given, list) else [given]:
+                pairs.append((name, as_upload(name, file)))
         return multipart(pairs)
     if hasattr(data, "read"):
         data = data.read()
@@ -67,7 +68,7 @@ def encode_body(data: Any, json: Any, files: Any) -> tuple[bytes | None, str | N
 
 
 def as_upload(name: str, file: Any) -> tuple[str, bytes, str]:
-    """File name, content and type, from a Path, an open file, bytes, or a tuple of those three."""
+    """Make a (file name, content, type) from a Path, an open file, bytes, or such a tuple."""
     import mimetypes
 
     filename, content, kind = (*file, None)[:3] if isinstance(file, tuple) else (None, file, None)
@@ -83,7 +84,7 @@ def as_upload(name: str, file: Any) -> tuple[str, bytes, str]:
 
 
 def multipart(pairs: list[tuple[str, Any]], encoding: str = "utf-8") -> tuple[bytes, str]:
-    """A value is text, or a tuple from `as_upload`."""
+    """Return a multipart body and its content type. A value is text, or a tuple from `as_upload`."""
 
     def quoted(text: str) -> bytes:  # a quote or line break would end the header
         return encode_as(re.sub('["\r\n]', lambda sign: f"%{ord(sign[0]):02X}", text), encoding)

@@ -3,13 +3,12 @@
 A reply is filed under a digest of its URL and every header that the caller or the cookie jar put
 on the request. So `Vary` holds by construction, and one login never gets another's page.
 
-With `reuse`, the cookies that sites hand out do not count, as they differ on each run. A login is
+With `reuse`, the cookies that sites set do not count, as they differ on each run. A login is
 then known by its cookies.txt file, by the cookies that the caller gave, and by what was posted.
 
 Format 1: one file for each reply, holding a line of JSON (format, status, reason, headers, stored,
-length, digest) and then the decompressed body. The digest covers both, and an entry may lack it.
+length, digest) and then the decompressed body. The digest covers both; version 0.1 wrote none.
 No credential or cookie value is written. An entry that cannot be read or written is a miss.
-A `.why` file says in a few words why an offline session might not find its URL.
 https://www.rfc-editor.org/rfc/rfc9111
 """
 
@@ -18,7 +17,6 @@ from __future__ import annotations
 import hashlib
 import http.cookiejar
 import json
-import math
 import os
 import re
 import threading
@@ -35,17 +33,16 @@ from ..url.masking import mask_url
 from ..url.resolve import absolute
 from .cookies import Cookies, parse_cookies
 from .headers import Headers, http_date, is_secret, masked_value
-from .request import DEFAULT_HEADERS, Hop
+from .request import DEFAULT_HEADERS, PreparedRequest
 from .response import Response
 from .transport import LOG
 
 CACHE_FORMAT = 1
 _STORED_STATUSES = (200, 203, 204, 301, 302, 303, 307, 308, 404, 410)
 _ROBOTS_STATUSES = (400, 401, 403)  # for robots.txt, these are an answer too
-_FIELD_TYPES = {"format": int, "status": int, "reason": str, "headers": list, "stored": float, "length": int}
+_FIELD_TYPES = {"format": int, "status": int, "reason": str, "headers": list, "length": int}
 _ABOUT_TRANSFER = ("content-length", "content-encoding", "transfer-encoding", "connection", "keep-alive")
 _UNKEYED = ("accept-encoding", "cache-control", "proxy-authorization", "content-type", "cookie")
-_OTHER_REQUEST = "it was fetched with other headers, cookies or login; give the same ones"
 # Windows cannot replace or remove a file that is open, so threads take turns at the files.
 _ENTRY_LOCK = threading.Lock()
 
@@ -62,116 +59,113 @@ class Cache(urllib.request.BaseHandler):
         self.offline = offline
         self.reuse = reuse
         self.cookie_file = os.path.realpath(cookie_file) if cookie_file else ""
-        # Digests of cookies: those that sites handed out, and by host those that the caller gave.
-        self.handed_out = set(map(_cookie_digest, cookies if cookie_file else []))
+        # Digests of cookies: those that sites have set, and by host those that the caller gave.
+        self.set_by_sites = set(map(_cookie_digest, cookies if cookie_file else []))
         self.given: dict[str, set[str]] = {}
         self.has_warned = False
         # A login may keep the cookie that it had before, so what was posted counts as well.
         self.posted: dict[str, str] = {}
 
-    def default_open(self, hop: Hop) -> Response | None:
+    def default_open(self, request: PreparedRequest) -> Response | None:
         """Answer from the cache, or return None to let the request go out."""
-        stored, age = None, 0.0
-        if hop.call.method == "GET" and not hop.call.is_download:
-            hop.cache_path = self._path(hop)
-            stored, age = self._load(hop.cache_path, hop.full_url)
-            if self.reuse or self.offline:
-                path = self._reuse_path(hop)
-                hop.cache_path = path if self.reuse else hop.cache_path
-                stored, age = (stored, age) if stored else self._load(path, hop.full_url)
-        elif hop.call.method not in ("GET", "HEAD") and not self.offline:
-            self._forget(self._path(hop))  # RFC 9111, "Invalidating Stored Responses"
-            before = self.posted.get(hop.url.host, "")
-            self.posted[hop.url.host] = _digest(repr([before, hop.full_url, hop.call.body]))
-        if stored and len(stored.content) > (hop.call.max_bytes or math.inf) and not hop.call.truncates:
-            raise LimitError(
-                f"{mask_url(hop.full_url)}: the reply is over {hop.call.max_bytes:,} bytes; raise max_bytes"
-            )
-        is_reused = stored and self.reuse and not _is_about_login(stored)
-        if stored and (self.offline or is_reused or age < _lifetime(stored.headers, hop)):
-            LOG.debug("* %s is in the cache", mask_url(hop.full_url))
-            return stored if self.offline else _without_cookies(stored)
-        if self.offline:
-            why = self._why_missing(hop)
+        method, url = request.call.method, request.full_url
+        stored, age = (
+            self._look_up(request) if method == "GET" and not request.call.is_download else (None, 0.0)
+        )
+        if self.offline and not stored:
             raise FetchError(
-                f"{mask_url(hop.full_url)}: it is not in the cache, and the session is offline; {why}"
+                f"{mask_url(url)}: it is not in the cache, and the session is offline; {self._advice(request)}"
             )
-        if stored:
-            hop.stale = stored
-            for field, validator in (("if-none-match", "etag"), ("if-modified-since", "last-modified")):
-                if validator in stored.headers:
-                    hop.fields.setdefault(field, stored.headers[validator])
+        if method not in ("GET", "HEAD"):
+            self._forget(self._path(request))  # RFC 9111, "Invalidating Stored Responses"
+            self.posted[request.url.host] = _digest(
+                repr([self.posted.get(request.url.host, ""), url, request.call.body])
+            )
+        if not stored:
+            return None
+        limit = request.call.max_bytes
+        if limit and len(stored.content) > limit and not request.call.truncates:
+            raise LimitError(f"{mask_url(url)}: the reply is over {limit:,} bytes; raise max_bytes")
+        if (
+            self.offline
+            or (self.reuse and not _is_about_login(stored))
+            or age < _lifetime(stored.headers, request)
+        ):
+            LOG.debug("* %s is in the cache", mask_url(url))
+            return stored if self.offline else _without_cookies(stored)
+        request.stale = stored  # RFC 9111, "Validation": ask the server whether our copy is still good
+        for field, validator in (("if-none-match", "etag"), ("if-modified-since", "last-modified")):
+            if validator in stored.headers:
+                request.fields.setdefault(field, stored.headers[validator])
         return None
 
-    def http_response(self, hop: Hop, response: Response) -> Response:
+    def http_response(self, request: PreparedRequest, response: Response) -> Response:
+        """Store a reply. A 304 is replaced by the stored reply that it confirms."""
         if self.reuse or self.offline:
-            self.handed_out.update(map(_cookie_digest, parse_cookies(response.headers, hop.url)))
-        if not hop.cache_path or response.from_cache or hop.was_streamed:
+            self.set_by_sites.update(map(_cookie_digest, parse_cookies(response.headers, request.url)))
+        if not request.cache_path or response.from_cache or request.was_streamed:
             return response
-        if response.status_code == 304 and hop.stale:
+        if response.status_code == 304 and request.stale:
             LOG.debug("* the copy in the cache is still good")
-            news, response = response.headers, _without_cookies(hop.stale)
-            outdated = {"age", *map(str.lower, news)}
+            updates, response = response.headers, _without_cookies(request.stale)
+            outdated = {"age", *map(str.lower, updates)}
             kept = [pair for pair in response.headers.pairs if pair[0].lower() not in outdated]
-            response.headers = Headers(kept + news.pairs)
+            response.headers = Headers(kept + updates.pairs)
         status = response.status_code
-        if not self.reuse and (objection := _why_not_stored(hop, response)):
-            self._forget(hop.cache_path)
-            self._note(hop, f"{objection}; to keep it anyway, fetch it with reuse=True (--reuse)")
-        elif status in _STORED_STATUSES or (hop.url.path == "/robots.txt" and status in _ROBOTS_STATUSES):
-            self._store(hop.cache_path, response, parse_cookies(response.headers, hop.url))
-            if self.reuse or _own_fields(hop) or "cookie" in hop.fields:
-                self._note(hop, _OTHER_REQUEST)
-        else:
-            self._note(hop, f"when it was fetched, the reply was HTTP {status}, which is not kept")
+        if not self.reuse and not _may_store(request, response):
+            self._forget(request.cache_path)
+        elif status in _STORED_STATUSES or (request.url.path == "/robots.txt" and status in _ROBOTS_STATUSES):
+            self._store(request.cache_path, response, parse_cookies(response.headers, request.url))
         return response
 
     https_response = http_response
 
+    def _look_up(self, request: PreparedRequest) -> tuple[Response | None, float]:
+        """Return the stored reply and its age, and choose the file for a new reply."""
+        request.cache_path = self._path(request)
+        stored, age = self._load(request.cache_path, request.full_url)
+        if self.reuse or self.offline:
+            request.cache_path = self._reuse_path(request)
+            if not stored:
+                stored, age = self._load(request.cache_path, request.full_url)
+        return stored, age
+
     def _file_for(self, *key: object) -> str:
         return os.path.join(self.folder, _digest(json.dumps(key, sort_keys=True)))
 
-    def _path(self, hop: Hop) -> str:
-        fields = _own_fields(hop)
-        if "cookie" in hop.fields:
-            pairs = (pair.strip().partition("=") for pair in hop.fields["cookie"].split(";"))
-            fields["cookie"] = " ".join(sorted(f"{name}={_stand_in(text)}" for name, _, text in pairs))
-            fields["posted"] = self.posted.get(hop.url.host, "")
-        return self._file_for(hop.full_url, fields)
+    def _path(self, request: PreparedRequest) -> str:
+        """Return the file for exactly this URL, these headers and these cookies."""
+        fields = _own_fields(request)
+        if "cookie" in request.fields:
+            pairs = (pair.strip().partition("=") for pair in request.fields["cookie"].split(";"))
+            fields["cookie"] = " ".join(sorted(f"{name}={_hashed(text)}" for name, _, text in pairs))
+            fields["posted"] = self.posted.get(request.url.host, "")
+        return self._file_for(request.full_url, fields)
 
-    def _reuse_path(self, hop: Hop) -> str:
-        sent = {_digest(pair.strip()) for pair in hop.fields.get("cookie", "").split(";") if pair.strip()}
-        given = self.given.setdefault(hop.url.host, set())
-        given.update(sent - self.handed_out)  # they still count once the site has replaced them
-        login = [self.cookie_file, sorted(given), self.posted.get(hop.url.host, "")]
-        return self._file_for(hop.full_url, _own_fields(hop), login)
+    def _reuse_path(self, request: PreparedRequest) -> str:
+        """Return the file that `reuse` writes, whose name ignores the cookies that the site has set."""
+        sent = {_digest(pair.strip()) for pair in request.fields.get("cookie", "").split(";") if pair.strip()}
+        given = self.given.setdefault(request.url.host, set())
+        given.update(sent - self.set_by_sites)  # they still count once the site has replaced them
+        login = [self.cookie_file, sorted(given), self.posted.get(request.url.host, "")]
+        return self._file_for(request.full_url, _own_fields(request), login)
 
-    def _note_path(self, hop: Hop) -> str:
-        return os.path.join(self.folder, _digest(hop.full_url) + ".why")
-
-    def _note(self, hop: Hop, why: str) -> None:
-        with suppress(OSError, ScrapeError):
-            self._write(self._note_path(hop), why.encode())
-
-    def _why_missing(self, hop: Hop) -> str:
-        if not hop.cache_path:
-            return f"a {'download' if hop.call.is_download else hop.call.method} is never cached"
+    def _advice(self, request: PreparedRequest) -> str:
+        """Say what to do about a request that an offline session cannot answer."""
+        if not request.cache_path:
+            return f"a {'download' if request.call.is_download else request.call.method} is never cached"
         if not os.path.isdir(self.folder):
             return f"there is no folder {self.folder}"
-        if os.path.exists(hop.cache_path) or os.path.exists(self._reuse_path(hop)):
-            return "its entry is damaged; fetch it again online"
-        # A request with no headers of its own leaves no note, as its entry is easy to find.
-        if os.path.exists(self._file_for(hop.full_url, {})):
-            return _OTHER_REQUEST
-        with suppress(OSError, ValueError), open(self._note_path(hop), "rb") as file:
-            return file.read().decode()
-        return "no reply for this URL has come with this cache; fetch it once online"
+        return (
+            "fetch it online first, with the same headers and login, and with reuse=True (--reuse) "
+            "if the site says no-store"
+        )
 
     def _load(self, path: str, url: str) -> tuple[Response | None, float]:
         try:
             with _ENTRY_LOCK, open(path, "rb") as file:
                 record, content = json.loads(file.readline()), file.read()
-            if not _is_sound(record, content):
+            if not isinstance(record, dict) or not _is_intact(record, content):
                 return None, 0
             if record["format"] > CACHE_FORMAT:
                 raise ScrapeError(f"{self.folder} is from a newer stdscrape; upgrade, or use another folder")
@@ -191,61 +185,54 @@ class Cache(urllib.request.BaseHandler):
             "format": CACHE_FORMAT,
             "status": response.status_code,
             "reason": response.reason,
-            "headers": [*headers, *map(_stand_in_header, cookies)],
+            "headers": [*headers, *map(_hashed_set_cookie, cookies)],
             "stored": time.time(),
             "length": len(response.content),
         }
         record["digest"] = _entry_digest(record, response.content)
         try:
-            self._write(path, json.dumps(record).encode(), b"\n", response.content)
+            os.makedirs(self.folder, mode=0o700, exist_ok=True)
+            with _ENTRY_LOCK, replacing(path, 0o600) as draft, open(draft, "wb") as file:
+                file.writelines([json.dumps(record).encode(), b"\n", response.content])
         except (OSError, ScrapeError) as error:
             self._forget(path)  # what it holds is out of date
             if not self.has_warned:
                 self.has_warned = True
                 LOG.warning("replies are not being kept in the cache %s: %s", self.folder, error)
 
-    def _write(self, path: str, *pieces: bytes) -> None:
-        os.makedirs(self.folder, mode=0o700, exist_ok=True)
-        with _ENTRY_LOCK, replacing(path, 0o600) as draft, open(draft, "wb") as file:
-            file.writelines(pieces)
-
     def _forget(self, path: str) -> None:
         with _ENTRY_LOCK, suppress(OSError):
             os.remove(path)
 
 
-def _own_fields(hop: Hop) -> dict[str, str]:
-    """The headers that tell this request from others for its URL, cookies aside."""
-    fields = hop.fields.items()
+def _own_fields(request: PreparedRequest) -> dict[str, str]:
+    """Return the headers that tell this request from others for its URL, cookies aside."""
+    fields = request.fields.items()
     return {name: text for name, text in fields if name not in _UNKEYED and text != DEFAULT_HEADERS.get(name)}
 
 
-def _why_not_stored(hop: Hop, response: Response) -> str | None:
-    directives = response.headers.text("cache-control") + hop.fields.get("cache-control", "")
-    if "no-store" in directives.lower():
-        return "it was marked Cache-Control: no-store"
-    if "*" in response.headers.text("vary"):
-        return "it was marked Vary: *"
-    return "one of its headers has a URL with a secret in it" if _names_secret(response.headers) else None
+def _may_store(request: PreparedRequest, response: Response) -> bool:
+    """RFC 9111, "Storing Responses in Caches", and a rule of our own against storing secrets."""
+    headers = response.headers
+    directives = headers.text("cache-control") + request.fields.get("cache-control", "")
+    return not ("no-store" in directives.lower() or "*" in headers.text("vary") or _names_secret(headers))
 
 
 def _is_about_login(stored: Response) -> bool:
-    """A login form's token goes stale, and a bounce to it ends once we have logged in."""
+    """Whether this is a login page or a redirect to one. Neither can be reused: the form's token
+    expires, and the redirect stops once we have logged in."""
     target = absolute(stored.url, stored.headers.text("location")) or stored.url
     return is_login_url(stored.url) or is_login_url(target)
 
 
-def _is_sound(record: Any, content: bytes) -> bool:
-    """Whether an entry is as it was written. For one with no digest, only its shape can tell."""
-    if not isinstance(record, dict):
-        return False
+def _is_intact(record: dict[str, Any], content: bytes) -> bool:
+    """Whether an entry is as it was written. Without a digest, only its shape and length can tell."""
     if "digest" in record:
         return bool(record.pop("digest") == _entry_digest(record, content))
-    if record["format"] > CACHE_FORMAT:  # its shape is not ours to judge
+    if record["format"] > CACHE_FORMAT:  # we cannot know its shape
         return True
     return (
-        {name: type(value) for name, value in record.items()}
-        in (_FIELD_TYPES, {**_FIELD_TYPES, "stored": int})
+        {name: type(value) for name, value in record.items() if name != "stored"} == _FIELD_TYPES
         and record["length"] == len(content)
         and record["status"] in _STORED_STATUSES + _ROBOTS_STATUSES
         and all(type(pair) is list and list(map(type, pair)) == [str, str] for pair in record["headers"])
@@ -257,27 +244,31 @@ def _entry_digest(record: dict[str, Any], content: bytes) -> str:
 
 
 def _names_secret(headers: Headers) -> bool:
-    """A secret in a URL that the reply names cannot be left out, as a cookie can.
+    """Whether a header such as Location has a URL with a secret, which cannot be left out as a cookie can.
 
-    Two masked names do not count, or many sites could not be replayed offline. `sid` is a story's
-    number, or else is in each link of the stored page anyway; an `appid` of digits is a product.
+    `sid` does not count, or many forums could not be replayed offline. It is either a story's
+    number, or a session ID that is in each link of the stored page anyway.
     """
     for name, value in headers.pairs:
-        value = re.sub(r"(?i)(?<=[?&;])(?:sid=|app[_-]?id=\d{1,12}(?![\w%-]))", "", value)
+        value = re.sub(r"(?i)(?<=[?&;])sid=", "", value)
         if masked_value(name, value) not in (value, "***"):
             return True
     return False
 
 
-def _lifetime(headers: Headers, hop: Hop) -> float:
-    """Seconds for which a reply may be used without asking. There is no guessing from its age,
-    and one that sets a cookie is always asked for again, since the cookie is not stored."""
-    directives = f"{headers.text('cache-control')},{hop.fields.get('cache-control', '')}".lower()
+def _lifetime(headers: Headers, request: PreparedRequest) -> float:
+    """Return the seconds for which a reply may be used without asking the server.
+
+    One that sets a cookie is always asked for again, since the cookie is not stored.
+    """
+    directives = f"{headers.text('cache-control')},{request.fields.get('cache-control', '')}".lower()
     if "no-cache" in directives or "set-cookie" in headers:
         return 0
     ages = [float(age) for age in re.findall(r'(?<![\w-])max-age="?([0-9]+)', directives)]
     expires, date = http_date(headers.text("expires")), http_date(headers.text("date"))
-    return min(ages) if ages else expires - date if expires and date else 0
+    if ages:
+        return min(ages)
+    return expires - date if expires and date else 0
 
 
 def _age(headers: Headers, stored_at: float) -> float:
@@ -287,10 +278,12 @@ def _age(headers: Headers, stored_at: float) -> float:
     return max(float(stated[0]) if stated else 0, stored_at - date) + time.time() - stored_at
 
 
-def _stand_in_header(cookie: http.cookiejar.Cookie) -> tuple[str, str]:
-    """Later pages are filed under the cookies that a reply set. To find them, an offline
-    session gets a stand-in for each: its digest, which is what the filing uses."""
-    text = f"{cookie.name}={_stand_in(cookie.value or '')}; Path={cookie.path}"
+def _hashed_set_cookie(cookie: http.cookiejar.Cookie) -> tuple[str, str]:
+    """Make a Set-Cookie header with a digest in place of the value.
+
+    Later pages are filed under the digests of their cookies, so with this an offline session finds them.
+    """
+    text = f"{cookie.name}={_hashed(cookie.value or '')}; Path={cookie.path}"
     if cookie.domain_specified:
         text += f"; Domain={cookie.domain}"
     if cookie.secure:
@@ -308,7 +301,7 @@ def _without_cookies(stored: Response) -> Response:
     return replace(stored, headers=Headers(pair for pair in stored.headers.pairs if pair[0] != "Set-Cookie"))
 
 
-def _stand_in(value: str) -> str:
+def _hashed(value: str) -> str:
     return value if value.startswith("sha256:") else "sha256:" + _digest(value)
 
 

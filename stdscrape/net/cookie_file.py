@@ -37,22 +37,22 @@ class CookieFile:
             raise ScrapeError(
                 f"cannot keep cookies in {os.fspath(path)}; name a file in a folder that exists"
             )
-        odd = []
+        bad_lines = []
         for number, (line, cookie) in enumerate(self._read(), 1):
             if cookie and not cookie.is_expired():
                 jar.set_cookie(cookie)
             elif not cookie and not _is_comment(line):
-                odd.append(number)
-        if odd:
-            more = f", nor are {len(odd) - 1} more" if odd[1:] else ""
+                bad_lines.append(number)
+        if bad_lines:
+            more = f", nor are {len(bad_lines) - 1} more" if bad_lines[1:] else ""
             log_warning(
-                f"{self.path}: line {odd[0]} is not a cookie's seven fields with tabs between{more}; not used"
+                f"{self.path}: line {bad_lines[0]} is not a cookie (7 fields with tabs){more}; not used"
             )
         self.saved = _cookie_lines(list(jar))
         self.lock = threading.Lock()
 
     def save(self) -> None:
-        """Another run may share the file, so only our own changes are made to it."""
+        """Write our own changes and no others, as another run may share the file."""
         with self.lock:
             current = _cookie_lines(list(self.jar))
             if current == self.saved:
@@ -62,7 +62,7 @@ class CookieFile:
             self.saved = current
 
     def _merged(self, current: dict[CookieKey, str]) -> list[bytes]:
-        """The file's lines with our changes. All the others stay as they are, even those that we cannot read."""
+        """Apply our changes to the file's lines. The others stay, even those that we cannot read."""
         changed = {key: line_bytes(line) for key, line in current.items() if line != self.saved.get(key)}
         removed = self.saved.keys() - current.keys()
         lines = []
@@ -74,14 +74,14 @@ class CookieFile:
         return [*reversed(lines), *changed.values()]
 
     def _read(self) -> list[tuple[bytes, Cookie | None]]:
-        """Each line, and its cookie if it is one."""
+        """Return each line, and its cookie if it is one."""
         content = read_file(self.path) if os.path.exists(self.path) else b""
         lines = [(line, _cookie_from(line)) for line in content.removeprefix(b"\xef\xbb\xbf").splitlines()]
         is_titled = any(re.match(_FIRST_COMMENT, line) for line, _ in lines)
         if content.strip() and not is_titled and not any(cookie for _, cookie in lines):
             raise ScrapeError(
-                f"{self.path} is not a cookies.txt file: no line is a cookie's seven fields with tabs "
-                "between; export it in Netscape format, as UTF-8, or name a new file"
+                f"{self.path} is not a cookies.txt file: no line has 7 fields with tabs; "
+                "export it in Netscape format, as UTF-8, or name a new file"
             )
         return lines
 

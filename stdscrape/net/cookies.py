@@ -23,7 +23,7 @@ from ..limits import MAX_COOKIE_LENGTH, MAX_COOKIES
 from ..url.hosts import is_address
 from ..url.resolve import URL, split_url
 from .headers import http_date
-from .request import Hop, web_url
+from .request import PreparedRequest, web_url
 from .response import Response, UrllibReply
 
 # Python has no Public Suffix List. This covers top-level domains, the usual second levels of
@@ -105,19 +105,19 @@ class Cookies(urllib.request.BaseHandler):
 
     # As a handler, it puts cookies on each request and takes them from each reply.
 
-    def http_request(self, hop: Hop) -> Hop:
-        self.jar.add_cookie_header(hop)
-        if stored := hop.unredirected_hdrs.get("Cookie"):
+    def http_request(self, request: PreparedRequest) -> PreparedRequest:
+        self.jar.add_cookie_header(request)
+        if stored := request.unredirected_hdrs.get("Cookie"):
             # The jar has the server's latest word, so it replaces a Cookie header's of the same name.
             names = {pair.partition("=")[0] for pair in stored.split("; ")}
-            given = (pair.strip() for pair in hop.fields.get("cookie", "").split(";"))
+            given = (pair.strip() for pair in request.fields.get("cookie", "").split(";"))
             kept = [pair for pair in given if pair and pair.partition("=")[0].strip() not in names]
-            hop.fields["cookie"] = "; ".join([*kept, stored])
-        return hop
+            request.fields["cookie"] = "; ".join([*kept, stored])
+        return request
 
-    def http_response(self, hop: Hop, response: Response) -> Response:
+    def http_response(self, request: PreparedRequest, response: Response) -> Response:
         if response.headers.text("set-cookie"):
-            self.jar.extract_cookies(cast(Any, UrllibReply(response)), hop)
+            self.jar.extract_cookies(cast(Any, UrllibReply(response)), request)
             self.on_change()
         return response
 
@@ -142,13 +142,13 @@ class Cookie(http.cookiejar.Cookie):
 
 
 class BrowserPolicy(http.cookiejar.DefaultCookiePolicy):
-    """Which cookies a request gets. Each request here is a `Hop`."""
+    """Decides which cookies a `PreparedRequest` gets."""
 
     def set_ok(self, cookie: http.cookiejar.Cookie, request: Any) -> bool:
         return True  # `parse_cookies` has left out those that the site may not set
 
     def return_ok(self, cookie: http.cookiejar.Cookie, request: Any) -> bool:
-        """Section 5.4, "The Cookie Header"."""
+        """Whether to send this cookie, by section 5.4, "The Cookie Header"."""
         url = request.url
         return (
             (cookie.domain == url.host or cookie.domain_specified)
@@ -159,7 +159,7 @@ class BrowserPolicy(http.cookiejar.DefaultCookiePolicy):
 
 
 class Jar(http.cookiejar.CookieJar):
-    """Only ever looks at the domains of one host, so a crawl of many hosts does not slow it."""
+    """A jar that only ever looks at the domains of one host, so a crawl of many hosts does not slow it."""
 
     # These are CookieJar's own. It files cookies by domain, then path, then name. A dot before the
     # domain keeps a cookie for its subdomains apart from the host's own of that name, as browsers do.
@@ -176,9 +176,8 @@ class Jar(http.cookiejar.CookieJar):
 
     def set_cookie(self, cookie: http.cookiejar.Cookie) -> None:
         with self._cookies_lock:
-            self._cookies.setdefault(filed_domain(cookie), {}).setdefault(cookie.path, {})[cookie.name] = (
-                cookie
-            )
+            by_path = self._cookies.setdefault(filed_domain(cookie), {})
+            by_path.setdefault(cookie.path, {})[cookie.name] = cookie
             stored = self._of_domain(cookie.domain)
             if cookie.is_expired():  # that is how a server deletes one
                 self._remove(cookie)
@@ -186,7 +185,7 @@ class Jar(http.cookiejar.CookieJar):
                 self._remove(min(stored, key=attrgetter("serial")))
 
     def clear_expired_cookies(self) -> None:
-        """CookieJar would go through them all after each request. The policy holds them back."""
+        """Do nothing. CookieJar would go through them all after each request. The policy holds them back."""
 
     def _cookies_for_request(self, request: Any) -> list[http.cookiejar.Cookie]:
         labels = request.url.host.split(".")
@@ -206,17 +205,17 @@ class Jar(http.cookiejar.CookieJar):
 
 
 def filed_domain(cookie: http.cookiejar.Cookie) -> str:
-    """Its domain, with a dot in front if subdomains get it too."""
+    """Return a cookie's domain, with a dot in front if subdomains get it too."""
     return ("." if cookie.domain_specified else "") + cookie.domain.lstrip(".")
 
 
 def parse_cookies(headers: Any, url: URL) -> list[http.cookiejar.Cookie]:
-    """The cookies that a reply's headers set."""
+    """Return the cookies that a reply's headers set."""
     return [cookie for header in headers.get_all("set-cookie") if (cookie := _parse_cookie(header, url))]
 
 
 def _parse_cookie(header: str, url: URL) -> Cookie | None:
-    """Sections 5.2 and 5.3. None for a cookie that must be ignored."""
+    """Parse one Set-Cookie header (sections 5.2 and 5.3). Return None if it must be ignored."""
     pair, *parts = header.split(";")
     name, equals, value = (text.strip(" \t") for text in pair.partition("="))
     if not (name and equals) or len(pair) > MAX_COOKIE_LENGTH or NOT_IN_COOKIE.search(pair):
@@ -228,7 +227,7 @@ def _parse_cookie(header: str, url: URL) -> Cookie | None:
     if "httponly" in options:  # nothing to us, but a cookies.txt file records it
         cookie.set_nonstandard_attr("HttpOnly", "")
     if re.fullmatch(r"-?[0-9]+", options.get("max-age", "")):
-        seconds = min(float(options["max-age"]), 1e12)
+        seconds = min(float(options["max-age"]), 1e12)  # hundreds of digits would be infinity
         cookie.expires = math.ceil(time.time() + seconds) if seconds > 0 else 0
     elif (moment := http_date(options.get("expires", ""))) is not None:
         cookie.expires = int(moment)

@@ -49,7 +49,7 @@ class Credentials:
 def sort_headers(
     headers: Mapping[str, str | None] | None, auth: Auth | None
 ) -> tuple[dict[str, str | None], dict[str, str | None]]:
-    """The headers that any host may see, and the secrets."""
+    """Split headers into those that any host may see, and the secrets."""
     if auth is not None:
         value = f"Bearer {auth}" if isinstance(auth, str) else basic_auth(*auth)
         headers = {**(headers or {}), "Authorization": value}

@@ -18,21 +18,20 @@ from ..files import FilePath
 from ..url.login import leads_to_login
 from ..url.masking import mask_url
 from .file_types import refuse_wrong_content
-from .received import Received, receiving, url_digest
+from .received import Destination, receiving, url_digest
 from .request import Call
 from .response import Response
 from .wire import content_length
 
 Progress = Callable[[int, "int | None"], object]
-_bare_names: dict[
-    str, str
-] = {}  # the files with no extension that were made, and a digest of the URL of each
+# The files with no extension that this process has made, and a digest of the URL of each.
+_bare_names: dict[str, str] = {}
 
 
 class Download:
     """Makes a call, and as many more as it takes to get the whole file to `path`."""
 
-    received: Received  # while it runs
+    destination: Destination  # while it runs
 
     def __init__(self, call: Call, path: FilePath, progress: Progress | bool) -> None:
         if os.path.isdir(path):
@@ -42,15 +41,19 @@ class Download:
         self.bar = ProgressBar() if progress is True and sys.stderr.isatty() else None
         self.progress = progress if callable(progress) else self.bar
         self.restarts = 0
-        self.is_whole = self.may_go_on = False
+        self.is_whole = self.may_continue = False
         self.closed_pipe: BrokenPipeError | None = None
-        call.is_download, call.stream, call.before_hop = True, self.receive, self.ask_for_the_rest
+        call.is_download, call.stream, call.before_request = True, self.receive, self.ask_for_the_rest
         call.headers["accept-encoding"] = "identity"  # a range counts the bytes as sent
         # Some servers call a .gz file "gzip-encoded". Under that name it should stay packed.
-        call.decompress = self.path.suffix not in (".gz", ".tgz")
+        call.decompress = lambda response: not self.name_for(response).endswith((".gz", ".tgz"))
+
+    def name_for(self, response: Response) -> str:
+        """Return the name that this reply is to be saved under."""
+        return self.path.name
 
     def run(self, send: Callable[[Call], Response]) -> Path:
-        with receiving(self.path, self.call.url) as self.received:
+        with receiving(self.path, self.call.url) as self.destination:
             try:
                 while not self.is_whole:
                     self._ask(send)
@@ -60,86 +63,94 @@ class Download:
         return self.path
 
     def _ask(self, send: Callable[[Call], Response]) -> None:
-        """One call. A server may give only some of what is asked for; the next call then goes on."""
-        self.may_go_on = False
+        """Make one call. A server may send only some of the range, and the next call then continues."""
+        self.may_continue = False
         try:
             response = send(self.call)
         except HTTPError as error:
             response = error.response
-            if response.status_code != 416 or not self.received.start:
+            if response.status_code != 416 or not self.destination.resume_at:
                 raise
-            self._start_afresh()  # the part is as long as the file, or longer
+            self._restart()  # the part is as long as the file, or longer
         if self.closed_pipe:
             raise self.closed_pipe
         if self._is_login_page(response):
             raise FetchError(
-                f"{mask_url(self.call.url)}: it leads to a login, {mask_url(response.url)}, and "
-                "not to the file; log in first"
+                f"{mask_url(self.call.url)}: it leads to a login page, {mask_url(response.url)}; log in first"
             )
-        if not self.is_whole and not self.may_go_on:
+        if not self.is_whole and not self.may_continue:
             raise FetchError(
-                f"{mask_url(response.url)}: status {response.status_code} brought no file; try again later"
+                f"{mask_url(response.url)}: the reply ({response.status_code}) has no file; try again later"
             )
 
     def _is_login_page(self, response: Response) -> bool:
-        """A PDF or a zip is the file, even from an address like /auth/fetch."""
+        """Whether we were redirected to a login. A PDF or a zip is the file, even from /auth/fetch."""
         may_be_page = re.match(r"(?i)$|text/plain|[^;]*(html|json)", response.headers.text("content-type"))
         return bool(may_be_page) and leads_to_login(self.call.url, response.url)
 
-    def _start_afresh(self) -> None:
-        """Give up the bytes so far. Not for ever: the file may change each time that we ask."""
-        self.received.describe("", None)
-        self.may_go_on = self.restarts <= self.call.retries
+    def _restart(self) -> None:
+        """Discard the bytes so far. Restarts are limited, as the file may change each time that we ask."""
+        self.destination.identify("", None)
+        self.may_continue = self.restarts <= self.call.retries
         self.restarts += 1
 
     def ask_for_the_rest(self) -> None:
-        """With If-Range, a server whose file has changed sends the whole new one."""
-        start = self.received.start
+        """Set the Range header. With If-Range, a server whose file has changed sends the whole new one."""
+        start = self.destination.resume_at
         self.call.headers["range"] = f"bytes={start}-" if start else None
-        self.call.headers["if-range"] = self.received.version if start else None
+        self.call.headers["if-range"] = self.destination.validator if start else None
 
     def check(self, response: Response, start: bytes) -> None:
         """Raise if a reply that begins with these bytes is not the file that was meant."""
         refuse_wrong_content(self.path.name, response, start)
 
     def receive(self, response: Response, pieces: Iterator[bytes]) -> bool:
+        """Write the body of a 2xx reply. Return False if the reply is not the file."""
         if self._is_login_page(response):
             return False
         first = next(filter(None, pieces), b"")
         if response.status_code == 202 and not first:  # "Accepted": the file is still being made
             return False
-        if response.status_code != 206:
-            self.check(response, first)
-        pieces = chain([first], pieces)
-        headers, received = response.headers, self.received
-        start, version = 0, version_of(response)
-        total = None if headers.text("content-encoding") else content_length(headers)
+        destination, headers = self.destination, response.headers
         if response.status_code == 206:
-            span = re.fullmatch(r"bytes (\d{1,18})-\d+/(\d{1,18})", headers.text("content-range"))
-            start, total = received.start, int(span[2]) if span else None
-            # Some servers ignore If-Range, and a Last-Modified can outlive a change.
-            is_same = version in ("", received.version) and received.length in (None, total)
-            if not span or int(span[1]) != start or (start and not is_same):
-                self._start_afresh()
+            start, total = destination.resume_at, self._length_if_it_fits(response)
+            if total is None:
+                self._restart()
                 return True
+        else:
+            self.check(response, first)
+            start, total = 0, None if headers.text("content-encoding") else content_length(headers)
         if not start:
-            received.clear()
-        received.describe(received.version if start else version, total)
+            destination.clear()
+        destination.identify(destination.validator if start else validator_of(response), total)
+        self._write(chain([first], pieces), total)
+        self.may_continue = destination.resume_at > start
+        self.is_whole = total in (None, destination.size)
+        return True
+
+    def _length_if_it_fits(self, response: Response) -> int | None:
+        """Return the whole file's length, or None if this 206 reply does not continue the bytes so far."""
+        have = self.destination
+        span = re.fullmatch(r"bytes (\d{1,18})-\d+/(\d{1,18})", response.headers.text("content-range"))
+        if not span or int(span[1]) != have.resume_at:
+            return None
+        # Some servers ignore If-Range, and a Last-Modified can outlive a change.
+        is_same = validator_of(response) in ("", have.validator) and have.length in (None, int(span[2]))
+        return int(span[2]) if is_same or not have.resume_at else None
+
+    def _write(self, pieces: Iterator[bytes], total: int | None) -> None:
         for piece in pieces:
             try:
-                received.add(piece)
-            except BrokenPipeError as error:  # kept for later: here it would pass for a dropped connection
+                self.destination.write(piece)
+            except BrokenPipeError as error:  # raised later: here it would look like a dropped connection
                 self.closed_pipe = error
-                break
+                return
             if self.progress:
-                self.progress(received.size, total)
-        self.may_go_on = received.start > start
-        self.is_whole = total in (None, received.size)
-        return True
+                self.progress(self.destination.size, total)
 
 
 def refuse_folder_name(path: FilePath, url: str) -> None:
-    """A program that saves one URL after another as "files" meant a folder, and would keep only the last."""
+    """Raise if a second URL is saved under a name like "files", which was probably meant as a folder."""
     place, digest = os.path.abspath(path), url_digest(url)
     if not os.path.exists(place):
         if not os.path.splitext(place)[1]:
@@ -151,8 +162,8 @@ def refuse_folder_name(path: FilePath, url: str) -> None:
         )
 
 
-def version_of(response: Response) -> str:
-    """What If-Range can name this file by. A weak ETag does not promise the same bytes."""
+def validator_of(response: Response) -> str:
+    """Return the value for If-Range, or "". A weak ETag does not guarantee the same bytes."""
     if response.headers.text("content-encoding") not in ("", "identity"):
         return ""
     etag = response.headers.text("etag")

@@ -1,4 +1,4 @@
-"""What a file's extension promises, and whether a reply keeps that promise.
+"""Match file extensions with media types, and check that a reply is the kind of file that its name says.
 
 `mimetypes` is not used, as its answers depend on the system and on the version of Python.
 """
@@ -44,13 +44,13 @@ SCRIPT_EXTENSION = re.compile(r"(?i)\.(?:php|as[hp]x?|jsp|cfm|cgi|do)$")  # it n
 
 
 def extension_of(name: str) -> str:
-    """In lower case. The numbers that end "v1.2" or "2301.12345" are none."""
+    """Return the extension in lower case. The numbers that end "v1.2" or "2301.12345" do not count."""
     found = re.search(r"\.(?![0-9]+$)[A-Za-z0-9]{1,10}$", name)
     return found[0].lower() if found else ""
 
 
 def with_extension(name: str, response: Response) -> str:
-    """A name that does not say what kind of file it is gets the extension of the reply's type."""
+    """Add the extension of the reply's media type to a name that has none, or only a script's."""
     extension = _EXTENSION_OF_TYPE.get(media_type(response.headers.text("content-type")))
     stem = SCRIPT_EXTENSION.sub("", name)
     if not extension:
@@ -74,25 +74,21 @@ def is_web_page(response: Response, start: bytes) -> bool:
 
 
 def refuse_wrong_content(name: str, response: Response, start: bytes) -> None:
-    """An error page that was saved as report.pdf would pass for the file on every later run."""
+    """Raise for an error page, which if saved as report.pdf would be taken for the file on later runs."""
     if extension_of(name) in _NEVER_A_PAGE and is_web_page(response, start):
         raise page_for_file(response)
     refuse_false_workbook(name, mask_url(response.url), start)
 
 
 def page_for_file(response: Response) -> FetchError:
-    return FetchError(
-        f"{mask_url(response.url)}: a web page came, and not the file; the site may be down, or want a login"
-    )
+    url = mask_url(response.url)
+    return FetchError(f"{url}: got a web page, not the file; the site may be down, or need a login")
 
 
 def refuse_false_workbook(name: str, source: str, start: bytes) -> None:
-    """A workbook is a zip file or, if it has a password, an OLE file."""
-    if (
-        extension_of(name) == ".xlsx"
-        and start[:1] not in (b"", b"\xd0")
-        and not b"PK\3\4".startswith(start[:4])
-    ):
+    """Raise if a .xlsx file begins as neither a zip file nor, as it does with a password, an OLE file."""
+    may_be_workbook = b"PK\3\4".startswith(start[:4]) or start.startswith(b"\xd0")
+    if extension_of(name) == ".xlsx" and not may_be_workbook:
         raise FetchError(
             f"{source}: it is not an Excel workbook, so it was not saved as one; use its own extension, such as .csv"
         )

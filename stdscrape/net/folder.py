@@ -37,21 +37,18 @@ class NamedDownload(Download):
 
     name = ""
 
+    def name_for(self, response: Response) -> str:
+        return file_name(response)
+
     def receive(self, response: Response, pieces: Iterator[bytes]) -> bool:
-        self.name = file_name(response)
-        is_archive = self.name.endswith((".gz", ".tgz"))
-        if is_archive and self.call.decompress and "content-encoding" in response.headers:
-            self.call.decompress, self.may_go_on = False, True  # under that name it stays packed: ask again
-            return True
+        self.name = self.name_for(response)
         return super().receive(response, pieces)
 
     def check(self, response: Response, start: bytes) -> None:
         asked = split_url(self.call.url).path  # report.pdf may have redirected to maintenance.html
         if is_web_page(response, start) and not HTML_EXTENSION.search(asked):
             if b"password" in start.lower() and is_login_page(parse(start)):
-                raise FetchError(
-                    f"{mask_url(response.url)}: a login form came, and not the file; log in first"
-                )
+                raise FetchError(f"{mask_url(response.url)}: got a login form, not the file; log in first")
             refuse_wrong_content(asked, response, start)
             if not extension_of(self.name):
                 self.name += ".html"
@@ -59,7 +56,7 @@ class NamedDownload(Download):
 
 
 class Folder:
-    """`names` has the name that each URL's file was given, and `taken` all that may not be given."""
+    """A folder of downloads. `names` has the name of each URL's file, and `taken` every name in use."""
 
     def __init__(self, path: FilePath) -> None:
         self.path = Path(path)
@@ -74,7 +71,7 @@ class Folder:
         self.numbers: dict[str, int] = {}  # the last that was added to each name
 
     def find(self, url: str) -> Path | None:
-        """This URL's file, if it is here."""
+        """Return this URL's file, if it is here."""
         name = self.names.get(_url_key(url))
         return self.path / name if name and (self.path / name).is_file() else None
 
@@ -96,7 +93,7 @@ class Folder:
         return self.path / name
 
     def _free_name(self, wanted: str) -> str:
-        """a.pdf, or else a-2.pdf, a-3.pdf and so on."""
+        """Return a.pdf if that is free, or else a-2.pdf, a-3.pdf and so on."""
         name, (stem, extension) = wanted, split_extension(wanted)
         while folded_name(name) in self.taken or os.path.lexists(self.path / name):
             self.numbers[wanted] = self.numbers.get(wanted, 1) + 1
@@ -109,12 +106,12 @@ def _url_key(url: str) -> str:
 
 
 def folded_name(name: str) -> str:
-    """To Windows and macOS, names that differ only in case are one file."""
+    """Fold a name's case, as Windows and macOS do when they compare names."""
     return unicodedata.normalize("NFC", name).upper().casefold()
 
 
 def file_name(response: Response) -> str:
-    """The name that the server gives, or else the end of the URL. A stranger's text is only ever advice.
+    """Make a safe name from the reply's Content-Disposition, or else from the end of its URL.
 
     https://www.rfc-editor.org/rfc/rfc6266#section-4.3
     """
@@ -131,7 +128,7 @@ def file_name(response: Response) -> str:
 
 
 def _extended_value(value: str) -> str:
-    """RFC 8187: charset'language'text. It is empty if it cannot be decoded."""
+    """Decode RFC 8187's charset'language'text. The result is empty if that fails."""
     charset, _, rest = value.partition("'")
     encoding = "cp1252" if encoding_for(charset) == "windows-1252" else charset or "utf-8"
     try:
@@ -141,7 +138,7 @@ def _extended_value(value: str) -> str:
 
 
 def _plain_name(value: str) -> str:
-    """Browsers also read a name that is written as in e-mail (RFC 2047), or with a URL's escapes."""
+    """Decode a name that is written as in e-mail (RFC 2047) or with a URL's escapes, as browsers do."""
     if value.startswith("=?"):
         from email.errors import HeaderParseError
         from email.header import decode_header, make_header
@@ -152,7 +149,7 @@ def _plain_name(value: str) -> str:
 
 
 def unescaped_name(text: str) -> str:
-    """Part of a URL or of a header. Its bytes are UTF-8 if they can be, and otherwise Latin-1."""
+    """Decode part of a URL or of a header, as UTF-8 if possible and otherwise as Latin-1."""
     data = unquote_to_bytes(text.encode("latin-1", "replace"))
     try:
         return data.decode()
@@ -161,12 +158,11 @@ def unescaped_name(text: str) -> str:
 
 
 def safe_name(text: str) -> str:
-    """A name that is one plain, visible file on any system. It is empty if nothing is left."""
+    """Reduce text to the name of a plain, visible file on any system. The result may be empty."""
     name = re.split(r"[/\\]", unicodedata.normalize("NFC", text))[-1]
     # Control and direction characters can make "exe" read as "pdf".
-    name = "".join(
-        letter for letter in name if unicodedata.category(letter) not in ("Cc", "Cf", "Cs", "Zl", "Zp")
-    )
+    invisible = ("Cc", "Cf", "Cs", "Zl", "Zp")
+    name = "".join(letter for letter in name if unicodedata.category(letter) not in invisible)
     # A leading dot hides a file and a dash makes it an option. Windows drops dots at the end.
     name = re.sub(r'[<>:"|?*]', "_", name).lstrip(". -").rstrip(". ")
     stem, extension = split_extension(name)

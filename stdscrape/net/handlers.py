@@ -25,7 +25,7 @@ from .body import encode_body
 from .cookies import Cookies
 from .headers import PUBLIC_HEADERS, Headers, checked_headers
 from .proxies import Proxies
-from .request import Hop, web_url
+from .request import PreparedRequest, web_url
 from .response import Response, UrllibReply, http_error, is_redirect
 from .transfer import redirect_target
 from .transport import Transport, take_body
@@ -41,26 +41,26 @@ _REFUSED_HANDLERS = {
 
 
 @dataclass
-class Errand:
-    """One hop on its way through the handlers, which may make several requests for it."""
+class HandlerContext:
+    """The state of one request inside the handlers, which may make several more for it."""
 
-    hop: Hop
-    request: urllib.request.Request  # the hop, as the handlers are given it
+    prepared: PreparedRequest
+    request: urllib.request.Request  # the copy that the handlers are given
     session: Any  # a Session, whose module imports this one
     handlers: Handlers
     started: float  # moved on by any wait for a host's turn, which is no part of the timeout
-    sent: URL | None = None  # where the hop went, after any handler changed its URL
+    sent: URL | None = None  # where it went, after any handler changed its URL
     depth: int = 0  # how many calls of `open` are under way
 
     def is_for_the_page(self, request: urllib.request.Request) -> bool:
-        """Whether this is the hop or another try at it, as opposed to a step of signing on."""
-        url, page = _url_of(request), self.sent or self.hop.url
+        """Whether this is the original request or a retry of it, and not a step of a login."""
+        url, page = _url_of(request), self.sent or self.prepared.url
         is_same = (url.origin, url.path) == (page.origin, page.path)
-        return self.depth == 1 or (is_same and request.get_method() == self.hop.call.method)
+        return self.depth == 1 or (is_same and request.get_method() == self.prepared.call.method)
 
 
 # A handler has one `parent`, but may serve many threads and sessions. This says which one it is.
-_ERRAND: ContextVar[Errand] = ContextVar("errand")
+_HANDLER_CONTEXT: ContextVar[HandlerContext] = ContextVar("handler_context")
 
 
 class ProxyLogin(urllib.request.Request):
@@ -84,53 +84,60 @@ class Handlers(urllib.request.OpenerDirector):
                 exempt = urllib.request.getproxies_environment().get("no")  # as it would itself
                 transport.proxies = Proxies({"no": exempt, **vars(handler)["proxies"]})
             elif type(handler) is getattr(urllib.request, "HTTPSHandler", None):
-                transport.context = context = handler._context
-                if context and transport.ca_file:
+                transport.context = handler._context
+                if transport.context and transport.ca_file:
                     raise ValueError("give ca_file= or an HTTPSHandler, not both")
-                if context and not context.check_hostname:  # which needs the chain checked too
+                # Python allows check_hostname only if the chain is checked too.
+                if transport.context and not transport.context.check_hostname:
                     raise ValueError("certificates are always checked; use a context that checks them")
             elif type(handler) is urllib.request.HTTPCookieProcessor:
                 cookies.jar = handler.cookiejar
             elif type(handler) is not urllib.request.HTTPHandler:
-                _refuse_if_unfit(handler)
+                _refuse_unsupported(handler)
                 self.add_handler(handler)
 
-    def send(self, hop: Hop, session: Any) -> Response:
-        """The reply that the handlers settle on for a hop."""
-        request = urllib.request.Request(hop.full_url, hop.data, hop.fields, method=hop.call.method)
-        token = _ERRAND.set(Errand(hop, request, session, self, time.monotonic()))
+    def send(self, prepared: PreparedRequest, session: Any) -> Response:
+        """Pass a request through the handlers, and return their final reply."""
+        request = urllib.request.Request(
+            prepared.full_url, prepared.data, prepared.fields, method=prepared.call.method
+        )
+        token = _HANDLER_CONTEXT.set(HandlerContext(prepared, request, session, self, time.monotonic()))
         try:
-            with closing(self.open(request, timeout=hop.timeout)) as reply:
-                response = _as_response(reply, hop)
+            with closing(self.open(request, timeout=prepared.timeout)) as reply:
+                response = _as_response(reply, prepared)
         except ScrapeError:
             raise
         except (OSError, ValueError, EOFError, BadReply) as error:  # such as a login of an unknown kind
             if isinstance(error, urllib.error.HTTPError) and error.fp:
                 error.close()
-            raise FetchError(f"{mask_url(hop.full_url)}: a handler failed: {mask_url(str(error))}") from error
+            raise FetchError(
+                f"{mask_url(prepared.full_url)}: a handler failed: {mask_url(str(error))}"
+            ) from error
         finally:
-            _ERRAND.reset(token)
-        if response.status_code == 407 and hop.url.scheme == "https":  # it is not the site's reply
+            _HANDLER_CONTEXT.reset(token)
+        if response.status_code == 407 and prepared.url.scheme == "https":  # it is not the site's reply
             raise http_error(response)
         return response
 
     def open(self, fullurl: Any, data: Any = None, timeout: float | None = None) -> Any:
-        """What a handler calls, to try again or to sign on."""
-        if (errand := _ERRAND.get(None)) is None:
+        """Make a request for a handler, which calls this to try again or to log in."""
+        if (context := _HANDLER_CONTEXT.get(None)) is None:
             raise FetchError("a handler can use parent.open only while it handles a request")
-        if errand.depth > MAX_REDIRECTS:
-            raise FetchError(f"{mask_url(errand.hop.full_url)}: a handler keeps opening requests, in a loop")
+        if context.depth > MAX_REDIRECTS:
+            raise FetchError(
+                f"{mask_url(context.prepared.full_url)}: a handler keeps opening requests, in a loop"
+            )
         request = urllib.request.Request(web_url(fullurl)) if isinstance(fullurl, str) else fullurl
         if isinstance(request, ProxyLogin):
             request.original.headers.update(request.headers)
             request.original.unredirected_hdrs.update(request.unredirected_hdrs)
             request = request.original
         _url_of(request)  # raises for file: and the like, before any handler can open one
-        errand.depth += 1
+        context.depth += 1
         try:
-            return urllib.request.OpenerDirector.open(errand.handlers, request, data, timeout)
+            return urllib.request.OpenerDirector.open(context.handlers, request, data, timeout)
         finally:
-            errand.depth -= 1
+            context.depth -= 1
 
 
 class Bridge(urllib.request.BaseHandler):
@@ -139,44 +146,44 @@ class Bridge(urllib.request.BaseHandler):
     handler_order = 10_000
 
     def http_open(self, request: urllib.request.Request) -> UrllibReply:
-        errand = _ERRAND.get()
-        hop = _as_hop(request, errand)
-        asked_at = hop.sent_at
+        context = _HANDLER_CONTEXT.get()
+        prepared = _as_prepared(request, context)
+        asked_at = prepared.sent_at
         try:
-            response = errand.session._open_hop(hop)
+            response = context.session._open(prepared)
         except HTTPError as refusal:  # from the proxy, when it was asked to CONNECT
             response = refusal.response
-        errand.started += hop.sent_at - asked_at
-        if errand.is_for_the_page(request):
-            errand.sent = hop.url
-            response.url = errand.hop.full_url  # without what a handler added to it
-            errand.hop.was_streamed |= hop.was_streamed
+        context.started += prepared.sent_at - asked_at
+        if context.is_for_the_page(request):
+            context.sent = prepared.url
+            response.url = context.prepared.full_url  # without what a handler added to it
+            context.prepared.was_streamed |= prepared.was_streamed
         reply = UrllibReply(response)
-        if hop.call.decompress and "content-encoding" in reply.headers:  # it is unpacked by now
+        if "content-encoding" in reply.headers and prepared.call.decompress(
+            response
+        ):  # it is unpacked by now
             del reply.headers["content-encoding"], reply.headers["content-length"]
         return reply
 
     def http_response(self, request: urllib.request.Request, reply: Any) -> Any:
-        errand = _ERRAND.get()
+        context = _HANDLER_CONTEXT.get()
         reply.code = reply.code or 200  # an `addinfourl` need not have one
-        if reply.code >= 400 and errand.depth <= _MOST_LOGINS:
-            for asked in _requests_to_mend(request, reply.code, errand):
+        outcome = reply, reply.code, _reason(reply), reply.info()  # as urllib's error methods take it
+        if reply.code >= 400 and context.depth <= _MOST_LOGINS:
+            for asked in _requests_to_retry(request, reply.code, context):
                 # Their count of tries is shared by all threads, and sticks after one failure.
-                for handler in vars(errand.handlers)["handlers"]:
+                for handler in vars(context.handlers)["handlers"]:
                     if isinstance(handler, urllib.request.AbstractDigestAuthHandler):
                         handler.reset_retry_count()
-                if mended := self.parent.error(
-                    "http", asked, reply, reply.code, _reason(reply), reply.info()
-                ):
-                    return mended
-        if errand.is_for_the_page(request):  # its redirects and errors are for transfer.py
+                if retried := self.parent.error("http", asked, *outcome):
+                    return retried
+        if context.is_for_the_page(request):  # its redirects and errors are for transfer.py
             return reply
-        # A step of signing on gets what urllib would give it: redirects followed, and errors raised.
-        outcome = reply, reply.code, _reason(reply), reply.info()
+        # A step of a login gets what urllib would give it: redirects followed, and errors raised.
         if isinstance(reply, UrllibReply) and is_redirect(reply.response):
             target = redirect_target(reply.response)
             onward = urllib.request.HTTPRedirectHandler().redirect_request(request, *outcome, target)
-            return errand.handlers.open(onward, timeout=request.timeout)
+            return context.handlers.open(onward, timeout=request.timeout)
         if reply.code >= 400:
             urllib.request.HTTPDefaultErrorHandler().http_error_default(request, *outcome)
         return reply
@@ -188,7 +195,7 @@ class Bridge(urllib.request.BaseHandler):
     https_response = http_response
 
 
-def _refuse_if_unfit(handler: object) -> None:
+def _refuse_unsupported(handler: object) -> None:
     reasons = [
         reason
         for names, reason in _REFUSED_HANDLERS.items()
@@ -208,44 +215,45 @@ def _reason(reply: Any) -> str:
     return getattr(reply, "msg", "")
 
 
-def _as_hop(request: urllib.request.Request, errand: Errand) -> Hop:
-    """A handler's request, with those of its headers that may go where it is going."""
-    session, call, url = errand.session, errand.hop.call, _url_of(request)
+def _as_prepared(request: urllib.request.Request, context: HandlerContext) -> PreparedRequest:
+    """Convert a handler's request, keeping those of its headers that may go where it is going."""
+    session, call, url = context.session, context.prepared.call, _url_of(request)
     if request.has_proxy() or vars(request).get("_tunnel_host"):
         raise FetchError("a handler cannot choose the proxy with set_proxy; use proxies= or a ProxyHandler")
-    if not errand.is_for_the_page(request):
+    if not context.is_for_the_page(request):
         call = replace(session._prepare_found(url.address), pacer=call.pacer, timeout=call.timeout)
     call = replace(call, method=request.get_method(), url=url.address)
     call.body, _ = encode_body(request.data, None, None)
-    hop: Hop = session._make_hop(call)
-    if request is errand.request:  # it had them all, so a handler took out any that it lacks
-        hop.fields = {
-            name: value for name, value in hop.fields.items() if request.has_header(name.capitalize())
+    prepared: PreparedRequest = session._build_request(call)
+    if request is context.request:  # it had them all, so a handler took out any that it lacks
+        prepared.fields = {
+            name: value for name, value in prepared.fields.items() if request.has_header(name.capitalize())
         }
     elif call.body is not None:  # as urllib labels a handler's own body
-        hop.fields.setdefault("content-type", "application/x-www-form-urlencoded")
+        prepared.fields.setdefault("content-type", "application/x-www-form-urlencoded")
     for name, value in checked_headers({**request.headers, **request.unredirected_hdrs}).items():
         is_harmless = name in PUBLIC_HEADERS or name == "proxy-authorization"  # only the proxy gets that
+        is_new = value != prepared.fields.get(name)
         if (
             value is not None
-            and value != hop.fields.get(name)
+            and is_new
             and (is_harmless or session._credentials.may_send([name], url.origin))
         ):
-            hop.fields[name] = value
-    if call.timeout and not call.is_download:  # all the requests for a hop share its deadline
-        left = errand.started + call.timeout - time.monotonic()
-        hop.timeout = min(left, request.timeout or left)
-    return hop
+            prepared.fields[name] = value
+    if call.timeout and not call.is_download:  # a handler's requests share the original's deadline
+        left = context.started + call.timeout - time.monotonic()
+        prepared.timeout = min(left, request.timeout or left)
+    return prepared
 
 
-def _requests_to_mend(request: urllib.request.Request, status: int, errand: Errand) -> list[Any]:
-    """What to show the handlers, in turn, as the request that was refused."""
+def _requests_to_retry(request: urllib.request.Request, status: int, context: HandlerContext) -> list[Any]:
+    """List the forms of a refused request that the `http_error_...` methods are offered, in turn."""
     url = _url_of(request)
-    if status in (401, 403) and not errand.session._credentials.may_send(["authorization"], url.origin):
+    if status in (401, 403) and not context.session._credentials.may_send(["authorization"], url.origin):
         return []
     if status != 407:
         return [request]
-    proxy = errand.handlers.transport.proxies.choose(url)
+    proxy = context.handlers.transport.proxies.choose(url)
     logins = []
     # People file a proxy's password under its address; ProxyDigestAuthHandler looks under the URL.
     for address in [f"http://{proxy}/", url.address] if proxy else []:
@@ -258,16 +266,16 @@ def _requests_to_mend(request: urllib.request.Request, status: int, errand: Erra
     return logins
 
 
-def _as_response(reply: Any, hop: Hop) -> Response:
-    """The last reply, which a handler may have changed or made, within the call's limits."""
+def _as_response(reply: Any, prepared: PreparedRequest) -> Response:
+    """Read the last reply, which a handler may have changed or made, within the call's limits."""
     headers = Headers((name, str(value)) for name, value in reply.info().items())
-    response = Response(reply.code, _reason(reply), hop.full_url, headers)
+    response = Response(reply.code, _reason(reply), prepared.full_url, headers)
     if isinstance(reply, UrllibReply):
         response.url, response.from_cache = reply.response.url, reply.response.from_cache
         reply = UrllibReply(reply.response)  # a handler may have read it
     try:
-        if not hop.was_streamed:
-            take_body(iter(lambda: reply.read(1 << 16), b""), hop, response)
+        if not prepared.was_streamed:
+            take_body(iter(lambda: reply.read(1 << 16), b""), prepared, response)
     except LimitError as error:
-        raise LimitError(f"{mask_url(hop.full_url)}: {error}") from None
+        raise LimitError(f"{mask_url(prepared.full_url)}: {error}") from None
     return response

@@ -34,11 +34,11 @@ class Headers(Mapping[str, str]):
             self._values.setdefault(name.lower(), []).append(value)
 
     def get_all(self, name: str) -> list[str]:
-        """Each value on its own, as Set-Cookie needs."""
+        """Return each value on its own, as Set-Cookie needs."""
         return list(self._values.get(name.lower(), ()))
 
     def text(self, name: str) -> str:
-        """The value, or "". `name` is in lower case."""
+        """Return the value, or "". `name` is in lower case."""
         return ", ".join(self._values.get(name, ()))
 
     def __getitem__(self, name: str) -> str:
@@ -55,7 +55,7 @@ class Headers(Mapping[str, str]):
 
 
 def escape_bytes(url: str) -> str:
-    """A URL from a header, which was read as Latin-1. Whatever its bytes are, the server wants them back."""
+    """Percent-encode a URL from a header, which was read as Latin-1, so the server gets its own bytes back."""
     return re.sub("[\x80-\xff]", lambda byte: f"%{ord(byte[0]):02X}", url)
 
 
@@ -64,12 +64,12 @@ def is_secret(reply_header: str) -> bool:
 
 
 def masked_value(name: str, value: str) -> str:
-    """A reply header's value, fit for a log."""
+    """Hide the secrets in a reply header's value, for a log."""
     return "***" if is_secret(name) else mask_url(value) if name.lower() in _HOLD_URLS else value
 
 
 def checked_headers(headers: Mapping[str, object] | None) -> dict[str, str | None]:
-    """A caller's headers, by name in lower case. None as a value leaves a default out."""
+    """Check a caller's headers, and put their names in lower case. None as a value leaves a default out."""
     checked: dict[str, str | None] = {}
     for name, value in (headers or {}).items():
         if not TOKEN.fullmatch(name):
@@ -87,13 +87,13 @@ def basic_auth(user: str | bytes, password: str | bytes) -> str:
 
 
 def userinfo_auth(userinfo: str) -> str:
-    """The header value for the `user:password` of a URL."""
+    """Make the Authorization value for the `user:password` of a URL."""
     user, _, password = userinfo.partition(":")
     return basic_auth(unquote_to_bytes(user), unquote_to_bytes(password))
 
 
 def http_date(text: str) -> float | None:
-    """Seconds since 1970, or None if this is no date. The year 55 is 2055, and 70 is 1970.
+    """Read a date as seconds since 1970, or return None. The year 55 is 2055, and 70 is 1970.
 
     It is written as in e-mail, in one of three forms, and `email.utils` reads all three.
     https://www.rfc-editor.org/rfc/rfc9110#name-date-time-formats

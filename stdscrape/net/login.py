@@ -15,8 +15,11 @@ _SHOWN = "input:not([type=hidden i])"
 
 
 def form_with_fields(page: PageSource, names: Collection[str]) -> Form:
-    """Of a login and a sign-up form that both have the fields, the login asks for less. And a form
-    that goes to another site may have been put there by a stranger, so it comes last."""
+    """Choose the form that has all these fields.
+
+    Forms of the page's own site come first, as a stranger may have planted another. Then the one with
+    the fewest other fields wins, which prefers a login form to a sign-up form.
+    """
     found = forms(page)
     fitting = [form for form in found if {*form.fields, *_control_names(form)}.issuperset(names)]
     if not fitting:
@@ -38,8 +41,7 @@ def passwords_among(form: Form, names: Collection[str]) -> set[str]:
 
 
 def check_login(sent: Form, names: Collection[str], reply: Response) -> None:
-    """A login has failed if its form comes back. A member's page may have a form to change the
-    password, but that one goes elsewhere."""
+    """Raise if the login form came back. A form to change the password is not it: its action differs."""
     passwords = passwords_among(sent, names)
     if not passwords or "html" not in (reply.headers.text("content-type") or "html"):
         return

@@ -55,8 +55,10 @@ class Pace:
         self._paused_until = max(self._paused_until, time.monotonic() + seconds)
 
     def retry_wait(self, attempt: int, response: Response | None) -> float:
-        """Seconds to wait after a failed attempt (the first is 0): the back-off, or longer if the
-        server says so in Retry-After, as seconds or as a date."""
+        """Return the seconds to wait after a failed attempt, of which the first is 0.
+
+        The back-off doubles from half a second up to 30. Retry-After, as seconds or a date, may lengthen it.
+        """
         back_off = min(max(0.5 * 2.0 ** min(attempt, 10), 0.25 * self.refusals), 30.0)
         asked = response.headers.text("retry-after") if response else ""
         if asked.replace(".", "", 1).isdecimal():

@@ -49,8 +49,7 @@ class Proxies:
         return None if self.system_exempts(url.host) else _parse_proxy(address)
 
     def _find_settings(self) -> Mapping[str, str]:
-        """The environment's, or else those of Windows or macOS. `getproxies` would take NO_PROXY
-        alone for the whole of the settings."""
+        """Read the environment's settings, or else the system's. `getproxies` would stop at a lone NO_PROXY."""
         settings = urllib.request.getproxies_environment()
         for system in ("registry", "macosx_sysconf"):
             read_system = getattr(urllib.request, f"getproxies_{system}", None)
@@ -61,7 +60,7 @@ class Proxies:
 
 
 def _parse_proxy(address: str) -> Proxy:
-    """People type passwords here without escaping them, so the last @ divides it."""
+    """Parse a proxy's URL. People do not escape the password, so it ends at the last @."""
     scheme, _, rest = address.strip().partition("://") if "://" in address else ("http", "", address)
     userinfo, _, place = rest.rpartition("@")
     if scheme.lower() != "http":
@@ -83,7 +82,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def _is_exempt(url: URL, no_proxy: str) -> bool:
-    """An entry is "*", a domain (which covers its subdomains), host:port, or an address range."""
+    """Whether NO_PROXY covers a URL. An entry is "*", a domain, host:port, or an address range."""
     for entry in no_proxy.lower().replace(",", " ").replace(";", " ").split():
         domain = "." + entry.lstrip("*.")
         if entry == "*" or any(f".{name}".endswith(domain) for name in (url.host, f"{url.host}:{url.port}")):

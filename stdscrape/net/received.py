@@ -1,7 +1,7 @@
 """Where a download's bytes go, and what is known about those that have come so far.
 
 For a file they are in `NAME.part`, and `NAME.part.id` has three lines that say what they are: a
-digest of the URL, the file's version, and its whole length.
+digest of the URL, the file's validator (its ETag or Last-Modified), and its whole length.
 """
 
 from __future__ import annotations
@@ -19,12 +19,12 @@ from ..url.resolve import split_url
 
 
 @contextmanager
-def receiving(path: Path, url: str) -> Iterator[Received]:
-    """A place for the bytes of `url`, which become `path` if all goes well."""
+def receiving(path: Path, url: str) -> Iterator[Destination]:
+    """Open a place for the bytes of `url`, which become `path` if all goes well."""
     if is_device(path):
-        with closing(Received(path)) as received:
-            yield received
-            received.add(b"")  # a named pipe's reader waits even for an empty file
+        with closing(Destination(path)) as device:
+            yield device
+            device.write(b"")  # a named pipe's reader waits even for an empty file
         return
     refuse_crawl_state(path)
     with locked(path):
@@ -32,35 +32,37 @@ def receiving(path: Path, url: str) -> Iterator[Received]:
             yield part
         with writing(path):
             put_in_place(part.draft, part.target)
-            part.label.unlink(missing_ok=True)
+            part.id_file.unlink(missing_ok=True)
 
 
-class Received:
-    """Bytes sent straight into a device, from which they cannot be taken back."""
+class Destination:
+    """Writes a download straight into a device or a pipe. For a file, `PartFile` extends it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.file: BinaryIO | None = None
         self.size = 0
-        self.version = ""  # as If-Range names it
+        self.validator = ""  # as If-Range names it
         self.length: int | None = None  # of the whole file
 
     @property
-    def start(self) -> int:
-        """Where to go on from. Without a version, nothing says that the rest would fit."""
-        return self.size if self.version else 0
+    def resume_at(self) -> int:
+        """The offset to ask for. Without a validator, the rest might be from another version of the file."""
+        return self.size if self.validator else 0
 
-    def describe(self, version: str, length: int | None) -> None:
-        self.version, self.length = version, length
+    def identify(self, validator: str, length: int | None) -> None:
+        self.validator, self.length = validator, length
 
     def clear(self) -> None:
         if self.size:
-            raise FetchError(f"it was cut short and cannot be resumed, so {self.path} got only its start")
+            raise FetchError(
+                f"the download was cut short and cannot be resumed, so {self.path} got only its start"
+            )
 
     def open(self) -> BinaryIO:
         return open_device(self.path)
 
-    def add(self, piece: bytes) -> None:
+    def write(self, piece: bytes) -> None:
         with writing(self.path):
             self.file = self.file or self.open()
             self.file.write(piece)
@@ -74,33 +76,33 @@ class Received:
                 file.close()
 
 
-class PartFile(Received):
-    """Bytes kept beside the file that they are to replace, where a later run can find them."""
+class PartFile(Destination):
+    """Keeps the bytes beside the file that they are to replace, where a later run can find them."""
 
     def __init__(self, path: Path, url: str) -> None:
         super().__init__(path)
         self.target = os.path.realpath(path)  # a link stays a link
         self.draft = Path(self.target + ".part")
-        self.label = Path(self.target + ".part.id")
-        if self.draft.exists() and not self.label.exists():
-            raise ScrapeError(f"{self.draft} is in the way, and is not a download of ours; move it")
+        self.id_file = Path(self.target + ".part.id")
+        if self.draft.exists() and not self.id_file.exists():
+            raise ScrapeError(f"{self.draft} is in the way, and stdscrape did not write it; move it")
         refuse_crawl_state(self.draft)
-        refuse_crawl_state(self.label)
+        refuse_crawl_state(self.id_file)
         self.url_digest = url_digest(url)
-        with suppress(OSError, ValueError):  # no part, or a damaged label: start afresh
-            digest, version, length = self.label.read_text("latin-1").split("\n")
+        with suppress(OSError, ValueError):  # no part, or a damaged .id file: start afresh
+            digest, validator, length = self.id_file.read_text("latin-1").split("\n")
             if digest == self.url_digest:
                 self.size, self.length = self.draft.stat().st_size, int(length) if length else None
-                self.version = version
+                self.validator = validator
 
-    def describe(self, version: str, length: int | None) -> None:
-        super().describe(version, length)
+    def identify(self, validator: str, length: int | None) -> None:
+        super().identify(validator, length)
         with writing(self.path):
-            self.label.write_text(f"{self.url_digest}\n{version}\n{length or ''}", "latin-1")
+            self.id_file.write_text(f"{self.url_digest}\n{validator}\n{length or ''}", "latin-1")
 
     def clear(self) -> None:
         self.close()
-        self.describe("", None)  # no version until the old bytes are gone
+        self.identify("", None)  # no validator until the old bytes are gone
         with writing(self.path):
             self.draft.unlink(missing_ok=True)
             create_draft(self.draft, self.target)
@@ -111,5 +113,5 @@ class PartFile(Received):
 
 
 def url_digest(url: str) -> str:
-    """What is written in place of a URL, which may hold a secret."""
+    """Hash a URL, so that it can be stored although it may hold a secret."""
     return hashlib.sha256(split_url(url).address.encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""What a session is asked to do (a Call), and each single request that it makes for that (a Hop)."""
+"""A `Call` is what a session is asked to do, and a `PreparedRequest` is each request that it sends for it."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ DEFAULT_MAX_BYTES = DefaultLimit(MAX_BYTES)
 
 @dataclass(repr=False)
 class Call:
-    """`headers` go to any host, and `secrets` only to `trusted` origins."""
+    """A URL to fetch, with its settings. `headers` go to any host, and `secrets` only to `trusted` origins."""
 
     method: str
     url: str
@@ -46,15 +46,15 @@ class Call:
     body: bytes | None = None
     referrer: URL | None = None  # the page that a form or a link is on
     follow_redirects: bool = True
-    before_hop: Callable[[], None] | None = None  # called before each redirect and retry too
-    # Is offered a 2xx reply's body piece by piece, and returns whether it dealt with it.
+    before_request: Callable[[], None] | None = None  # called before each redirect and retry too
+    # This is offered a 2xx reply's body piece by piece, and returns whether it dealt with it.
     stream: Callable[[Response, Iterator[bytes]], bool] | None = None
     truncates: bool = False  # at max_bytes, stop reading and raise no error
-    decompress: bool = True
+    decompress: Callable[[Response], bool] = lambda response: True  # whether to undo its Content-Encoding
     is_download: bool = False  # then `timeout` is for silence, and nothing is cached
 
 
-class Hop(urllib.request.Request):
+class PreparedRequest(urllib.request.Request):
     """One request on the wire. Each redirect and retry gets a new one, as handlers change it."""
 
     def __init__(self, call: Call, url: URL, fields: dict[str, str]) -> None:
@@ -70,12 +70,13 @@ class Hop(urllib.request.Request):
 
 
 def web_url(url: str) -> str:
-    """A caller's URL, resolved; or an error that says how to write it."""
+    """Resolve a caller's URL, or raise an error that says how to write it."""
     if not isinstance(url, str):
         raise TypeError(f"a URL is a str, not {type(url).__name__}")
     shown = brief(mask_url(url.strip()))
     scheme, colon, rest = url.strip().partition(":")
-    if not colon or "/" in scheme or "." in scheme or rest[:1].isdigit() or "@" in rest.partition("/")[0]:
+    is_port_or_password = rest[:1].isdigit() or "@" in rest.partition("/")[0]  # host:8000, user:secret@host
+    if not colon or "/" in scheme or "." in scheme or is_port_or_password:
         raise InvalidURL(f"{shown!r} has no scheme; write it as 'https://{shown.lstrip('/')}'")
     resolved = resolve_url(None, url)
     if not is_web(resolved):
@@ -84,6 +85,6 @@ def web_url(url: str) -> str:
 
 
 def trusted_origins(url: str) -> frozenset[str]:
-    """The origin that a caller named, and its https form, which sites redirect to."""
+    """Return the origin that a caller named, and its https form, which sites redirect to."""
     parts = split_url(url)
     return frozenset([parts.origin, "https://" + parts.authority] if parts.port == 80 else [parts.origin])

@@ -66,15 +66,15 @@ class Response:
         """The text, with its encoding and how that was chosen."""
         kind, language = self.headers.text("content-type"), self.headers.text("content-language")
         decoded = decode(self.content, content_type=kind, encoding=self.chosen_encoding, language=language)
-        if doubt := guess_warning(decoded, self.url):
-            self._warn_once(doubt)
+        if warning := guess_warning(decoded, self.url):
+            self._warn_once(warning)
         return decoded
 
-    def _warn_once(self, doubt: str) -> None:
-        """Several readers may decode one reply, and each would say the same."""
+    def _warn_once(self, warning: str) -> None:
+        """Log only the first warning, as several readers may decode one reply."""
         if not self._has_warned:
             self._has_warned = True
-            log_warning(doubt)
+            log_warning(warning)
 
     @property
     def text(self) -> str:

@@ -17,7 +17,7 @@ from ..errors import FetchError, InvalidURL, ScrapeError, require
 from ..files import FilePath
 from ..limits import MAX_RETRY_AFTER
 from ..url.masking import mask_url
-from ..url.resolve import is_web, split_url
+from ..url.resolve import URL, is_web, split_url
 from .body import Fields, encode_body, with_params
 from .cookies import Cookies
 from .credentials import Credentials, sort_headers
@@ -25,7 +25,7 @@ from .headers import TOKEN
 from .keywords import SESSION_ONLY, Auth, OneRequestOptions, RequestOptions, UrllibHandler, show_keywords
 from .pacing import Pacer
 from .proxies import Proxies
-from .request import DEFAULT_HEADERS, DEFAULT_MAX_BYTES, Call, Hop, trusted_origins, web_url
+from .request import DEFAULT_HEADERS, DEFAULT_MAX_BYTES, Call, PreparedRequest, trusted_origins, web_url
 from .response import Response, http_error
 from .transfer import Transfer
 from .transport import Transport
@@ -85,7 +85,7 @@ class Session:
         if retries < 0 or not delay >= 0:
             raise ValueError("retries and delay cannot be negative")
         self._headers, secrets = sort_headers(headers, auth)
-        self._credentials, self._naming = Credentials(secrets, trust), threading.Lock()
+        self._credentials, self._login_lock = Credentials(secrets, trust), threading.Lock()
         self._has_credentials = any(secrets.values()) or cookies is not None or bool(handlers)
         self.timeout, self.retries, self.max_bytes = timeout, retries, max_bytes
         self.delay, self.offline = delay, offline
@@ -105,7 +105,7 @@ class Session:
             from .cookie_file import CookieFile
 
             cookie_file = CookieFile(cookies, self.cookies.jar)
-            if not offline:  # the cache has only stand-ins for cookies
+            if not offline:  # the cache has only digests of cookies
                 self.cookies.on_change = cookie_file.save
         if cache is not None:
             from .cache import Cache
@@ -134,7 +134,7 @@ class Session:
 
     @property
     def _has_login(self) -> bool:
-        """Whether it has anything to be known by: credentials, cookies, or a file of them."""
+        """Whether the session can identify itself: it has credentials, cookies, or a file of them."""
         return bool(self._has_credentials or self.cookies or any(self._credentials.logins.values()))
 
     def get(self, url: str, **options: Unpack[RequestOptions]) -> Response:
@@ -265,11 +265,13 @@ class Session:
     def _prepare(
         self, method: str, url: str, headers: Mapping[str, str | None] | None = None, auth: Auth | None = None
     ) -> Call:
-        """A call to a URL that the caller named, which may therefore get credentials."""
+        """Make a call to a URL that the caller named, which may therefore get credentials."""
         if not TOKEN.fullmatch(method):
             raise FetchError(f"{method!r} is not an HTTP method")
         url = web_url(url)
-        with self._naming:  # or another thread's URL could be the first as well, or lend this one its login
+        with (
+            self._login_lock
+        ):  # or another thread's URL could be the first as well, or lend this one its login
             self._credentials.learn(url)
             call = self._prepare_found(url)
         call.method = method.upper()
@@ -279,7 +281,7 @@ class Session:
         return call
 
     def _prepare_found(self, url: str) -> Call:
-        """A GET of a URL that a page or a server chose, which wins its origin no trust."""
+        """Make a GET for a URL that a page or a server chose. Its origin does not become trusted."""
         call = Call("GET", url, trusted_origins(url), self.timeout, self.max_bytes, self.retries, self._pacer)
         if login := self._credentials.logins.get(split_url(url).origin):
             call.secrets["authorization"] = login
@@ -302,18 +304,18 @@ class Session:
         return response
 
     def _send_once(self, call: Call) -> Response:
-        """One request, and its reply whatever the status."""
+        """Send one request, and return its reply whatever the status."""
         if call.timeout is not None and not (isinstance(call.timeout, (int, float)) and call.timeout > 0):
             raise ValueError(
                 f"timeout is a number of seconds above 0, for the whole attempt, not {call.timeout!r}"
             )
-        if call.before_hop:
-            call.before_hop()
-        hop = self._make_hop(call)
-        return self._handlers.send(hop, self) if self._handlers else self._open_hop(hop)
+        if call.before_request:
+            call.before_request()
+        request = self._build_request(call)
+        return self._handlers.send(request, self) if self._handlers else self._open(request)
 
-    def _make_hop(self, call: Call) -> Hop:
-        """One request for a call, with the headers that its origin may see."""
+    def _build_request(self, call: Call) -> PreparedRequest:
+        """Build the next request of a call, with the headers that its origin may see."""
         url = split_url(call.url)
         origin = url.origin
         fields = {
@@ -322,22 +324,30 @@ class Session:
             **self._headers,
             **call.headers,
         }
-        if call.referrer and call.referrer.origin == origin:  # sites check where a form or a picture was
-            fields["referer"] = call.referrer.address
-        elif call.referrer and call.is_download and (call.referrer.scheme, url.scheme) != ("https", "http"):
-            # Another origin learns only the site: the Referrer Policy "strict-origin-when-cross-origin".
-            fields["referer"] = call.referrer.origin + "/"
-        if call.referrer and call.body is not None:
-            fields["origin"] = call.referrer.origin
+        if call.referrer:
+            fields.update(_referrer_headers(call, call.referrer, url))
         fields.update(self._credentials.headers_for(origin))
         if origin in call.trusted:
             fields.update(call.secrets)
-        return Hop(call, url, {name: value for name, value in fields.items() if value is not None})
+        return PreparedRequest(
+            call, url, {name: value for name, value in fields.items() if value is not None}
+        )
 
-    def _open_hop(self, hop: Hop) -> Response:
-        """Pass a hop through the cookies, the cache and the transport."""
-        response: Response = self._opener.open(hop, timeout=hop.timeout)
+    def _open(self, request: PreparedRequest) -> Response:
+        """Pass a request through the cookies, the cache and the transport."""
+        response: Response = self._opener.open(request, timeout=request.timeout)
         return response
+
+
+def _referrer_headers(call: Call, page: URL, url: URL) -> dict[str, str]:
+    """Name the page that a form or a link is on, as browsers do and as sites check."""
+    headers = {} if call.body is None else {"origin": page.origin}
+    if page.origin == url.origin:
+        return {"referer": page.address, **headers}
+    if call.is_download and (page.scheme, url.scheme) != ("https", "http"):
+        # Another origin learns only the site: the Referrer Policy "strict-origin-when-cross-origin".
+        return {"referer": page.origin + "/", **headers}
+    return headers
 
 
 _BORROWED_BY_SESSIONS = refuse_names(Session, SESSION_HINTS)

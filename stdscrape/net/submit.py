@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def pressed_button(form: Form, values: Mapping[str, Any]) -> tuple[Button | None, dict[str, Any]]:
-    """The button to press, and the rest of the values.
+    """Return the button to press, and the rest of the values.
 
     A button is pressed by giving its name its value, or True for the first of that name.
     """
@@ -35,11 +35,12 @@ def pressed_button(form: Form, values: Mapping[str, Any]) -> tuple[Button | None
     if any(values.get(name) not in (None, False) for name in named):
         return None, rest
     default = form.default_button
-    return (None if default and values.get(default.name, True) in (None, False) else default), rest
+    is_left_out = default and values.get(default.name, True) in (None, False)
+    return (None if is_left_out else default), rest
 
 
 def _click_names(button: Button) -> list[str]:
-    """A picture that is a button sends where it was clicked."""
+    """Return the names under which an image button sends the x and y of the click."""
     return [f"{button.name}.{axis}" if button.name else axis for axis in "xy"]
 
 
@@ -63,7 +64,7 @@ def fill_call(call: Call, form: Form, button: Button | None, values: Mapping[str
 
 
 def _filled_pairs(form: Form, button: Button | None, values: Mapping[str, Any]) -> list[tuple[str, Any]]:
-    """A given value takes the place of the form's own; one with a new name goes last."""
+    """List the names and values to send. A given value replaces the form's own, and a new name goes last."""
     unused = dict(values)
     given = [(name, unused.pop(name, None) if name in values else own) for name, own in form.pairs]
     pressed: list[tuple[str, Any]] = []
@@ -73,15 +74,16 @@ def _filled_pairs(form: Form, button: Button | None, values: Mapping[str, Any]) 
         pressed = [(button.name, button.value)]
     given += unused.items()
     place = button.place if button and button.place < len(form.pairs) else len(given)
-    pairs: list[tuple[str, Any]] = []
-    for name, value in given[:place] + pressed + given[place:]:
-        if name in form.file_fields and value is not None:
-            files = value if isinstance(value, list) else [value or ("", b"")]
-            pairs += [(name, as_upload(name, file)) for file in files]
-        else:
-            if isinstance(value, bool):  # ticks or clears a check box
-                unticked, ticked = form.box_values.get(name, ([], ["on"]))
-                value = ticked if value else unticked
-            texts = (str(text) for _, text in as_pairs({name: value}))
-            pairs += [(name, re.sub(r"\r\n?|\n", "\r\n", text)) for text in texts]
-    return pairs
+    fields = given[:place] + pressed + given[place:]
+    return [(name, one) for name, value in fields for one in _values_to_send(form, name, value)]
+
+
+def _values_to_send(form: Form, name: str, value: Any) -> list[Any]:
+    """Turn one field's value into uploads, or into texts with CRLF line ends."""
+    if name in form.file_fields and value is not None:
+        files = value if isinstance(value, list) else [value or ("", b"")]
+        return [as_upload(name, file) for file in files]
+    if isinstance(value, bool):  # ticks or clears a check box
+        unticked, ticked = form.box_values.get(name, ([], ["on"]))
+        value = ticked if value else unticked
+    return [re.sub(r"\r\n?|\n", "\r\n", str(text)) for _, text in as_pairs({name: value})]

@@ -33,7 +33,7 @@ _CAUSES = {  # by the words in OpenSSL's reason
 
 
 def tls_context(ca_file: str | None) -> ssl.SSLContext:
-    """Loading the authorities takes longer than a request, so sessions share the result."""
+    """Return a context. Sessions share it, as loading the authorities takes longer than a request."""
     require("ssl", "https")
     source = ca_file or os.environ.get("SSL_CERT_FILE", "")
     version = tuple((file, os.stat(file).st_mtime_ns) for file in _files_at(source))
@@ -41,7 +41,7 @@ def tls_context(ca_file: str | None) -> ssl.SSLContext:
 
 
 def _files_at(path: str) -> list[str]:
-    """The file itself, or those in the folder."""
+    """List the file itself, or those in the folder."""
     try:
         paths = [os.path.join(path, name) for name in os.listdir(path)]
     except OSError:
@@ -87,7 +87,7 @@ def _load_file(context: ssl.SSLContext, path: str) -> None:
 
 
 def tls_problem(error: Exception, ca_file: str | None, own_context: ssl.SSLContext | None) -> str | None:
-    """The cause and the way out, if this error is one of TLS."""
+    """Describe a TLS error and its fix. Return None for any other error."""
     code = getattr(error, "verify_code", None)
     said = getattr(error, "verify_message", "").rstrip(".")
     if code in _EXPIRED_OR_EARLY:
@@ -97,7 +97,7 @@ def tls_problem(error: Exception, ca_file: str | None, own_context: ssl.SSLConte
     if code in _UNKNOWN_ISSUER or code in _SELF_SIGNED:
         return f"the site's certificate is not trusted ({said}); {_trust_advice(code, ca_file, own_context)}"
     if code is not None:
-        return f"the site's certificate is unsafe or faulty ({said}); only its issuer can mend that"
+        return f"the site's certificate is unsafe or faulty ({said}); only its issuer can fix that"
     if type(error).__name__ == "SSLError" and "EOF" not in str(error):
         reason = str(getattr(error, "reason", "")).lower().replace("_", " ")
         causes = (cause for words, cause in _CAUSES.items() if re.search(words, reason))
@@ -108,11 +108,11 @@ def tls_problem(error: Exception, ca_file: str | None, own_context: ssl.SSLConte
 def _trust_advice(code: object, ca_file: str | None, own_context: ssl.SSLContext | None) -> str:
     import ssl
 
-    way_out = "name that authority's file with ca_file= (--ca-file) or SSL_CERT_FILE"
+    fix = "name that authority's file with ca_file= (--ca-file) or SSL_CERT_FILE"
     if ca_file:
-        way_out = f"add that authority to {ca_file}, as ca_file= (--ca-file) replaces the system's"
+        fix = f"add that authority to {ca_file}, as ca_file= (--ca-file) replaces the system's"
     elif own_context:
-        way_out = "load that authority into the HTTPSHandler's context"
+        fix = "load that authority into the HTTPSHandler's context"
     elif not tls_context(None).cert_store_stats()["x509"]:
         if not _files_at(ssl.get_default_verify_paths().capath or ""):  # these are loaded only when needed
             return (
@@ -120,6 +120,8 @@ def _trust_advice(code: object, ca_file: str | None, own_context: ssl.SSLContext
                 "elsewhere install ca-certificates, or name a file of them with ca_file= (--ca-file) or SSL_CERT_FILE"
             )
     if code in _SELF_SIGNED:
-        return f"the site or your network has its own certificate authority; if you trust it, {way_out}"
+        return f"the site or your network has its own certificate authority; if you trust it, {fix}"
     # OpenSSL reports the two alike. A browser fetches a missing intermediate, so the site works there.
-    return f"the site does not send its intermediate certificate, or your network has its own authority; {way_out}"
+    return (
+        f"the site does not send its intermediate certificate, or your network has its own authority; {fix}"
+    )

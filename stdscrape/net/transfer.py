@@ -27,7 +27,7 @@ class BadRedirect(FetchError):
 
 
 class Transfer:
-    """`call` is the request to make next, and `history` has the replies that redirected to it."""
+    """Makes a call step by step. `call` is the next request, and `history` the redirects so far."""
 
     def __init__(self, call: Call, send_once: Callable[[Call], Response]) -> None:
         self.call = call
@@ -39,7 +39,7 @@ class Transfer:
 
     @property
     def is_diverted(self) -> bool:
-        """Whether we were sent elsewhere just for now, as opposed to the page having moved."""
+        """Whether any of the redirects was temporary, so that the page has not really moved."""
         return any(response.status_code not in (301, 308) for response in self.history)
 
     def step(self) -> Response | None:
@@ -76,7 +76,7 @@ class Transfer:
         self.attempt = 0
         # The Fetch standard's rule: only 307 and 308 send a POST's body again.
         status = response.status_code
-        if call.method == "POST" and status < 303 or call.method not in ("GET", "HEAD") and status == 303:
+        if (call.method == "POST" and status < 303) or (call.method not in ("GET", "HEAD") and status == 303):
             call.method = "GET"
             call.body = None
             call.headers = {**call.headers, "content-type": None}
@@ -87,7 +87,7 @@ class Transfer:
             )
 
     def _will_retry(self, cause: str, response: Response | None) -> bool:
-        """Try again if tries are left, sending twice does no harm, and the wait is bearable."""
+        """Try again if tries are left, sending twice does no harm, and the wait is not too long."""
         if self.attempt >= self.call.retries or self.call.method not in IDEMPOTENT:
             return False
         wait = self.call.pacer.of(self.call.url).retry_wait(self.attempt, response)

@@ -20,7 +20,7 @@ from ..errors import FetchError, HTTPError, LimitError, ScrapeError
 from ..url.masking import mask_url
 from .headers import PUBLIC_HEADERS, masked_value
 from .proxies import Proxies, Proxy
-from .request import IDEMPOTENT, Dropped, Hop
+from .request import IDEMPOTENT, Dropped, PreparedRequest
 from .response import Response, http_error, is_redirect, status_advice
 from .tls import tls_context, tls_problem
 from .wire import BadReply, Connection, content_length, transfer_codings
@@ -32,12 +32,12 @@ LOG = logging.getLogger("stdscrape")
 _SHOWN_HEADERS = PUBLIC_HEADERS.union(
     "host content-length origin range if-range if-none-match if-modified-since".split()
 )
-_LONGEST_REDIRECT_BODY = 1 << 16
-_MOST_IDLE = 64
+_LONGEST_REDIRECT_BODY = 1 << 16  # one receive; for more, a new connection is cheaper
+_MOST_IDLE = 64  # well below the 256 open files that macOS allows by default
 
 
 class Transport(urllib.request.BaseHandler):
-    """Sends each hop to its server, on a connection from its pool."""
+    """Sends each request to its server, on a connection from its pool."""
 
     def __init__(self, proxies: Proxies, ca_file: str | None) -> None:
         self.proxies = proxies
@@ -45,45 +45,45 @@ class Transport(urllib.request.BaseHandler):
         self.context: ssl.SSLContext | None = None  # an HTTPSHandler's, in place of our own
         self.pool = Pool()
 
-    def http_open(self, hop: Hop) -> Response:
+    def http_open(self, request: PreparedRequest) -> Response:
         proxy = None
         try:
-            proxy = self.proxies.choose(hop.url)
+            proxy = self.proxies.choose(request.url)
             # A caller's Proxy-Authorization is for the proxy alone, never for the site.
-            if (own := hop.fields.pop("proxy-authorization", None)) and proxy:
+            if (own := request.fields.pop("proxy-authorization", None)) and proxy:
                 proxy = proxy._replace(authorization=own)
-            with hop.call.pacer.of(hop.full_url).turn():
-                hop.sent_at = time.monotonic()
-                return self._exchange(hop, proxy)
+            with request.call.pacer.of(request.full_url).turn():
+                request.sent_at = time.monotonic()
+                return self._exchange(request, proxy)
         except HTTPError:
             raise
         except ScrapeError as error:
             kind = LimitError if isinstance(error, LimitError) else FetchError
-            raise kind(f"{mask_url(hop.full_url)}: {error}") from error.__cause__
+            raise kind(f"{mask_url(request.full_url)}: {error}") from error.__cause__
         except (OSError, EOFError, BadReply) as error:
             kind = Dropped if _is_drop(error) else FetchError
-            cause = tls_problem(error, self.ca_file, self.context) or _describe_failure(error, hop, proxy)
-            raise kind(f"{mask_url(hop.full_url)}: {cause}") from error
+            cause = tls_problem(error, self.ca_file, self.context) or _describe_failure(error, request, proxy)
+            raise kind(f"{mask_url(request.full_url)}: {cause}") from error
 
     https_open = http_open
 
-    def _exchange(self, hop: Hop, proxy: Proxy | None) -> Response:
-        key = hop.url.origin, proxy
+    def _exchange(self, request: PreparedRequest, proxy: Proxy | None) -> Response:
+        key = request.url.origin, proxy
         if proxy and (proxy.authorization or "").startswith("Digest "):  # it differs each time
-            key = hop.url.origin, proxy._replace(authorization=None)
-        can_repeat = hop.call.method in IDEMPOTENT
+            key = request.url.origin, proxy._replace(authorization=None)
+        can_repeat = request.call.method in IDEMPOTENT
         # A server may close an idle connection just as we use it. What cannot be sent again
         # takes only one that was in use a moment ago.
         idle = self.pool.take(key, 60.0 if can_repeat else 1.0)
         while True:
             connection = idle or Connection()
-            connection.begin(hop.timeout)
+            connection.begin(request.timeout)
             try:
                 if idle:
-                    LOG.debug("* reusing the connection to %s", hop.url.authority)
+                    LOG.debug("* reusing the connection to %s", request.url.authority)
                 else:
-                    self._connect(connection, hop, proxy)
-                response = _ask(connection, hop, proxy)
+                    self._connect(connection, request, proxy)
+                response = _ask(connection, request, proxy)
             except BaseException as error:
                 connection.close()
                 if not (idle and can_repeat and not connection.was_answered and _is_drop(error)):
@@ -97,8 +97,8 @@ class Transport(urllib.request.BaseHandler):
                 connection.close()
             return response
 
-    def _connect(self, connection: Connection, hop: Hop, proxy: Proxy | None) -> None:
-        url = hop.url
+    def _connect(self, connection: Connection, request: PreparedRequest, proxy: Proxy | None) -> None:
+        url = request.url
         context = (self.context or tls_context(self.ca_file)) if url.scheme == "https" else None
         target = f"{url.host}:{url.port}"
         LOG.debug("* connecting to %s", f"the proxy {proxy}" if proxy else target)
@@ -107,7 +107,7 @@ class Transport(urllib.request.BaseHandler):
             return
         if proxy:  # the proxy only passes bytes on, so TLS is still with the site itself
             _send(connection, f"CONNECT {target}", {"host": target, **_proxy_fields(proxy)})
-            reply = _receive(connection, hop)
+            reply = _receive(connection, request)
             if reply.status_code == 407:
                 raise http_error(reply)
             if reply.status_code // 100 != 2:
@@ -134,11 +134,10 @@ class Pool:
     def take(self, key: Hashable, max_idle: float) -> Connection | None:
         while True:
             with self._lock:
-                places = range(len(self._idle) - 1, -1, -1)
-                place = next((index for index in places if self._idle[index][0] == key), None)
-                if place is None:
+                places = [index for index, (other, _) in enumerate(self._idle) if other == key]
+                if not places:
                     return None
-                _, connection = self._idle.pop(place)
+                _, connection = self._idle.pop(places[-1])  # the newest is the likeliest to be open
             if time.monotonic() - connection.idle_since < max_idle and connection.is_quiet():
                 return connection
             connection.close()
@@ -156,16 +155,16 @@ class Pool:
                 self._idle.pop()[1].close()
 
 
-def _ask(connection: Connection, hop: Hop, proxy: Proxy | None) -> Response:
-    url, call = hop.url, hop.call
-    target, fields = url.path + url.query, {"host": url.authority, **hop.fields}
+def _ask(connection: Connection, request: PreparedRequest, proxy: Proxy | None) -> Response:
+    url, call = request.url, request.call
+    target, fields = url.path + url.query, {"host": url.authority, **request.fields}
     if proxy and url.scheme == "http":
         target, fields = url.address, {**fields, **_proxy_fields(proxy)}
     fields.pop("content-length", None)
     if call.body is not None or call.method in ("POST", "PUT", "PATCH"):
         fields["content-length"] = str(len(call.body or b""))
     _send(connection, f"{call.method} {target}", fields, call.body)
-    response = _receive(connection, hop)
+    response = _receive(connection, request)
     if call.method == "HEAD" or response.status_code in (204, 304):
         connection.is_drained = True
     elif call.follow_redirects and is_redirect(response):
@@ -177,7 +176,7 @@ def _ask(connection: Connection, hop: Hop, proxy: Proxy | None) -> Response:
     else:
         connection.waits_for_silence = call.is_download and response.status_code // 100 == 2
         pieces = connection.read_body(response.headers)
-        take_body(_unpacked(pieces, transfer_codings(response.headers)), hop, response)
+        take_body(_unpacked(pieces, transfer_codings(response.headers)), request, response)
     return response
 
 
@@ -191,24 +190,24 @@ def _send(connection: Connection, asked: str, fields: dict[str, str], body: byte
     connection.send([f"{asked} HTTP/1.1", *lines], body)
 
 
-def _receive(connection: Connection, hop: Hop) -> Response:
+def _receive(connection: Connection, request: PreparedRequest) -> Response:
     status, reason, headers = connection.read_head()
     if LOG.isEnabledFor(logging.DEBUG):
         LOG.debug("< %d %s", status, reason)
         for name, value in headers.pairs:
             LOG.debug("< %s: %s", name, masked_value(name, value))
         LOG.debug("* %d means: %s", status, status_advice(status))
-    return Response(status, reason, hop.full_url, headers)
+    return Response(status, reason, request.full_url, headers)
 
 
-def take_body(pieces: Iterator[bytes], hop: Hop, response: Response) -> None:
+def take_body(pieces: Iterator[bytes], request: PreparedRequest, response: Response) -> None:
     """Unpack a body, and give it to the call's stream or, within its limit, to the response."""
-    call, headers = hop.call, response.headers
+    call, headers = request.call, response.headers
     codings = headers.text("content-encoding").lower().replace(",", " ").split()
-    pieces = _unpacked(pieces, codings, call.decompress)
+    pieces = _unpacked(pieces, codings, call.decompress(response))
     if call.stream and response.status_code // 100 == 2:
-        hop.was_streamed = call.stream(response, pieces)
-        if hop.was_streamed:
+        request.was_streamed = call.stream(response, pieces)
+        if request.was_streamed:
             return
     limit = call.max_bytes
     announced = content_length(headers) or 0
@@ -224,7 +223,7 @@ def take_body(pieces: Iterator[bytes], hop: Hop, response: Response) -> None:
 
 
 def _unpacked(pieces: Iterator[bytes], codings: list[str], decompress: bool = True) -> Iterator[bytes]:
-    for coding in reversed(codings[:5]):
+    for coding in reversed(codings[:5]):  # curl also stops at five, as each one takes memory
         if coding in ("br", "zstd", "compress"):
             raise FetchError(f"the reply is compressed with {coding}; leave that out of Accept-Encoding")
         if coding in ("gzip", "x-gzip", "deflate") and decompress:
@@ -249,13 +248,15 @@ def _is_drop(error: BaseException) -> bool:
     return isinstance(error, OSError) and "EOF" in str(error)  # how TLS reports it
 
 
-def _describe_failure(error: Exception, hop: Hop, proxy: Proxy | None) -> str:
-    place = f"the proxy {proxy}" if proxy else hop.url.authority
+def _describe_failure(error: Exception, request: PreparedRequest, proxy: Proxy | None) -> str:
+    place = f"the proxy {proxy}" if proxy else request.url.authority
     if _is_drop(error):
-        again = "" if hop.call.method in IDEMPOTENT else ", if it is safe to send this twice"
+        again = "" if request.call.method in IDEMPOTENT else ", if it is safe to send this twice"
         return f"the connection dropped, and the reply was cut short or never came; try again{again}"
     if isinstance(error, (socket.timeout, TimeoutError)):
-        return f"timed out after {hop.call.timeout} s, waiting for {place}; try again, or raise the timeout"
+        return (
+            f"timed out after {request.call.timeout} s, waiting for {place}; try again, or raise the timeout"
+        )
     if isinstance(error, socket.gaierror):
         return (
             f"unknown host: cannot look up {place}; check the spelling and the network, and "

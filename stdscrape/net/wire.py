@@ -2,7 +2,7 @@
 
 This replaces `http.client`. Its timeout is for each receive, so a server that drips bytes outlasts
 it; it takes a body cut short for a whole one, and 103 Early Hints for the answer; and one odd
-header name makes it drop all the later headers. Each can be mended from outside, with a timer
+header name makes it drop all the later headers. Each can be fixed from outside, with a timer
 thread and by overriding private methods. Reading the socket here is plainer, and takes less CPU.
 https://www.rfc-editor.org/rfc/rfc9112
 """
@@ -30,7 +30,7 @@ class BadReply(Exception):
 
 
 class Connection:
-    """Raises OSError for the network's faults, EOFError for a reply cut short, and BadReply."""
+    """One socket. It raises OSError for the network's faults, EOFError for a reply cut short, and BadReply."""
 
     def __init__(self) -> None:
         self.socket: socket.socket
@@ -60,11 +60,11 @@ class Connection:
     def connect(self, host: str, port: int) -> None:
         # As bytes, the name is not put through Python's older IDNA rules.
         addresses = socket.getaddrinfo(host.strip("[]").encode(), port, type=socket.SOCK_STREAM)
-        for untried, (family, kind, protocol, _, address) in zip(range(len(addresses), 0, -1), addresses):
-            left = self.time_left()
+        for tried, (family, kind, protocol, _, address) in enumerate(addresses):
+            left, untried = self.time_left(), len(addresses) - tried
             try:
                 self.socket = socket.socket(family, kind, protocol)
-                self.socket.settimeout(left and left / min(untried, 3))  # a dead one leaves time
+                self.socket.settimeout(left and left / min(untried, 3))  # leave time for the others
                 self.socket.connect(address)
                 self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 return
@@ -104,7 +104,7 @@ class Connection:
         self.is_sent = True
 
     def read_head(self) -> tuple[int, str, Headers]:
-        """The status, its reason and the headers, past any 1xx replies."""
+        """Read the status, its reason and the headers, skipping any 1xx replies."""
         while True:
             first, *lines = self._read_through(_END_OF_HEAD).decode("latin-1").strip().split("\n")
             status = _STATUS_LINE.fullmatch(first.rstrip())
@@ -125,7 +125,7 @@ class Connection:
         return int(status[2]), status[3] or "", headers
 
     def read_body(self, headers: Headers) -> Iterator[bytes]:
-        """RFC 9112, "Message Body Length": in chunks, by Content-Length, or until the close."""
+        """Read in chunks, by Content-Length, or until the close (RFC 9112, "Message Body Length")."""
         if "chunked" in transfer_codings(headers):
             yield from self._read_chunks()
         elif (length := content_length(headers)) is not None:
@@ -187,12 +187,12 @@ class Connection:
 
 
 def transfer_codings(headers: Headers) -> list[str]:
-    """In the order that they were applied. Words that name no coding, such as "none", are left out."""
+    """List the codings in the order that they were applied, ignoring words such as "none"."""
     return re.findall("chunked|gzip|deflate|compress|zstd|br", headers.text("transfer-encoding").lower())
 
 
 def content_length(headers: Headers) -> int | None:
-    """The body's length, if it is stated. Transfer-Encoding overrides it."""
+    """Return the body's length, if it is stated. Transfer-Encoding overrides it."""
     written = headers.text("content-length")
     if not written or transfer_codings(headers):
         return None
@@ -203,7 +203,7 @@ def content_length(headers: Headers) -> int | None:
 
 
 def line_bytes(line: str) -> bytes:
-    """Latin-1 where that will do, so that a cookie's bytes go back as they came."""
+    """Encode as Latin-1 if possible, so that a cookie's bytes go back as they came."""
     try:
         return line.encode("latin-1")
     except UnicodeEncodeError:

@@ -45,7 +45,7 @@ def is_address(host: str) -> bool:
 
 
 def _to_ascii(host: str) -> str:
-    """UTS 46 by way of Unicode's own folding. Python's "idna" codec has the rules of 2003,
+    """Convert a host to Punycode by UTS 46. Python's "idna" codec has the rules of 2003,
     which send `faß.de` to another site."""
     if len(host) > MAX_HOST_LENGTH:
         raise ValueError("its host is too long")
@@ -63,7 +63,7 @@ def _to_ascii(host: str) -> str:
 
 
 def _ipv4(labels: list[str]) -> str:
-    """Parts may be octal or hexadecimal, and the last one fills the bytes that are left."""
+    """Normalize an IPv4 address. Parts may be octal or hexadecimal, and the last fills the remaining bytes."""
     wrong = ValueError("its host ends in a number but is not an IPv4 address")
     if len(labels) > 4 or not all(map(_IPV4_NUMBER.fullmatch, labels)):
         raise wrong

@@ -1,6 +1,6 @@
-"""Tell from URLs alone that a request was bounced to a login.
+"""Tell from URLs alone that a request was redirected to a login.
 
-A site whose login has run out seldom answers 401. It redirects to its sign-on page, which comes
+A site whose login has expired seldom answers 401. It redirects to its login page, which comes
 with status 200 and would pass for the page that was asked for.
 """
 
@@ -16,7 +16,7 @@ _LOGIN_WORD = re.compile(
 )
 _PAGE_EXTENSION = re.compile(r"\.(php|aspx?|jsp|jsf|do|action|cgi|pl|cfm|[sx]?html?)$")
 # Below these, "auth" or "login" is a subject that is written about.
-_READING_MATTER = frozenset(
+_DOCUMENT_FOLDERS = frozenset(
     "doc docs documentation guide guides manual reference blog wiki tag tags tagged topic topics category".split()
 )
 LOGIN_WORDS = (
@@ -30,11 +30,12 @@ _ACCOUNT_WORDS = (
 
 
 def leads_to_login(asked: str, landed: str) -> bool:
-    """Whether a request for one URL ended at a sign-on page that it did not ask for."""
+    """Whether a request for one URL ended at a login page that it did not ask for."""
     return asked != landed and is_login_url(landed) and not is_login_url(asked)
 
 
 def is_login_url(url: str) -> bool:
+    """Whether a URL's host, path or query is that of a login page."""
     resolved = absolute(None, url)
     if not resolved or not is_web(resolved):
         return False
@@ -51,7 +52,7 @@ def is_place_for_login(url: str) -> bool:
 
 def _has_login_path(url: URL) -> bool:
     segments = [segment.partition(";")[0] for segment in url.path.lower().split("/") if segment]
-    if not segments or _READING_MATTER.intersection(segments[:-1]):
+    if not segments or _DOCUMENT_FOLDERS.intersection(segments[:-1]):
         return False
     name = _PAGE_EXTENSION.sub("", segments[-1])
     if _LOGIN_WORD.fullmatch(name) or segments[-2:] in (["session", "new"], ["sessions", "new"]):

@@ -1,4 +1,4 @@
-"""What two URLs say of each other as pages of a list: whether they are of one list, and how far apart."""
+"""Read page numbers in URLs, and tell whether two URLs are pages of one list, and how far apart."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from .resolve import is_web, split_url
 _OFFSET_NAME = r"offset|(?<![a-z])(?:skip|start(?:_?(?:at|index|row|record))?|first_?(?:result|row))"
 _PAGE_NAME = r"pag(?:e|ina)[a-z_]{0,30}(?:\d(?==))?|seite|(?<![a-z])(?:p|pg|pn|index|start[a-z]{0,5})"
 _SIZE_NAME = r"per[_-]?pag[a-z]*|page[_-]?(?:size|limit|count)"
+# The first branch uses up a size such as per_page=20, so that the second cannot take it for a page.
 _PAGE_NUMBER = rf"(?i)(?:{_SIZE_NAME})[=/_-]?\d+|(?:{_PAGE_NAME}|{_OFFSET_NAME})[=/_-]?(\d{{1,6}})\b"
 
 
@@ -22,19 +23,18 @@ def is_offset_name(name: str) -> bool:
 
 def is_size_name(name: str) -> bool:
     """Whether a parameter of this name says how many rows a page has."""
-    return bool(
-        re.fullmatch(rf"(?i).*(?:{_SIZE_NAME}|limit|size|max_?results)\W*|count|rows|num|\$?top|take", name)
-    )
+    pattern = rf"(?i).*(?:{_SIZE_NAME}|limit|size|max_?results)\W*|count|rows|num|\$?top|take"
+    return bool(re.fullmatch(pattern, name))
 
 
 def page_number(url: str) -> int | None:
-    """Such as the 2 of `?page=2` and `/p/2/`, or the 40 of `?offset=40`."""
+    """Return a URL's page number, such as the 2 of `?page=2` and `/p/2/`, or the 40 of `?offset=40`."""
     found = _last_number(url)
     return int(found[1]) if found else None
 
 
 def page_name(url: str) -> str:
-    """What a URL calls its page number, such as "page"."""
+    """Return what a URL calls its page number, such as "page"."""
     found = _last_number(url)
     return found[0].rstrip("0123456789").rstrip("=/_-") if found else ""
 
@@ -51,7 +51,10 @@ def _last_number(url: str) -> re.Match[str] | None:
 
 
 def pages_on(here: str, there: str) -> float:
-    """By the page number, or else the last number in which two URLs differ. `inf` if it is not further on."""
+    """Count how many pages `there` is after `here`, or return `inf` if it is not after it.
+
+    With no page number, the last number in which the URLs differ is used.
+    """
     if (number := page_number(there)) is not None:
         current = page_number(here)
         steps = [number - (1 if current is None else current)]  # page 1 has no number
@@ -62,6 +65,7 @@ def pages_on(here: str, there: str) -> float:
 
 
 def leads_back(here: str, there: str) -> bool:
+    """Whether `there` is an earlier page than `here`."""
     ours, theirs = page_number(here), page_number(there)
     if theirs is None and not re.search("[0-9?]", there.split("/", 3)[-1]) and is_same_list(here, there):
         theirs = 1  # the list's own address
@@ -77,7 +81,7 @@ def is_same_list(here: str, there: str) -> bool:
 
 
 def is_other_page_of_site(here: str, there: str) -> bool:
-    """A saved page may have no address. Then its links stay relative, and no site can be ruled out."""
+    """Whether a link leads to another page of the same site. From a saved page with no URL, any link may."""
     if not is_web(here):
         return is_web(there) or not re.match(r"[a-z]+:|#|$", there)
     if not is_web(there):

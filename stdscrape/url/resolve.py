@@ -95,7 +95,7 @@ def split_url(url: str) -> URL:
 
 
 def normalize_escapes(text: str) -> str:
-    """RFC 3986, "Percent-Encoding Normalization": `%7e` is `~`, and `%c3` is `%C3`."""
+    """Write `%7e` as `~` and `%c3` as `%C3` (RFC 3986, "Percent-Encoding Normalization")."""
 
     def normal(escape: re.Match[str]) -> str:
         character = chr(int(escape[1], 16))
@@ -110,7 +110,7 @@ def is_web(url: str) -> bool:
 
 
 def absolute(base: str | None, reference: str, encoding: str = "utf-8") -> str | None:
-    """A link made absolute; as written if there is no base to do it with; None if broken."""
+    """Make a link absolute. With no base it stays as written, and a broken one gives None."""
     try:
         return resolve_url(base, reference, encoding=encoding)
     except InvalidURL:
@@ -121,7 +121,7 @@ def absolute(base: str | None, reference: str, encoding: str = "utf-8") -> str |
 
 
 def _locate(base: str | None, scheme: str, path: str) -> tuple[str, str, str]:
-    """Where a reference leads: all up to the path, the path, and the query if it has none."""
+    """Return where a reference leads: the part before the path, the path, and a query to inherit."""
     names_host = path.startswith("//")
     if not (scheme and names_host):
         base_scheme, start, base_path, base_query = _parse_base(base)
@@ -139,7 +139,7 @@ def _locate(base: str | None, scheme: str, path: str) -> tuple[str, str, str]:
 
 @lru_cache(maxsize=64)
 def _parse_base(base: str | None) -> tuple[str, str, str, str]:
-    """A page's links share one base, so it is taken apart once."""
+    """Take a base URL apart. The result is cached, as all of a page's links share it."""
     resolved = resolve_url(None, base) if base else ""
     if not is_web(resolved):
         return "", "", "", ""

@@ -104,7 +104,8 @@ def test_a_redirect_is_kept_unless_it_names_a_secret(serve, query, files):
     server = serve({"/": redirect("/a?" + query), "/a": "a"})
     cached(server.url)
     assert len(list(Path("cache").glob("?" * 64))) == files
-    assert files == 1 or cached(server.url, offline=True).text == "a"
+    if files == 2:
+        assert cached(server.url, offline=True).text == "a"
 
 
 @pytest.mark.parametrize(
@@ -138,20 +139,17 @@ def test_reuse_keeps_logins_apart(serve, site):
         assert "Your tickets" in session.submit(form, {"password": "popcorn"}).text
 
 
-def test_offline_says_why_a_page_is_missing(serve):
+def test_offline_says_what_to_do_about_a_missing_page(serve):
     routes = {"/private": Reply(headers={"Cache-Control": "no-store"}), "/down": Reply(status=500)}
-    url = serve({**routes, "/moved": redirect("/private"), "*": "page"}).url
-    for path in ("/moved", "/down", "/plain"):
+    url = serve({**routes, "*": "page"}).url
+    with pytest.raises(ss.FetchError, match="there is no folder pages"):
+        ss.get(url, cache="pages", offline=True)
+    for path in routes:
         ss.get(url + path, cache="pages", check=False)
     ss.get(url + "/mine", cache="pages", auth="token")
-    reasons = {
-        "/private": "no-store",
-        "/down": "HTTP 500",
-        "/mine": "other headers",
-        "/plain": "other headers",
-    }
-    for path, reason in {**reasons, "/new": "no reply for this URL"}.items():
-        with pytest.raises(ss.FetchError, match=reason):
-            ss.get(url + path, cache="pages", offline=True, auth="another")
+    assert len(os.listdir("pages")) == 1
+    for path in (*routes, "/mine", "/new"):
+        with pytest.raises(ss.FetchError, match=r"same headers and login.*reuse=True"):
+            ss.get(url + path, cache="pages", offline=True)
     with pytest.raises(ss.FetchError, match="a POST is never cached"):
         ss.post(url, cache="pages", offline=True)

@@ -56,8 +56,10 @@ def test_no_file_is_replaced_and_a_rerun_fetches_only_what_is_missing(serve, tmp
 
 def test_a_gz_file_stays_packed(serve, tmp_path):
     packed = gzip.compress(b"x")
-    url = serve({"*": Reply(packed, headers={"Content-Encoding": "gzip"})}).url
-    assert ss.Session().download(url + "/a.gz", tmp_path).read_bytes() == packed
+    server = serve({"*": Reply(packed, headers={"Content-Encoding": "gzip"})})
+    assert ss.Session().download(server.url + "/a.gz", tmp_path).read_bytes() == packed
+    assert ss.Session().download(server.url + "/a.txt", tmp_path).read_bytes() == b"x"
+    assert server.targets == ["/a.gz", "/a.txt"]
 
 
 def test_two_downloads_to_a_folder_that_is_not_there_yet(serve):

@@ -53,8 +53,7 @@ def test_secrets_in_a_query_are_hidden(serve):
     with pytest.raises(ss.HTTPError, match="keyword=tea&page_token=2") as caught:
         ss.get(f"{server.url}/gone?keyword=tea&page_token=2&{secret}")
     assert "s3cret" not in str(caught.value) + repr(ss.get(server.url, cache="cache").headers)
-    [note] = Path("cache").iterdir()
-    assert note.suffix == ".why" and "s3cret" not in note.read_text()
+    assert not Path("cache").exists()
 
 
 @pytest.mark.parametrize(
@@ -80,4 +79,5 @@ def test_a_secret_given_with_param_appears_in_no_output(serve, words):
     done = run(*words.format(server.url).split(), "--param", "api_key=SECRET", *QUICK)
     shown = done.out + done.err + "".join(path.read_text("utf-8") for path in Path().iterdir())
     assert done.returncode != 2 and shown and "SECRET" not in shown
-    assert words.startswith("robots") or "SECRET" in [one.query.get("api_key") for one in server.requests]
+    if not words.startswith("robots"):  # it fetches only robots.txt, which takes no query
+        assert "SECRET" in [one.query.get("api_key") for one in server.requests]
