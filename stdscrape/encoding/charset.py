@@ -78,7 +78,7 @@ def decode(
 
 
 def guess_warning(decoded: Decoded, name: str) -> str | None:
-    """What to tell the user if the text may be wrong. Valid UTF-8 is hardly ever anything else."""
+    """Return a warning if the encoding was guessed. Valid UTF-8 needs none, as it is hardly ever wrong."""
     if not decoded.reason.startswith("a guess") or decoded.reason == VALID_UTF8:
         return None
     guess = f"guessed {decoded.encoding}, which encoding= (--encoding) overrules"
@@ -86,7 +86,7 @@ def guess_warning(decoded: Decoded, name: str) -> str | None:
 
 
 def _fallback(data: bytes, content_type: str | None, header_language: str) -> tuple[str, str]:
-    """The encoding, and the reason, for bytes that are not valid UTF-8 and declare nothing."""
+    """Choose an encoding, with the reason, for bytes that are not valid UTF-8 and declare nothing."""
     from .guess import encoding_of_language, is_damaged_utf8
 
     if is_damaged_utf8(data):
@@ -99,21 +99,26 @@ def _fallback(data: bytes, content_type: str | None, header_language: str) -> tu
             root_language = root_language or attrs.get("lang") or attrs.get("xml:lang", "")
         if is_page and name == "meta":
             attrs = split_attributes(source)
-            content = attrs.get("content", "")
-            meant = encoding_for(_declared(_charset_in(content)) or "")
-            if meant and any(re.fullmatch(_LIKE_CONTENT_TYPE, value) for value in attrs.values()):
+            if meant := _misspelt_declaration(attrs):
                 return meant, "a <meta> tag whose http-equiv is misspelt"
             if attrs.get("http-equiv") == "content-language":
-                meta_language = content
+                meta_language = attrs.get("content", "")
     if usual := encoding_of_language(root_language or meta_language or header_language):
         return usual, "a guess: nothing declared, and usual for the page's language"
     return "windows-1252", "a guess: nothing declared, and not valid as UTF-8"
 
 
+def _misspelt_declaration(meta: dict[str, str]) -> str | None:
+    """Return the encoding that a tag such as <meta httpequiv="ContentType" content="..."> names."""
+    if any(re.fullmatch(_LIKE_CONTENT_TYPE, value) for value in meta.values()):
+        return encoding_for(_declared(_charset_in(meta.get("content", ""))) or "")
+    return None
+
+
 def charset_clues(
     data: bytes, content_type: str | None, encoding: str | None
 ) -> Iterator[tuple[str, str | None]]:
-    """Each place to look, strongest first, with the label found there."""
+    """Yield each place where an encoding may be named, strongest first, with the label found there."""
     yield "the caller's choice", encoding and named_encoding(encoding)
     yield "the byte order mark", _BYTE_ORDER_MARKS.get(data[:3]) or _BYTE_ORDER_MARKS.get(data[:2])
     header = _HEADER_CHARSET.search(content_type or "")
@@ -127,26 +132,26 @@ def charset_clues(
 
 
 def _may_have_meta(data: bytes, content_type: str | None) -> bool:
-    """A feed may quote a whole web page, whose <meta> says nothing about the feed."""
+    """Tell whether a <meta> counts. A feed may quote a web page, whose <meta> says nothing of the feed."""
     kind = media_type(content_type)
     is_xml = _XML_START.match(data) and not re.search(rb"(?i)<(?:!doctype )?html", data[:300])
     return not is_xml and (not kind.endswith(("json", "xml")) or kind == "application/xhtml+xml")
 
 
 def media_type(content_type: str | None) -> str:
-    """`text/html` from `Text/HTML; charset=utf-8`."""
+    """Return `text/html` for `Text/HTML; charset=utf-8`."""
     return (content_type or "").partition(";")[0].strip().lower()
 
 
 def named_encoding(label: str) -> str:
-    """The encoding that a caller means, by a label of the web's or of Python's."""
+    """Return the encoding that a caller means, by the web's label or by Python's."""
     if name := encoding_for(label) or _python_encoding(label):
         return name
     raise ParseError(f"unknown encoding {label!r}; use a name such as utf-8, windows-1252 or shift_jis")
 
 
 def _python_encoding(label: str) -> str | None:
-    """The web's encoding that Python knows by this name, if there is one."""
+    """Return the web's encoding that Python knows by this name, if there is one."""
     try:
         codec = codecs.lookup(label[:40]).name.removesuffix("-sig")
     except (LookupError, ValueError):
@@ -162,16 +167,16 @@ def _declared(label: str | None) -> str | None:
 
 
 def _meta_label(data: bytes) -> str | None:
-    """The first known charset in a <meta>, however late, outside comments and scripts."""
+    """Return the first known charset in a <meta>, however late, outside comments and scripts."""
     # Nearly every page declares it early, so the rest is seldom copied. Failing that, the
     # standard's "prescan" of the first kilobyte also believes a <meta> inside a script.
     unknown = None
-    for size, passed_over in ((2048, _HOLDS_TEXT), (len(data), _HOLDS_TEXT), (1024, ())):
+    for size, skipped in ((2048, _HOLDS_TEXT), (len(data), _HOLDS_TEXT), (1024, ())):
         lower = data[:size].lower()
         last = lower.rfind(b"<meta", 0, lower.rfind(b"charset") + 1)
         if last < 0 and size >= len(data):
             break
-        for name, source in _start_tags(lower, last, passed_over):
+        for name, source in _start_tags(lower, last, skipped):
             if name == "meta":
                 label = _charset_of(split_attributes(source))
                 if encoding_for(label):
@@ -180,13 +185,13 @@ def _meta_label(data: bytes) -> str | None:
     return unknown or None
 
 
-def _start_tags(lower: bytes, last: int, passed_over: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    """Each tag's name and attributes, up to the place `last`, but for those inside `passed_over`."""
+def _start_tags(lower: bytes, last: int, skipped: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    """Yield each tag's name and attributes up to the position `last`, except inside `skipped` elements."""
     text = lower.decode("latin-1")
     position = 0
     while position <= last and (tag := _COMMENT_OR_TAG.search(text, position)):
         position = tag.end()
-        if tag[1] in passed_over:
+        if tag[1] in skipped:
             end = str.find(text, f"</{tag[1]}", position)
             position = end if end >= 0 else len(text)
         elif tag[3] and tag[1][0] != "/":

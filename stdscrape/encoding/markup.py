@@ -66,10 +66,10 @@ def read_integer(text: str | None, default: int) -> int:
 
 def split_attributes(source: str) -> dict[str, str]:
     """Read ` href="/a" hidden` as a dict. Of two attributes with one name, the first counts."""
-    return _split_usual(source).copy() if len(source) < 200 else _split_anew(source)
+    return _split_cached(source).copy() if len(source) < 200 else _split_uncached(source)
 
 
-def _split_anew(source: str) -> dict[str, str]:
+def _split_uncached(source: str) -> dict[str, str]:
     attrs: dict[str, str] = {}
     for name, double, single, bare in _ATTRIBUTE.findall(source.replace("\0", "\ufffd")):
         if not name.islower():
@@ -80,9 +80,8 @@ def _split_anew(source: str) -> dict[str, str]:
     return attrs
 
 
-_split_usual = lru_cache(maxsize=4096)(
-    _split_anew
-)  # a list's rows repeat their classes, and a site's pages their menus
+# A list's rows repeat their classes, and a site's pages repeat their menus.
+_split_cached = lru_cache(maxsize=4096)(_split_uncached)
 
 
 def restore_capitals(attrs: dict[str, str], namespace: str) -> dict[str, str]:

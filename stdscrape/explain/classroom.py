@@ -73,7 +73,7 @@ def classroom_page(name: str, watched: WatchedBuilder, lines: range | None = Non
 
 
 def _marked_source(watched: WatchedBuilder, picked: list[int]) -> Iterator[str]:
-    """A <span> for each step. Line numbers are attributes, so that the text is the source alone."""
+    """Yield a <span> for each step. Line numbers are attributes, so that the text is the source alone."""
     yield "<div>"
     size = 0
     for number in picked:
@@ -87,17 +87,18 @@ def _marked_source(watched: WatchedBuilder, picked: list[int]) -> Iterator[str]:
         size += len(text)
         pieces = []
         for offset, piece in enumerate(re.findall(r".*\n|.+", text)):
-            starts_line = offset or column == 1 or number == picked[0]
-            pieces += [f'<a data-line="{line + offset}"></a>' if starts_line else "", escape(piece, False)]
+            if offset or column == 1 or number == picked[0]:  # it starts a line
+                pieces.append(f'<a data-line="{line + offset}"></a>')
+            pieces.append(escape(piece, quote=False))
         marked = "".join(pieces)
-        if len(text) > (200 if step.rule == "raw_contents" else 2000):
+        if len(text) > (200 if step.rule == "raw_contents" else 2000):  # fold long scripts and text
             marked = f'<details><summary data-size="{len(text):,}"></summary>{marked}</details>'
         yield f'<span class="repaired">{marked}</span>' if step.repairs else f"<span>{marked}</span>"
     yield "</div>"
 
 
 def _step_data(watched: WatchedBuilder, picked: list[int]) -> dict[str, list[object]]:
-    """What the player reads: the picked steps, and the changes that came before them."""
+    """Return what the player reads: the picked steps, and the changes that came before them."""
     numbers: dict[Node, int] = {watched.document: 0}
 
     def shown(child: Child | Node) -> object:

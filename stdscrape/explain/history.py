@@ -1,4 +1,4 @@
-"""The growing tree as a list of small changes, from which any step's tree can be had again.
+"""The growing tree as a list of small changes, from which the tree at any step can be rebuilt.
 
 A copy of the tree for each token would be quadratic. But the parser works at the end of each
 list of children, so a change is only "keep this many, then add these".
@@ -17,7 +17,7 @@ Child = Union[str, Element, Leaf]
 
 
 class Change(NamedTuple):
-    """What became of one list."""
+    """One change to a list: keep its first `keep` items, and then append `added`."""
 
     part: str  # a node's "children" or its "tag", or the document's "stack"
     node: Node
@@ -62,5 +62,5 @@ class History:
 
 
 def plain_name(element: Element) -> str:
-    """While parsing, a foreign element's name begins with its namespace."""
+    """Return an element's name without the namespace that it has while it is being parsed."""
     return element.name.rpartition(" ")[2]

@@ -29,17 +29,30 @@ class Token(NamedTuple):
 
 
 def rules_for(token: Token, mode: Mode) -> Iterator[tuple[str, str]]:
-    """The names of a mode and of its rule for a token, then of each mode that it borrows from."""
-    rule = _rule_in(mode, token)
-    target = rule.args[0] if isinstance(rule, partial) else rule
-    lender = getattr(target, "__self__", _INHERITS.get(mode, IN_BODY if token.kind == "text" else None))
+    """Yield the names of a mode and of its rule for a token.
+
+    If the mode uses another mode's rule, the rule's name is "", and that mode follows.
+    """
     if token.kind in _OTHER_RULES:
         yield mode.name, _OTHER_RULES[token.kind]
-    elif lender and lender is not mode and (hasattr(target, "__self__") or _rule_in(lender, token) is rule):
+    elif other := _mode_deferred_to(mode, token):
         yield mode.name, ""
-        yield from rules_for(token, lender)
+        yield from rules_for(token, other)
     else:  # a rule that another function made is known by its maker's name
-        yield mode.name, rule.__qualname__.partition(".<locals>")[0].rpartition(".")[2]
+        yield mode.name, _rule_in(mode, token).__qualname__.partition(".<locals>")[0].rpartition(".")[2]
+
+
+def _mode_deferred_to(mode: Mode, token: Token) -> Mode | None:
+    """Find where the standard says "process the token using the rules for" another mode."""
+    rule = _rule_in(mode, token)
+    function = rule.args[0] if isinstance(rule, partial) else rule
+    if hasattr(function, "__self__"):  # the rule is a mode's own method, such as IN_HEAD.start_tag
+        other: Mode | None = function.__self__
+    else:  # or it may be a copy of another mode's
+        other = _INHERITS.get(mode, IN_BODY if token.kind == "text" else None)
+        if other and _rule_in(other, token) is not rule:
+            return None
+    return None if other is mode else other
 
 
 def _rule_in(mode: Mode, token: Token) -> Any:
@@ -48,28 +61,38 @@ def _rule_in(mode: Mode, token: Token) -> Any:
     return mode.ends.get(token.value, mode.other_end) if token.kind == "end" else mode.text
 
 
-def misreading(token: Token, source: str, in_foreign_element: bool) -> tuple[str, str] | None:
-    """What the tokenizer made of a token that is badly written, and why."""
-    opening = source[token.start : token.start + 9]
-    closer = ""  # if it is missing
+def tokenizer_error(token: Token, source: str, in_foreign_element: bool) -> tuple[str, str] | None:
+    """Say what the tokenizer made of a token that is badly written, and why. Return None for a good one."""
     if token.kind in ("start", "end", "unfinished"):
-        tag = TEXT_AND_TAG.match(source, token.start)
-        assert tag
-        if tag[4] == "":
-            return f"{token} swallows the rest of the page", "a quote or a > is missing, so all is dropped"
-        if any(mark in name for name in [token.value, *token.attrs] for mark in "<\"'"):
-            return f"{token} may have swallowed text", 'a name in it has < or a quote: is a " or > missing?'
-        if token.kind == "end" and (tag[3] or "").strip():
-            return f"{brief(tag[3].strip(), 24)!r} in {token} dropped", "an end tag has only a name"
-    elif token.kind == "comment" and opening.startswith("<!--"):
-        is_closed = source.startswith(("-->", "--!>"), token.start + 4 + len(token.value))
-        closer = "" if is_closed or opening.startswith(("<!-->", "<!--->")) else "-->"
-    elif token.kind in ("comment", "doctype") and source.find(">", token.start) < 0:
-        closer = ">"
-    elif in_foreign_element and opening == "<![CDATA[" and source.find("]]>", token.start) < 0:
-        closer = "]]>"  # only SVG and MathML have such sections
-    if closer:
-        return f"{token} swallows the rest of the page", f"its {closer} is missing"
-    if token.kind == "comment" and not opening.startswith("<!--"):
+        return _error_in_tag(token, source)
+    opening = source[token.start : token.start + len("<![CDATA[")]
+    if end := _missing_end(token, opening, source, in_foreign_element):
+        return f"{token} swallows the rest of the page", f"its {end} is missing"
+    if token.kind == "comment" and not opening.startswith("<!--"):  # the standard's "bogus comment"
         return f"{opening!r} began a comment", "in HTML, what is no tag after <!, <? or </ is hidden up to >"
     return None
+
+
+def _error_in_tag(token: Token, source: str) -> tuple[str, str] | None:
+    tag = TEXT_AND_TAG.match(source, token.start)
+    assert tag
+    attributes, end = (tag[3] or "").strip(), tag[4]
+    if end == "":
+        return f"{token} swallows the rest of the page", "a quote or a > is missing, so all is dropped"
+    if any(mark in name for name in [token.value, *token.attrs] for mark in "<\"'"):
+        return f"{token} may have swallowed text", 'a name in it has < or a quote: is a " or > missing?'
+    if token.kind == "end" and attributes:
+        return f"{brief(attributes, 24)!r} in {token} dropped", "an end tag has only a name"
+    return None
+
+
+def _missing_end(token: Token, opening: str, source: str, in_foreign_element: bool) -> str:
+    """Return the characters that should have ended a comment, doctype or CDATA section, or ""."""
+    if token.kind == "comment" and opening.startswith("<!--"):
+        is_closed = source.startswith(("-->", "--!>"), token.start + len("<!--") + len(token.value))
+        return "" if is_closed or opening.startswith(("<!-->", "<!--->")) else "-->"
+    if token.kind in ("comment", "doctype") and source.find(">", token.start) < 0:
+        return ">"
+    if in_foreign_element and opening == "<![CDATA[" and source.find("]]>", token.start) < 0:
+        return "]]>"  # only SVG and MathML have such sections
+    return ""

@@ -123,7 +123,7 @@ def explain_select(document: Document, selector: str, as_xpath: bool) -> Explana
 
 
 def _prefixes(selector: str, as_xpath: bool, is_xml: bool) -> Iterator[list[str]]:
-    """For each selector of a list, its text up to the end of each step or simple selector."""
+    """For each selector of a list, yield its text up to the end of each step or simple selector."""
     if as_xpath:
         yield [selector[:end].strip() for end in step_ends(selector)]
         return
@@ -149,13 +149,17 @@ def explain_table(document: Document, found: list[Table], asked: int | None) -> 
     for number, (row, role) in enumerate(zip(grid, roles), 1):
         drawn = []
         for column, cell in enumerate(row.slots):
-            text = brief(" ".join(texts[cell].split()), 24)
-            if cell is None or cell not in row.own or (column and cell is row.slots[column - 1]):
-                drawn.append("" if cell is None else "<" if cell in row.own else "^")
-                continue
-            drawn.append(f"{cell.name}: {text}")
-            if written := [f"{name}={cell[name]}" for name in ("rowspan", "colspan") if name in cell]:
-                spans.append(f"Row {number}, column {column + 1}: {text!r} has {' and '.join(written)}.")
+            if cell is None:
+                drawn.append("")
+            elif cell not in row.own:
+                drawn.append("^")
+            elif column and cell is row.slots[column - 1]:
+                drawn.append("<")
+            else:
+                text = brief(" ".join(texts[cell].split()), 24)
+                drawn.append(f"{cell.name}: {text}")
+                if written := [f"{name}={cell[name]}" for name in ("rowspan", "colspan") if name in cell]:
+                    spans.append(f"Row {number}, column {column + 1}: {text!r} has {' and '.join(written)}.")
         rows.append([str(number), role, *drawn])
     yield rows
     yield "\n".join(["", *spans])

@@ -18,10 +18,10 @@ from ..tree.display import HEADINGS
 from ..tree.nodes import Document, Element
 from .history import Change, History, plain_name
 from .rule_words import RULE_WORDS
-from .tokens import Token, misreading, rules_for
+from .tokens import Token, rules_for, tokenizer_error
 
 _OPTIONAL_END = "its end tag may be left out"
-_RULES_FOR_CLOSING = {
+_REASONS_FOR_CLOSING = {
     "p": "a paragraph ends where a block begins or its parent ends",
     **dict.fromkeys(
         "head body li dd dt option optgroup tr td th thead tbody tfoot rt rp caption colgroup".split(),
@@ -34,7 +34,7 @@ class ParseStep(NamedTuple):
     """One token, and all that the parser did with it."""
 
     token: Token
-    route: list[tuple[str, str]]  # each mode that had it, and its rule, or "" if it borrowed one
+    route: list[tuple[str, str]]  # each mode that had it, and its rule, or "" if it used the next one's
     repairs: list[str]
     changes: list[Change]
 
@@ -63,10 +63,10 @@ class WatchedBuilder(TreeBuilder):
         self.last_mode = self.real_mode  # as it was when the token was last handed on
         self.had_effect = False  # since then
         self.tag_match: re.Match[str] | None = None  # that of the last tag
-        self.spy = Mode("watching")
-        self.spy.other_start = lambda builder, name, attrs: self._see_tag("start", name, attrs)
-        self.spy.other_end = lambda builder, name: self._see_tag("end", name)
-        self.spy.text = lambda builder, text: self._see_text(text)
+        self.observer = Mode("watching")
+        self.observer.other_start = lambda builder, name, attrs: self._see_tag("start", name, attrs)
+        self.observer.other_end = lambda builder, name: self._see_tag("end", name)
+        self.observer.text = lambda builder, text: self._see_text(text)
         self.tokenizer = Tokenizer(text, self)
         self.source = self.tokenizer.text
         self.line_starts = [0, *(newline.end() for newline in re.finditer("\n", self.source))]
@@ -76,16 +76,16 @@ class WatchedBuilder(TreeBuilder):
         self._see_end()
 
     def place(self, position: int) -> tuple[int, int]:
-        """The line and column of a position in the source."""
+        """Return the line and column of a position in the source."""
         line = bisect_right(self.line_starts, position)
         return line, position - self.line_starts[line - 1] + 1
 
     def end_of(self, number: int) -> int:
-        """Where the source of a step's token ends."""
+        """Return where the source of a step's token ends."""
         return self.steps[min(number + 1, len(self.steps) - 1)].token.start
 
     def steps_in(self, lines: range | None) -> list[int]:
-        """The numbers of the steps whose tokens lie in these lines, wholly or in part."""
+        """Return the numbers of the steps whose tokens lie in these lines, wholly or in part."""
         numbers = []
         for number, step in enumerate(self.steps):
             first, _ = self.place(step.token.start)
@@ -94,11 +94,11 @@ class WatchedBuilder(TreeBuilder):
                 numbers.append(number)
         return numbers
 
-    # Every token is offered first to `foreign`, so that is where the spy stands.
+    # Every token is offered first to `foreign`, so a mode put there sees them all.
 
     @property
     def foreign(self) -> Mode:
-        return self.spy
+        return self.observer
 
     @foreign.setter
     def foreign(self, mode: Mode | None) -> None:
@@ -107,18 +107,18 @@ class WatchedBuilder(TreeBuilder):
     def in_foreign_element(self) -> bool:
         return self.real_foreign is not None and super().in_foreign_element()
 
-    # A rule reads `mode` to hand its token on, so that is how the token is followed.
+    # A rule reads `mode` to pass its token to the next mode, so each read is a step on the token's route.
 
     @property
     def mode(self) -> Mode:
-        self._hand_to(self.real_mode)
+        self._note_mode(self.real_mode)
         return self.real_mode
 
     @mode.setter
     def mode(self, mode: Mode) -> None:
         self.real_mode = mode
 
-    def _hand_to(self, mode: Mode) -> None:
+    def _note_mode(self, mode: Mode) -> None:
         token, route, *_ = self.steps[-1]
         if mode is IN_BODY and self.last_mode in (AFTER_BODY, AFTER_AFTER_BODY) and self.real_mode is mode:
             self._repair(f"{token} read as part of <body>", "nothing may follow the body")
@@ -132,22 +132,22 @@ class WatchedBuilder(TreeBuilder):
     def _begin(self, token: Token, is_raw: bool = False) -> None:
         self.steps.append(ParseStep(token, [("text", "raw_contents")] if is_raw else [], [], []))
         self.history.changes = self.steps[-1].changes
-        self.made: list[Element] = []  # by this token
+        self.created: list[Element] = []  # by this token
         self.last_mode, self.had_effect = self.real_mode, False
-        if fault := misreading(token, self.source, self.in_foreign_element()):
-            self.steps[-1].repairs.append("{} ({}; the tokenizer)".format(*fault))
+        if error := tokenizer_error(token, self.source, self.in_foreign_element()):
+            self.steps[-1].repairs.append("{} ({}; the tokenizer)".format(*error))
         if self.real_foreign and self.in_foreign_element() and token.kind not in ("unfinished", "eof"):
-            self._hand_to(self.real_foreign)
+            self._note_mode(self.real_foreign)
 
     def _end(self) -> None:
         for node in [self.document, *self.stack[:1], *self.stack[-2:]]:  # some rules add to these directly
             self.history.look_at(node)
-        for element in self.made:  # SVG attributes get their capitals late
+        for element in self.created:  # SVG attributes get their capitals late
             self.history.look_at_tag(element)
         self.history.compare("stack", self.document, self.stack)
 
     def _position(self) -> int:
-        """Where the token that is no tag begins."""
+        """Return where the current token begins, if it is not a tag."""
         match = self.tokenizer.match
         assert match
         return match.end() if match is self.tag_match else match.start()
@@ -157,7 +157,8 @@ class WatchedBuilder(TreeBuilder):
         assert self.tag_match
         token = Token(kind, name, dict(Element(name, attrs, self.document).attrs), self.tag_match.end(1))
         self._begin(token)
-        elements, formatting = len(self.elements), len(self.formatting)
+        elements_before, formatting_before = len(self.elements), len(self.formatting)
+        # A second <html> or <body> gives the first any attributes that it lacks.
         root = next((element for element in self.stack[:2] if element.name == name), None)
         missing = [key for key in token.attrs if root and key not in root]
         if kind == "start":
@@ -168,19 +169,22 @@ class WatchedBuilder(TreeBuilder):
             self.history.look_at_tag(root)
             self._repair(f"{token} gave {', '.join(missing)} to the first {token}", "a page has only one")
         elif not self.had_effect and self.real_mode is self.last_mode:
-            if len(self.formatting) < formatting:
-                self._repair(
-                    f"{token} ignored", f"<{name}> is closed already, and now will not be opened again"
-                )
-            elif len(self.elements) == elements:
-                is_stray = kind == "end" and self.steps[-1].rule != "ignore_token"
-                rule = "no element of that name is open here" if is_stray else "it has no meaning here"
-                self._repair(f"{token} ignored", rule)
-        elif kind == "start" and self.self_closing and self.made[-1:] == self.stack[-1:]:
+            if reason := self._why_ignored(elements_before, formatting_before):
+                self._repair(f"{token} ignored", reason)
+        elif kind == "start" and self.self_closing and self.created[-1:] == self.stack[-1:]:
             self._repair(f"<{name}/> stays open", "in HTML, /> closes only SVG and MathML elements")
         if self.awaiting == "plaintext":
             self._repair(f"{token} swallows the rest of the page", "it has no end tag, and all is its text")
         self._end()
+
+    def _why_ignored(self, elements_before: int, formatting_before: int) -> str:
+        """Say why a tag changed neither the stack nor the mode. Return "" if it added an element."""
+        if len(self.formatting) < formatting_before:
+            return f"<{self.token.value}> is closed already, and now will not be opened again"
+        if len(self.elements) != elements_before:
+            return ""
+        is_unmatched = self.token.kind == "end" and self.steps[-1].rule != "ignore_token"
+        return "no element of that name is open here" if is_unmatched else "it has no meaning here"
 
     def _see_text(self, text: str) -> None:
         self._begin(Token("text", text, {}, self._position()))
@@ -196,7 +200,7 @@ class WatchedBuilder(TreeBuilder):
     def comment(self, data: str) -> None:
         self._begin(Token("comment", data, {}, self._position()))
         if not self.in_foreign_element():
-            self._hand_to(self.real_mode)
+            self._note_mode(self.real_mode)
         super().comment(data)
         self._end()
 
@@ -215,7 +219,7 @@ class WatchedBuilder(TreeBuilder):
         if end < 0:
             what = f"<{name}> swallows the rest of the page"
             opening.repairs.append(f'{what} (no </{name}> ends it, so all is its text; "text" mode)')
-        self.made.append(self.stack[-1])  # so that closing it is no repair
+        self.created.append(self.stack[-1])  # so that closing it is no repair
         super().raw_contents(name, text)
         if end >= 0:  # that call took both tokens, and the stack changes with the second
             self._begin(Token("end", name, {}, end), is_raw=True)
@@ -223,12 +227,12 @@ class WatchedBuilder(TreeBuilder):
 
     def _see_end(self) -> None:
         self._begin(Token("eof", "", {}, len(self.source)))
-        self._hand_to(self.real_mode)
+        self._note_mode(self.real_mode)
         if self.depths["template"]:
-            self._hand_to(IN_TEMPLATE)
+            self._note_mode(IN_TEMPLATE)
         self.finish()
         if self.depths["table"]:  # the table modes borrow the rule for the end
-            self._hand_to(IN_BODY)
+            self._note_mode(IN_BODY)
         for element in reversed(self.stack[2:]):
             self._closed(element)
         for element in self.document.find_all("selectedcontent"):  # which `finish` fills
@@ -302,23 +306,25 @@ class WatchedBuilder(TreeBuilder):
 
     def _changed(self, element: Element) -> None:
         if self.real_mode is not self.last_mode:  # a rule changed the mode, and called the next rule itself
-            self._hand_to(self.real_mode)
+            self._note_mode(self.real_mode)
         self.had_effect = True
         self.history.look_at(element.parent)
         self.history.look_at(element)
 
     def _opened(self, element: Element) -> None:
+        """Record a repair, unless it was the element's own start tag that opened it."""
         self._changed(element)
-        self.made.append(element)
+        self.created.append(element)
         if self.token[:2] != ("start", ascii_lower(name := plain_name(element))):
             rule = "a cell must be in a row" if name == "tr" else "its start tag may be left out"
             self._repair(f"<{name}> added before {self.token}", rule)
 
     def _closed(self, element: Element) -> None:
+        """Record a repair, unless it was the element's own end tag that closed it."""
         token, name = self.token, plain_name(element)
-        if element in self.made and name == "form":
+        if element in self.created and name == "form":
             self._repair("<form> closed at once", "a table holds content only in its cells")
-        if token[:2] == ("end", ascii_lower(name)) or element in self.made:
+        if token[:2] == ("end", ascii_lower(name)) or element in self.created:
             return
         if token.kind == "start" and token.value == name:
             rule = f"one <{name}> cannot be inside another"
@@ -331,9 +337,9 @@ class WatchedBuilder(TreeBuilder):
         else:
             rule = "an element ends with the one around it"
         cause = {"start": f"{token} began", "eof": "the page ended"}.get(token.kind, f"{token} came")
-        self._repair(f"<{name}> closed because {cause}", _RULES_FOR_CLOSING.get(name, rule))
+        self._repair(f"<{name}> closed because {cause}", _REASONS_FOR_CLOSING.get(name, rule))
 
     def _repair(self, what: str, rule: str, mode: str = "") -> None:
-        """The mode is the last that had the token, unless the step is always one mode's."""
+        """Record a repair and its reason. `mode` defaults to the last one that had the token."""
         mode = mode or ("in body" if self.fostering else self.steps[-1].route[-1][0])
         self.steps[-1].repairs.append(f'{what} ({rule}; "{mode}" mode)')

@@ -10,9 +10,9 @@ from ..tree.nodes import Element
 from .skipping import passing
 
 
-def line_after(label: Element, notes: dict[Any, Any] | None = None) -> str:
-    """The first line of text after an element, inside its parent and before the next label.
-    Labels that share their `notes` pass over each stretch with no text just once."""
+def line_after(label: Element, cache: dict[Any, Any] | None = None) -> str:
+    """Return the first line of text after an element, inside its parent and before the next label. Calls that
+    share a `cache` pass over each stretch with no text just once."""
     if label.parent is None:
         return ""
     siblings = label.parent.nodes
@@ -21,7 +21,7 @@ def line_after(label: Element, notes: dict[Any, Any] | None = None) -> str:
     def beyond(index: int) -> range:
         return range(index + 1, len(siblings))
 
-    known = {} if notes is None else notes.setdefault(label.parent, {})
+    known = {} if cache is None else cache.setdefault(label.parent, {})
     texts = passing(beyond(label.position()), beyond, lambda index: _has_text(siblings[index]), known)
     for index in range(next(texts, len(siblings)), len(siblings)):
         node = siblings[index]

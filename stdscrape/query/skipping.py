@@ -1,7 +1,7 @@
 """Search onward from many places, without going over the same ground twice.
 
-Each of 10,000 rows may look for the heading above it. The first walks there, and notes at each
-node on the way what the search led to. The next meets a note at once, and jumps.
+Each of 10,000 rows may look for the heading above it. The first walks there, and caches the result
+at each node on the way. The next search meets one of those nodes at once, and jumps to the result.
 """
 
 from __future__ import annotations
@@ -16,16 +16,16 @@ def passing(
     places: Iterable[_Place],
     beyond: Callable[[_Place], Iterable[_Place]],
     test: Callable[[_Place], object],
-    notes: dict[Any, Any],
+    cache: dict[Any, Any],
 ) -> Iterator[_Place]:
-    """The places that pass the test, lazily. `beyond` gives those that come after one of them.
-    `notes` is shared by the searches that have the same direction and test."""
+    """Yield the places that pass the test. `beyond` gives those that come after one of them. Searches that
+    have the same direction and test share one `cache`."""
     ahead = iter(places)
     while True:
         found, visited = None, []
         for place in ahead:
-            if place in notes:
-                found = notes[place]
+            if place in cache:
+                found = cache[place]
                 if found is not None and found != place:
                     ahead = iter(beyond(found))
                 break
@@ -33,7 +33,7 @@ def passing(
             if test(place):
                 found = place
                 break
-        notes.update(dict.fromkeys(visited, found))
+        cache.update(dict.fromkeys(visited, found))
         if found is None:
             return
         yield found

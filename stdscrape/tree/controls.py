@@ -15,12 +15,12 @@ def input_type(element: Element) -> str:
 
 
 def disabled_among(controls: list[Element]) -> set[Element]:
-    """Those that are disabled, by their own attribute or by a <fieldset> around them."""
+    """Return the controls that are disabled, by their own attribute or by a <fieldset> around them."""
     switched_off: set[Element] = set()
-    for holder in ancestors_of(controls):
-        if holder.name == "fieldset" and "disabled" in holder:
-            legends = [child for child in holder.children if child.name == "legend"]
-            switched_off.update(set(holder.children).difference(legends[:1]))  # the first stays usable
+    for ancestor in ancestors_of(controls):
+        if ancestor.name == "fieldset" and "disabled" in ancestor:
+            legends = [child for child in ancestor.children if child.name == "legend"]
+            switched_off.update(set(ancestor.children).difference(legends[:1]))  # the first stays usable
     by_fieldset = inherited(controls, lambda element: element in switched_off or None)
 
     def is_disabled(control: Element) -> bool:

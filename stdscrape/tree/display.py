@@ -36,7 +36,7 @@ NAMES_WITH_RULES = _NOT_SHOWN | _NOT_SHOWN_IN_SVG | PREFORMATTED | MATHML | {"su
 
 _DECLARATION = r"(?:^|;)\s*(display|visibility|white-space)\s*:\s*([\w-]+)\s*(!\s*important)?"
 _BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "table")
-_KEPT_BY = {
+_WHITE_SPACE_KEPT = {
     **dict.fromkeys(["pre", "pre-wrap", "break-spaces"], "all"),
     **dict.fromkeys(["normal", "nowrap", "initial"], ""),
     "pre-line": "lines",
@@ -46,7 +46,7 @@ _STREAMED_ID = r"S:[0-9a-f]+$"
 
 
 class Style(NamedTuple):
-    """What an element hands down to its contents."""
+    """The properties that an element's contents inherit from it."""
 
     keeps: str = ""  # which white space is not collapsed: "all", "lines" or none
     is_visible: bool = True
@@ -65,10 +65,11 @@ PLAIN = Style()
 def layout_of(
     element: Element, outer: Style, before: str, siblings: Iterator[Any] | None
 ) -> tuple[list[Any], Style, bool] | None:
-    """The nodes to read for an element, their style, and whether its own style makes it a block.
+    """Return the nodes to read for an element, their style, and whether its own style makes it a block.
 
-    None if it does not show. `before` is the character before it. `siblings` gives the nodes that
-    the caller has yet to read after it; None is for the element that was asked, which always shows.
+    The result is None if it does not show. `before` is the character before it. `siblings` gives the nodes
+    that the caller has yet to read after it. It is None for the element whose text was asked for,
+    which is read even if it is hidden.
     """
     name, nodes, style = element.name, element.nodes, outer
     if element.namespace == "xml":
@@ -79,7 +80,9 @@ def layout_of(
     if siblings is not None and declared.get("display") == "none":
         return None
     if declared or name in PREFORMATTED:
-        keeps = _KEPT_BY.get(declared.get("white-space", ""), "all" if name in PREFORMATTED else outer.keeps)
+        keeps = _WHITE_SPACE_KEPT.get(
+            declared.get("white-space", ""), "all" if name in PREFORMATTED else outer.keeps
+        )
         is_forced = siblings is None and name not in CELLS  # an invisible cell is a blank in its table
         is_visible = is_forced or _IS_VISIBLE.get(declared.get("visibility", ""), outer.is_visible)
         style = Style(keeps, is_visible, outer.script, outer.slots)
@@ -89,21 +92,38 @@ def layout_of(
     elif name in MATHML and element.namespace == "math":
         nodes = math_nodes(element, before)
     elif name == "template" and element.namespace == "html":
-        # A shadow root is drawn in place of its siblings, which show only where a <slot> calls them.
-        # https://dom.spec.whatwg.org/#finding-slots-and-slottables
-        slots = {} if outer.slots is None else outer.slots
-        for node in siblings or ():
-            slot = "" if isinstance(node, (str, Leaf)) else node.get("slot", "")
-            slots.setdefault((element.content, slot), []).append(node)
-        nodes, style = element.content.nodes, style._replace(slots=slots)
+        nodes, style = element.content.nodes, _with_slots(style, element, siblings)
     elif name == "slot" and outer.slots:
         nodes = outer.slots.pop((element.document, element.get("name", "")), nodes)
     display = declared.get("display") or (name == "math" and element.get("display"))
     return nodes, style, display in _BLOCK_DISPLAYS
 
 
+def _with_slots(style: Style, template: Element, siblings: Iterator[Any] | None) -> Style:
+    """Assign a shadow root's siblings to its slots: they show only where a <slot> of their name stands.
+
+    https://dom.spec.whatwg.org/#finding-slots-and-slottables
+    """
+    slots = {} if style.slots is None else style.slots
+    for node in siblings or ():
+        name = "" if isinstance(node, (str, Leaf)) else node.get("slot", "")
+        slots.setdefault((template.content, name), []).append(node)
+    return style._replace(slots=slots)
+
+
+def may_be_styled(element: Element) -> bool:
+    """Tell, without splitting its attributes, whether they may change how an element shows."""
+    attrs = element.raw_attrs
+    if isinstance(attrs, str):
+        source = attrs.lower()
+        return "hidden" in source or ("style" in source and mentions_style(element._glance()))
+    if "hidden" in attrs or "aria-hidden" in attrs:
+        return True
+    return "style" in attrs and mentions_style(attrs["style"].lower())
+
+
 def mentions_style(words: str) -> bool:
-    """Whether a glance at an element's attributes shows anything that these rules read."""
+    """Tell whether the text of some attributes has any of the words that these rules read."""
     return "hidden" in words or "display" in words or "visibility" in words or "white-space" in words
 
 
@@ -114,7 +134,7 @@ def is_shown(element: Element) -> bool:
 
 
 def is_hidden(element: Element) -> bool:
-    """Whether its own attributes hide it, whatever its name, in XML too."""
+    """Tell whether an element's own attributes hide it, whatever its name. This holds in XML too."""
     declared = _properties_of(element)
     # An invisible cell still takes up its column.
     is_invisible = element.name not in CELLS and not _IS_VISIBLE.get(declared.get("visibility", ""), True)
@@ -133,15 +153,15 @@ def _name_shows(element: Element) -> bool:
 
 
 def _properties_of(element: Element) -> dict[str, str]:
-    """The CSS properties that an element's attributes give it, once the page's scripts have run."""
-    if not element.raw_attrs or not mentions_style(element._glance()):
+    """Return the CSS properties that an element's attributes give it, once the page's scripts have run."""
+    if not element.raw_attrs or not may_be_styled(element):
         return {}
     attrs = element.attrs
     declared = {} if attrs.get("hidden", "until-found") == "until-found" else {"display": "none"}
     if "style" in attrs:  # the last declaration wins, unless an earlier one is !important
         found = re.findall(_DECLARATION, attrs["style"].lower())
         declared.update((name, value) for name, value, _ in sorted(found, key=lambda parts: bool(parts[2])))
-    if declared.get("display") == "none" and _stands_for_what_shows(element):
+    if declared.get("display") == "none" and _is_revealed_later(element):
         del declared["display"]
     if declared.get("visibility") == "hidden" and (element.name in ("html", "body") or _is_article(element)):
         del declared["visibility"]
@@ -150,8 +170,9 @@ def _properties_of(element: Element) -> dict[str, str]:
     return declared
 
 
-def _stands_for_what_shows(element: Element) -> bool:
-    """Whether an element with `display: none` is the page itself, a streamed part, or a drawn formula."""
+def _is_revealed_later(element: Element) -> bool:
+    """Tell whether a reader will see the content of an element that has `display: none`. That is so for the
+    page itself, for a streamed part, and for the source of a formula that is drawn beside it."""
     if element.name in ("html", "body"):
         return True
     # React streams late content as <div hidden id="S:1">, or as <table hidden><tbody id="S:1">.
@@ -168,12 +189,12 @@ def _stands_for_what_shows(element: Element) -> bool:
 
 
 def _is_article(element: Element) -> bool:
-    """Pages hide their main content until a script has laid it out."""
+    """Tell whether an element holds the main content, which pages hide until a script has laid it out."""
     names = [part.name for part in _within(element, 4)]
     return "main" in names or "article" in names or "h1" in names or names.count("p") >= 3
 
 
 def _within(element: Element, depth: int) -> list[Element]:
-    """An element and those inside it, down to a depth."""
+    """Return an element and those inside it, down to a depth."""
     inside = element.children if depth else []
     return [element, *(part for child in inside for part in _within(child, depth - 1))]

@@ -212,14 +212,15 @@ class Document(Node):
         self.is_xml = False
         self.quirks = False  # the doctype asks for the behaviour of old browsers
         self.form_owners: dict[Element, Element] = {}  # see TreeBuilder.join_form
-        # What queries have worked out, kept until `_forget`:
+        # What queries have worked out, kept until `_clear_caches`:
         self.elements: list[Element] | None = None  # all of them, in order
         self.base: list[Element] | None = None  # the first <base href>, if there is one
         self.numbers: dict[Node, dict[Any, dict[Element, int]]] = {}  # by parent, for :nth-child
         self.order: dict[Any, int] = {}  # each node's place, for XPath
 
-    def _forget(self, leaving: Element) -> None:
-        """Drop what an element's removal makes untrue. The other nodes keep their `order`."""
+    def _clear_caches(self, leaving: Element) -> None:
+        """Drop the cached results that an element's removal makes wrong. The other nodes keep their
+        `order`."""
         self.elements = None
         self.numbers.pop(leaving.parent or self, None)
         if self.base and leaving in (self.base[0], *self.base[0].ancestors()):
@@ -287,10 +288,10 @@ class Element(Node):
         return attrs
 
     def _glance(self) -> str:
-        """Lower-case text with each attribute's name and value, in which to look for a word with no & or ".
+        """Return the attributes' names and values as lower-case text, to search for a word with no & or ".
 
-        A look at the unsplit source rules out most elements, and is far cheaper than splitting it.
-        But a character reference, other than those for these two, may stand for part of a word.
+        Searching the unsplit source rules out most elements, and is far cheaper than splitting it.
+        It is split only if it has a character reference that may stand for part of a word.
         """
         source = self.raw_attrs
         if type(source) is str and (
@@ -417,7 +418,7 @@ class Element(Node):
         if self.parent is not None:
             # No sibling shifts, so removing many in a row takes linear time.
             self.parent.nodes[self.position()] = ""
-            self.document._forget(self)
+            self.document._clear_caches(self)
             self.parent = None
 
     def position(self) -> int:
@@ -455,7 +456,8 @@ _BORROWED_BY_NODES = refuse_names(Node, NODE_HINTS, if_called="use .find_all(...
 
 
 def with_attribute(elements: list[Element], name: str, holding: str = "") -> list[Element]:
-    """The elements that have an attribute, less most of those whose value lacks `holding`."""
+    """Return the elements that have an attribute. Most of those whose value lacks `holding` are left out, but
+    the caller must still test the value."""
     clue = holding or name
     word = clue.lower() if clue.isascii() and "&" not in clue and '"' not in clue else ""
     return [

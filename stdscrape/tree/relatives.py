@@ -16,13 +16,13 @@ _Value = TypeVar("_Value")
 
 
 def self_and_descendants(root: Node, names: tuple[str, ...]) -> list[Element]:
-    """The elements of these names, in document order. A reader given a <table> reads that one too."""
+    """Return the elements with these names, in document order, including the root if it is one."""
     inside = [element for element in root.descendants() if element.name in names]
     return [root, *inside] if isinstance(root, Element) and root.name in names else inside
 
 
 def elements_by_id(root: Node) -> dict[str, Element]:
-    """Of two elements with one id, the first counts."""
+    """Map each id to its element. Of two elements with one id, the first counts."""
     return {element["id"]: element for element in reversed(with_attribute(root.descendants(), "id"))}
 
 
@@ -31,7 +31,7 @@ def parents_of(elements: Iterable[Element]) -> list[Element]:
 
 
 def ancestors_of(elements: Iterable[Element]) -> list[Element]:
-    """Each comes after its own ancestors."""
+    """Return all the elements' ancestors, each after its own ancestors."""
     found: dict[Element, None] = {}
     for element in elements:
         node = element.parent
@@ -87,7 +87,7 @@ def _all_siblings(elements: Iterable[Element], step: int) -> list[Element]:
 def inherited(
     elements: list[Element], own: Callable[[Element], _Value | None]
 ) -> dict[Node | None, _Value | None]:
-    """For each element, `own` of it or else of its nearest ancestor that has one."""
+    """Map each element to `own(element)` or, if that is None, to the value of its nearest ancestor."""
     values: dict[Node | None, _Value | None] = {}
     for element in ancestors_of(elements) + elements:
         value = own(element)

@@ -24,7 +24,7 @@ from .display import (
     PREFORMATTED,
     Style,
     layout_of,
-    mentions_style,
+    may_be_styled,
 )
 from .leaves import Leaf
 
@@ -39,6 +39,7 @@ _MARK_OF = {**dict.fromkeys(BLOCKS, _BLOCK_EDGE), **dict.fromkeys(CELLS, _CELL_E
 # Gives the text to use for an element, "" to leave it out, or None to read it as usual.
 Override = Callable[["Element"], Optional[str]]
 _MAY_BE_OVERRIDDEN = frozenset("sup td th select input img".split())
+_RULED_OR_OVERRIDDEN = NAMES_WITH_RULES | _MAY_BE_OVERRIDDEN
 
 
 def collapse(text: str) -> str:
@@ -52,7 +53,7 @@ def collapse(text: str) -> str:
 
 
 def visible_text(root: Node, override: Override | None = None) -> str:
-    """What a reader sees of a node. `override` is asked about each of `_MAY_BE_OVERRIDDEN`."""
+    """Return what a reader sees of a node. `override` is asked about each of `_MAY_BE_OVERRIDDEN`."""
     nodes = root.nodes
     if len(nodes) == 1 and type(only := nodes[0]) is str and not _may_have_style(root):
         return collapse(only)  # as in most cells and links: there is nothing to mark
@@ -63,58 +64,67 @@ def visible_text(root: Node, override: Override | None = None) -> str:
 
 def _may_have_style(root: Any) -> bool:
     has_attrs = root is not root.document and root.raw_attrs
-    return root.name in PREFORMATTED or bool(has_attrs and mentions_style(root._glance()))
+    return root.name in PREFORMATTED or bool(has_attrs and may_be_styled(root))
 
 
 def _html_pieces(root: Any, override: Override | None) -> list[str]:
-    """The text that shows, in order, with each element's mark before and after its contents."""
-    inner, style = root.nodes, PLAIN
+    """Return the text that shows, in order, with each element's mark before and after its contents."""
+    contents, style = root.nodes, PLAIN
     if root.name in NAMES_WITH_RULES or _may_have_style(root):
-        inner, style, _ = layout_of(root, PLAIN, "", None) or ([], PLAIN, False)
+        contents, style, _ = layout_of(root, PLAIN, "", None) or ([], PLAIN, False)
+    special_names = _RULED_OR_OVERRIDDEN if override else NAMES_WITH_RULES
     pieces = [" "]  # never empty, so that there is always a last character
-    # For the element being read: the nodes still to come, its mark, and the style of its contents.
-    remaining, closing_mark = iter(inner), ""
-    stack: list[tuple[Iterator[Any], str, Style]] = []  # the same for each element around it
-    while True:
+    # For each open element: the nodes still to read in it, their style, and the mark that ends it.
+    stack = [(iter(contents), style, "")]
+    while stack:
+        remaining, style, end_mark = stack[-1]
         for node in remaining:
             if type(node) is str:
                 pieces.append(node if style is PLAIN else _styled(node, style))
                 continue
+
             name = node.name
-            if name in NEVER_SHOWN:
-                continue
-            mark, inner, inner_style = _MARK_OF.get(name, ""), node.nodes, style
-            if name in NAMES_WITH_RULES or (
-                node.raw_attrs
-                and ("hidden" in (words := node._glance()) or "style" in words)
-                and mentions_style(words)
-            ):
-                layout = layout_of(node, style, _last_character(pieces), remaining)
-                if layout is None:
-                    continue
-                inner, inner_style, is_block = layout
-                if is_block and not mark:
-                    mark = _BLOCK_EDGE
-            if mark:
+            if name in special_names or (node.raw_attrs and may_be_styled(node)):
+                contents, inner_style, mark = _read_special(node, style, pieces, remaining, override)
+            else:
+                contents, inner_style, mark = node.nodes, style, _MARK_OF.get(name, "")
+
+            if not contents:  # the mark comes just once, so that a <br> is one line break
                 pieces.append(mark)
-            if override and name in _MAY_BE_OVERRIDDEN and (given := override(node)) is not None:
-                inner, inner_style = [given], inner_style._replace(keeps="all", script="")
-            if len(inner) == 1 and inner_style is PLAIN and type(only := inner[0]) is str:
-                pieces.append(only + mark)
-            elif inner:  # an empty element has its mark just once, so that a <br> is one line break
-                stack.append((remaining, closing_mark, style))
-                remaining, closing_mark, style = iter(inner), mark, inner_style
+            elif len(contents) == 1 and inner_style is PLAIN and type(contents[0]) is str:
+                pieces.append(f"{mark}{contents[0]}{mark}")  # the commonest case needs no stack
+            else:
+                pieces.append(mark)
+                stack.append((iter(contents), inner_style, mark))
                 break  # go into this element; its parent's loop resumes afterwards
         else:
-            if closing_mark:
-                pieces.append(closing_mark)
-            if not stack:
-                return pieces
-            remaining, closing_mark, style = stack.pop()
+            pieces.append(end_mark)
+            stack.pop()
+    return pieces
+
+
+def _read_special(
+    node: Any, style: Style, pieces: list[str], siblings: Iterator[Any], override: Override | None
+) -> tuple[list[Any], Style, str]:
+    """Return the contents, their style and the mark of a node that may be hidden, styled or overridden."""
+    name = node.name
+    if name in NEVER_SHOWN:
+        return [], style, ""
+    contents, mark = node.nodes, _MARK_OF.get(name, "")
+    if name in NAMES_WITH_RULES or may_be_styled(node):
+        layout = layout_of(node, style, _last_character(pieces), siblings)
+        if layout is None:
+            return [], style, ""
+        contents, style, is_block = layout
+        if is_block and not mark:
+            mark = _BLOCK_EDGE
+    if override and name in _MAY_BE_OVERRIDDEN and (text := override(node)) is not None:
+        return [text], style._replace(keeps="all", script=""), mark
+    return contents, style, mark
 
 
 def _last_character(pieces: list[str]) -> str:
-    while not pieces[-1]:  # invisible text, or where an element was removed
+    while not pieces[-1]:  # an inline element's mark, or invisible text
         pieces.pop()
     return pieces[-1][-1]
 
@@ -133,7 +143,7 @@ def _xml_pieces(root: Node) -> Iterator[str]:
 
 
 def _styled(text: str, style: Style) -> str:
-    """What shows of some text, with the white space that is kept as marks, so that it is not collapsed."""
+    """Return what shows of some text. White space that is kept becomes marks, so that it is not collapsed."""
     text = style.shown(text)
     if style.keeps:
         text = text.replace("\n", _KEPT_BREAK)
@@ -143,7 +153,7 @@ def _styled(text: str, style: Style) -> str:
 
 
 def _marks_to_separators(text: str) -> str:
-    """A line for each block that has any text, with a tab between its cells."""
+    """Make a line of each block that has any text, with a tab between its cells."""
     lines = []
     for block in filter(None, text.replace(" \0", "\0").split(_BLOCK_EDGE)):  # no space shows before a mark
         if "\0" in block:

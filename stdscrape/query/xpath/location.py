@@ -1,7 +1,7 @@
 """A whole location path, such as `../h2/text()`.
 
 One path is often asked of many nodes: as a predicate, or as a field of each row. Where it leads
-out of its node it meets the same nodes again, so what it found there is kept in `variables`.
+out of its node it meets the same nodes again, so what it found there is cached in `variables`.
 https://www.w3.org/TR/1999/REC-xpath-19991116/#location-paths
 """
 
@@ -30,19 +30,20 @@ class RelativePath:
         if len(steps) > 1 and (steps[0].axis, steps[0].test, steps[0].predicates) == ("self", "node()", []):
             steps = steps[1:]
         self.steps = steps
-        # `../../h2` is a way out, `../..`, and a rest that is the same for all who come that way.
-        leaves = [step.axis in BEYOND for step in steps]
-        turns = (end for end in range(1, len(steps)) if leaves[end - 1] and not leaves[end])
-        end = next(turns, len(steps))
-        self.way_out, self.rest = steps[:end], steps[end:]
+        # `../../h2` is split into `outward` steps, `../..`, and the `rest`. Many nodes lead out to the
+        # same place, so the result of the rest is cached for each such place.
+        goes_out = [step.axis in BEYOND for step in steps]
+        splits = (end for end in range(1, len(steps)) if goes_out[end - 1] and not goes_out[end])
+        end = next(splits, len(steps))
+        self.outward, self.rest = steps[:end], steps[end:]
         # Siblings hold no nodes in common, so each can be searched in turn however deep.
-        last = self.way_out[-1]
+        last = self.outward[-1]
         inward = ("self", "attribute", "child", *(["descendant"] if last.axis.endswith("sibling") else []))
         is_sideways = last.axis.startswith(("following", "preceding")) and not last.is_positional
         self.can_stop_early = is_sideways and all(step.axis in inward for step in self.rest)
 
     def run(self, node: XNode, position: int, size: int, variables: Variables) -> list[XNode]:
-        nodes = take_steps(self.way_out, [node], variables)
+        nodes = take_steps(self.outward, [node], variables)
         if not self.rest or len(nodes) > _FEW:
             return take_steps(self.rest, nodes, variables)
         ends = [self._rest_from(start, variables) for start in nodes]
@@ -54,13 +55,13 @@ class RelativePath:
         return bool(self.opening(node, variables, bool))
 
     def opening(self, node: XNode, variables: Variables, wanted: Callable[[Any], object]) -> list[XNode]:
-        """Enough of the path's nodes to hold the first that is wanted, if any is.
+        """Return enough of the path's nodes to hold the first that is wanted, if any is.
         `following-sibling::dd` has thousands, but a field or `string()` uses one."""
-        starts = take_steps(self.way_out[:-1], [node], variables) if self.can_stop_early else []
+        starts = take_steps(self.outward[:-1], [node], variables) if self.can_stop_early else []
         if len(starts) != 1:
             return self.run(node, 1, 1, variables)
-        step = self.way_out[-1]
-        found = self._first_turn(starts[0], variables, wanted)
+        step = self.outward[-1]
+        found = self._first_sideways(starts[0], variables, wanted)
         if found is None or not self.rest or step.axis.endswith("sibling"):
             return [] if found is None else self._rest_from(found, variables)
         if (self, "within", found) not in variables:  # a match inside this one may give an earlier node
@@ -70,11 +71,11 @@ class RelativePath:
         ends: list[XNode] = variables[self, "within", found]
         return ends
 
-    def _first_turn(
+    def _first_sideways(
         self, start: XNode, variables: Variables, wanted: Callable[[Any], object]
     ) -> XNode | None:
-        """The first node of the sideways step, in document order, that leads to a wanted one."""
-        step = self.way_out[-1]
+        """Return the first node of the sideways step, in document order, that leads to a wanted one."""
+        step = self.outward[-1]
 
         def leads_there(node: XNode) -> bool:
             return step.accepts(node, variables) and any(map(wanted, self._rest_from(node, variables)))
@@ -87,8 +88,8 @@ class RelativePath:
             has_siblings = any(AXES[step.axis](start, False))
             nodes = AXES["child"](parent_of(start) or start, False) if has_siblings else ()
         beyond = BEYOND[step.axis.replace("preceding", "following")]
-        notes = variables.setdefault((self, "notes", wanted), {})
-        for found in passing(nodes, lambda node: beyond(node, step.elements_only), leads_there, notes):
+        cache = variables.setdefault((self, "cache", wanted), {})
+        for found in passing(nodes, lambda node: beyond(node, step.elements_only), leads_there, cache):
             if step.axis.startswith("following"):
                 return found
             if not is_ancestor(found, start):

@@ -59,7 +59,7 @@ class PathStep:
         self.by_parent = False  # a descendant step that stands for `//` and a child step
 
     def from_node(self, node: XNode, variables: Variables) -> Iterable[XNode]:
-        """The step's nodes, nearest first."""
+        """Take the step from one node, and return the nodes nearest first."""
         if self.axis in BEYOND and (self.axis != "parent" or self.conditions):
             counting = self.predicates[len(self.conditions) :]
             return filter_nodes(self._outward(node, variables), counting, variables)
@@ -71,14 +71,14 @@ class PathStep:
         return filter_nodes(found, self.predicates, variables) if self.predicates else found
 
     def from_nodes(self, nodes: list[XNode], variables: Variables) -> list[XNode]:
-        """The step from a node-set, as a node-set."""
+        """Take the step from a node-set, and return a node-set."""
         axis = self.axis
         if self.by_parent and self.is_positional:  # `//li[1]` is the first <li> of each parent
-            candidates = list(self._tested(self._reach(nodes)))
-            families: dict[XNode | None, list[XNode]] = {}
+            candidates = list(self._tested(self._union_of_axis(nodes)))
+            by_parent: dict[XNode | None, list[XNode]] = {}
             for node in candidates:
-                families.setdefault(parent_of(node), []).append(node)
-            chosen = (filter_nodes(family, self.predicates, variables) for family in families.values())
+                by_parent.setdefault(parent_of(node), []).append(node)
+            chosen = (filter_nodes(siblings, self.predicates, variables) for siblings in by_parent.values())
             kept = set(chain.from_iterable(chosen))
             return [node for node in candidates if node in kept]
         if len(nodes) == 1:
@@ -87,15 +87,16 @@ class PathStep:
         if self.is_positional or axis in ("attribute", "namespace", "self", "child"):
             found = list({reached: None for node in nodes for reached in self.from_node(node, variables)})
         else:
-            found = list(filter_nodes(self._tested(self._reach(nodes)), self.predicates, variables))
+            found = list(filter_nodes(self._tested(self._union_of_axis(nodes)), self.predicates, variables))
         return found if axis in ("attribute", "namespace", "self") else in_document_order(found)
 
     def accepts(self, node: XNode, variables: Variables) -> bool:
-        """Whether a node passes the test and the conditions."""
+        """Tell whether a node passes the test and the conditions."""
         return any(filter_nodes(self._tested([node]), self.conditions, variables))
 
     def _outward(self, start: XNode, variables: Variables) -> Iterable[XNode]:
-        """The accepted nodes of an axis that other nodes' searches may have been along."""
+        """Return the accepted nodes on an axis, with a cache, as searches from other nodes overlap this
+        one."""
         beyond = BEYOND[self.axis]
         walk = beyond if self.axis == "preceding" else AXES[self.axis]
         found = passing(
@@ -106,8 +107,8 @@ class PathStep:
         )
         return (node for node in found if not is_ancestor(node, start)) if self.axis == "preceding" else found
 
-    def _reach(self, nodes: list[XNode]) -> Iterable[XNode]:
-        """Every node on the axis of any of these, once."""
+    def _union_of_axis(self, nodes: list[XNode]) -> Iterable[XNode]:
+        """Return every node on the axis of any of these, once."""
         walk = AXES[self.axis]
         if len(nodes) == 1 or (nodes and self.axis == "preceding"):  # the last one's are all
             return walk(nodes[-1], self.elements_only)
