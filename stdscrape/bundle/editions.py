@@ -11,17 +11,22 @@ from .modules import own_paths, read_own_file
 from .nesting import nested_library
 from .one_file import as_comment, banner, library_code
 from .parts import GUESSING, PARTS, parts_for
-from .reach import ANY_OPTION, Reach
+from .reach import ANY_OPTION, Reachable
 from .script import Script
 
-HOME_OF = {name: home for home, names in PUBLIC_MODULES.items() for name in names.split()}
+MODULE_OF = {name: module_name for module_name, names in PUBLIC_MODULES.items() for name in names.split()}
 _ENTRY_POINT = 'if __name__ == "__main__":\n    sys.exit(main())\n'
+# `python -m stdscrape bundle ...` in the library's folder runs the library. That must not pass for a rebuild.
+_NO_ENTRY_POINT = """if __name__ == "__main__":
+    raise SystemExit("This stdscrape is only a library. Run commands in the folder that has stdscrape/ in it.")
+"""
 
 
 class Bundle:
-    """Some public names and commands, or what a script uses. `command` is how to build it again.
+    """The code for some public names and commands, or for what a script uses.
 
-    `commands` is None for no command line at all. Unless it `holds_script`, it is to be kept beside that.
+    `commands` is None for no command line at all. `command` is how to build the bundle again.
+    If `holds_script` is false, the bundle is a library to keep beside the script.
     """
 
     def __init__(
@@ -34,11 +39,13 @@ class Bundle:
     ) -> None:
         self.commands = commands
         self.script = script if holds_script else None
-        reach = _reach_of(names, commands, script)
-        self.header = header_text(reach, command, self.script)
-        self.public = [name for name, home in HOME_OF.items() if (home, name) in reach.names]
-        is_part = len(self.public) < len(HOME_OF) or reach.shut_doors or reach.cut_imports
-        self.code = library_code(reach, self.public, command if is_part else None, commands)
+        reachable = _find_reachable(names, commands, script)
+        self.header = header_text(reachable, command, self.script)
+        self.public = [
+            name for name, module_name in MODULE_OF.items() if (module_name, name) in reachable.names
+        ]
+        is_part = len(self.public) < len(MODULE_OF) or reachable.unused_members or reachable.cut_imports
+        self.code = library_code(reachable, self.public, command if is_part else None, commands)
 
     def one_file(self) -> str:
         if self.script is None:
@@ -59,43 +66,45 @@ class Bundle:
 
     def _library(self) -> str:
         quoted = self.header.replace("\\", "\\\\").replace('"', '\\"')
-        end = "" if self.commands is None else "\n\n" + _ENTRY_POINT
-        return f'"""{quoted}\n"""\n\nfrom __future__ import annotations\n\n{self.code}{end}'
+        end = _NO_ENTRY_POINT if self.commands is None else _ENTRY_POINT
+        return f'"""{quoted}\n"""\n\nfrom __future__ import annotations\n\n{self.code}\n\n{end}'
 
 
-def _reach_of(names: list[str], commands: list[str] | None, script: Script | None) -> Reach:
-    # Whoever imports a bundle may call any method. A script and a command name theirs.
-    is_for_importing = bool(script.obstacle or script.computes_attributes) if script else bool(names)
+def _find_reachable(names: list[str], commands: list[str] | None, script: Script | None) -> Reachable:
+    # Whoever imports a bundle may call any method. A script or a command names the ones that it calls.
+    is_for_importing = bool(script.why_unknown or script.computes_attributes) if script else bool(names)
     left_out: set[str] = set()
     if script and not is_for_importing:
-        added = {part for name in names for part in [name, *parts_for(name, None)]}  # by --only
-        left_out = PARTS.keys() - script.parts - added - set(GUESSING if "guessing" in added else ())
-    reach = Reach(is_for_importing, left_out)
-    reach.keep_name("version", "__version__")
+        added = {part for name in names for part in [name, *parts_for(name)]}  # by --only
+        if "guessing" in added:
+            added.update(GUESSING)
+        left_out = PARTS.keys() - script.parts - added
+    reachable = Reachable(is_for_importing, left_out)
+    reachable.keep_name("version", "__version__")
     if script:
-        names = list(HOME_OF) if script.obstacle else [*names, *script.names]
-        reach.attributes.update(script.attributes, names, [f"{name}=" for name in names])
+        names = list(MODULE_OF) if script.why_unknown else [*names, *script.names]
+        reachable.attributes.update(script.attributes, names, [f"{name}=" for name in names])
     for name in names:
-        if name in HOME_OF:
-            reach.keep_name(HOME_OF[name], name)
+        if name in MODULE_OF:
+            reachable.keep_name(MODULE_OF[name], name)
     if commands is not None:
-        reach.attributes.add(ANY_OPTION)
-        reach.keep_name("cli.main", "main")
+        reachable.attributes.add(ANY_OPTION)
+        reachable.keep_name("cli.main", "main")
         for name in commands:
-            reach.load(f"cli.commands.{name}")
-    reach.follow()
-    return reach
+            reachable.load(f"cli.commands.{name}")
+    reachable.follow()
+    return reachable
 
 
 def package_zipapp() -> bytes:
-    """The whole package as modules, which load only when used, and can make further bundles."""
+    """Zip the whole package as modules, which load only when used, and can make further bundles."""
     files = {f"stdscrape/{path}": read_own_file(path) for path in own_paths()}
     files["__main__.py"] = f"import sys\n\nfrom stdscrape.cli.main import main\n\n{_ENTRY_POINT}"
     return _zipped(files)
 
 
 def _zipped(files: dict[str, str]) -> bytes:
-    """The same bytes on every system and day. It is not compressed, so it runs without zlib."""
+    """Make a zipapp with the same bytes on every system and day. It is uncompressed, so it needs no zlib."""
     data = io.BytesIO()
     data.write(b"#!/usr/bin/env python3\n")
     with zipfile.ZipFile(data, "a") as archive:

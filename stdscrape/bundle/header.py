@@ -1,4 +1,4 @@
-"""What a reviewer wants to know before reading a bundle, worked out from its code."""
+"""Write a bundle's header: what a reviewer wants to know before reading the code."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from collections.abc import Iterable
 
 from ..version import __version__
 from .modules import Uses, own_paths, read_own_file
-from .reach import Reach
+from .reach import Reachable
 from .script import Script
 
 # What code can touch, by the modules, functions and attributes that it mentions.
-_SIGNS = {
+_NAMES_THAT_TOUCH = {
     "network": "socket ssl urlopen HTTPConnection HTTPSConnection smtplib ftplib",
     "files": "open os.open os.remove os.replace os.makedirs os.listdir tempfile shutil glob read_bytes read_text",
     "SQLite": "sqlite3",
@@ -22,8 +22,8 @@ _SIGNS = {
 }
 
 
-def header_text(reach: Reach, command: str, script: Script | None) -> str:
-    ours = _touches(uses for _, uses in reach.uses)
+def header_text(reachable: Reachable, command: str, script: Script | None) -> str:
+    ours = _touches(uses for _, uses in reachable.uses)
     paragraphs = [
         f"stdscrape {__version__}: a web scraper in Python's standard library alone, as one file.",
         f"The SHA-256 of the package's source: {_source_hash()}",
@@ -33,13 +33,13 @@ def header_text(reach: Reach, command: str, script: Script | None) -> str:
     if script:
         things = _touches([script.uses]) or "nothing more"
         paragraphs.append(f"The script comes last. By its own names, it can touch: {things}.")
-    paths = ", ".join(sorted(module.path for module in reach.modules()))
+    paths = ", ".join(sorted(module.path for module in reachable.modules()))
     paragraphs.append(textwrap.fill(f"It holds what is needed of: {paths}.", 110, break_on_hyphens=False))
     return "\n\n".join(paragraphs)
 
 
 def _source_hash() -> str:
-    """Of each file's path and text, with Unix line endings, in the order of the paths."""
+    """Hash each file's path and text, with Unix line endings, in the order of the paths."""
     texts = (f"{path}\0{read_own_file(path)}\0" for path in sorted(own_paths()))
     return hashlib.sha256("".join(texts).encode()).hexdigest()
 
@@ -52,4 +52,6 @@ def _touches(all_uses: Iterable[Uses]) -> str:
             mentioned.update(alias.name for alias in node.names)
             if isinstance(node, ast.ImportFrom):
                 mentioned.add(node.module or "")
-    return ", ".join(thing for thing, signs in _SIGNS.items() if mentioned.intersection(signs.split()))
+    return ", ".join(
+        thing for thing, names in _NAMES_THAT_TOUCH.items() if mentioned.intersection(names.split())
+    )

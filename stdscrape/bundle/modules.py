@@ -8,16 +8,20 @@ import re
 import sys
 from collections.abc import Collection, Iterator
 from functools import cache
+from typing import Any
 
 from ..errors import ScrapeError
 
 _PACKAGE = __name__.rsplit(".", 2)[0]  # whatever name the folder was copied under
-# Other classes' methods may be called by the standard library, which we do not read.
-_CLASSES_WITH_DOORS = ("Node", "Document", "Element", "Session", "Response", "Table")
+# These may lose their unused methods. Those of other classes may be called by the standard library.
+_CLASSES_TO_TRIM = ("Node", "Document", "Element", "Session", "Response", "Table")
 
 
 class Uses:
-    """What a piece of code mentions. A name in `type_names` is only in annotations, which never run."""
+    """The names, attributes and imports that a piece of code mentions, outside the nodes in `but_not`.
+
+    A name in `type_names` is only in annotations, which never run.
+    """
 
     def __init__(self, node: ast.AST, but_not: Collection[ast.AST] = ()) -> None:
         self.names: set[str] = set()
@@ -30,41 +34,43 @@ class Uses:
             node, is_type = pending.pop()
             if isinstance(node, ast.Name):
                 (self.type_names if is_type else self.names).add(node.id)
-            elif isinstance(node, ast.Attribute):
-                owner = getattr(node.value, "id", "")  # str.find and os.remove are not our methods
-                self.attributes.add(f"{owner}.{node.attr}" if owner in ("str", "os") else node.attr)
-            elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("getattr", "hasattr"):
-                self.attributes.update(
-                    str(part.value) for part in node.args if isinstance(part, ast.Constant)
-                )
-            elif isinstance(node, ast.ImportFrom) and node.level:
-                self.relative_imports.append(node)
-            elif isinstance(node, (ast.Import, ast.ImportFrom)):
-                self.imports.append(node)
-            elif isinstance(node, ast.Subscript):  # Callable[["Element"], str] names a type in quotes
-                quoted = [part.value for part in ast.walk(node.slice) if isinstance(part, ast.Constant)]
-                self.type_names.update(re.findall(r"[A-Z]\w+", " ".join(map(str, quoted))))
-            if not isinstance(node, (ast.Name, ast.Constant)):  # most nodes are these, with nothing inside
-                annotation = getattr(node, "annotation", None) or getattr(node, "returns", None)
+            elif not isinstance(node, ast.Constant):
+                self._note(node)
+                annotation = annotation_of(node)
                 children = (child for child in ast.iter_child_nodes(node) if child not in but_not)
                 pending += [(child, is_type or child is annotation) for child in children]
+
+    def _note(self, node: ast.AST) -> None:
+        if isinstance(node, ast.Attribute):
+            owner = name_of(node.value)  # str.find and os.remove are not our methods
+            self.attributes.add(f"{owner}.{node.attr}" if owner in ("str", "os") else node.attr)
+        elif isinstance(node, ast.Call) and name_of(node.func) in ("getattr", "hasattr"):
+            self.attributes.update(str(part.value) for part in node.args if isinstance(part, ast.Constant))
+        elif isinstance(node, ast.ImportFrom) and node.level:
+            self.relative_imports.append(node)
+        elif isinstance(node, (ast.Import, ast.ImportFrom)):
+            self.imports.append(node)
+        elif isinstance(node, ast.Subscript):  # Callable[["Element"], str] names a type in quotes
+            quoted = [part.value for part in ast.walk(node.slice) if isinstance(part, ast.Constant)]
+            self.type_names.update(re.findall(r"[A-Z]\w+", " ".join(map(str, quoted))))
 
 
 class Statement:
     """A top-level statement. Its lines begin with the comments and blank lines above it.
 
-    A public method of a node or a session is a door: `Node.xpath` leads to a whole layer. A bundle
-    has a door only if something names it. An option that loads code, such as `cache=`, is one too.
+    A class is kept whole, except for the `optional_members` of a few. One method, such as `Node.xpath`,
+    can need a whole layer, so it is kept only if some code names it. The same goes for an option whose
+    `if` in `__init__` imports code. Its name ends in "=", as in "cache=".
     """
 
     def __init__(self, node: ast.stmt, first_line: int) -> None:
         self.node = node
         self.lines = range(first_line, node.end_lineno or node.lineno)  # counted from 0
         self.defines = _defined_names(node)
-        has_doors = isinstance(node, ast.ClassDef) and node.name in _CLASSES_WITH_DOORS
         methods = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.FunctionDef)]
-        self.doors = dict(_doors(methods)) if has_doors else {}
-        self.uses = Uses(node, but_not=self.doors)
+        can_trim = isinstance(node, ast.ClassDef) and node.name in _CLASSES_TO_TRIM
+        self.optional_members = _optional_members(methods) if can_trim else {}
+        self.uses = Uses(node, but_not=self.optional_members)
         # An annotation is enough to keep an alias or a TypedDict. A class with methods may be a whole layer.
         self.is_only_a_type = not methods and not isinstance(node, ast.FunctionDef)
 
@@ -80,12 +86,13 @@ class Module:
         self.docstring = ast.get_docstring(tree) or ""
         self.statements: list[Statement] = []
         self.definitions: dict[str, list[Statement]] = {}
-        self.homes: dict[str, str] = {}  # for each name that it takes from the package, the module
-        self.needs: list[str] = []  # the modules that must load before it
-        self.loads: list[str] = []  # those that it imports only for what they register
-        self.outside: dict[str, tuple[str, bool]] = {}  # by name: its import, and if that is only for types
+        self.imported_from: dict[str, str] = {}  # the module of each name that it takes from the package
+        self.dependencies: list[str] = []  # the modules that must load before it
+        self.imported_for_effect: list[str] = []  # modules imported only for what they register
+        # For each name from the standard library: its import line, and whether that is only for type checking.
+        self.stdlib_imports: dict[str, tuple[str, bool]] = {}
         for above, node in zip(tree.body, tree.body[1:]):
-            is_for_types = isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING"
+            is_for_types = isinstance(node, ast.If) and name_of(node.test) == "TYPE_CHECKING"
             if is_for_types or isinstance(node, (ast.Import, ast.ImportFrom)):
                 self._read_imports(Uses(node), is_for_types)
             else:
@@ -96,22 +103,22 @@ class Module:
 
     def _read_imports(self, uses: Uses, is_for_types: bool) -> None:
         for relative in uses.relative_imports:
-            for home, name in self.package_imports(relative):
+            for module_name, name in self.package_imports(relative):
                 if name:
-                    self.homes[name] = home
+                    self.imported_from[name] = module_name
                 else:
-                    self.loads.append(home)
+                    self.imported_for_effect.append(module_name)
                 if not is_for_types:
-                    self.needs.append(home)
+                    self.dependencies.append(module_name)
         for node in uses.imports:
             start = f"from {node.module} import" if isinstance(node, ast.ImportFrom) else "import"
             for alias in node.names:
                 renamed = f" as {alias.asname}" if alias.asname else ""
                 name = alias.asname or alias.name.partition(".")[0]
-                self.outside[name] = f"{start} {alias.name}{renamed}", is_for_types
+                self.stdlib_imports[name] = f"{start} {alias.name}{renamed}", is_for_types
 
     def package_imports(self, node: ast.ImportFrom) -> Iterator[tuple[str, str]]:
-        """Each module and name in a relative import. The name is "" where it is of a whole module."""
+        """Yield each module and name in a relative import. The name is "" if a whole module is imported."""
         folders = self.name.split(".")[: -node.level]
         for alias in node.names:
             if alias.asname not in (None, alias.name) or alias.name == "*":
@@ -124,13 +131,12 @@ class Module:
             else:
                 yield ".".join([*folders, alias.name]), ""
 
-    def acts_on_loading(self, statement: Statement) -> bool:
-        """Whether a statement does more than define a name, as `@IN_BODY.on("p")` does."""
-        decorators = getattr(statement.node, "decorator_list", [])
-        ours = (
-            name in self.homes or name in self.definitions for node in decorators for name in Uses(node).names
-        )
-        return not statement.defines or any(ours)
+    def has_side_effects(self, statement: Statement) -> bool:
+        """Tell whether a statement does more than define a name, as `@IN_BODY.on("p")` does."""
+        for decorator in getattr(statement.node, "decorator_list", []):
+            if any(name in self.imported_from or name in self.definitions for name in Uses(decorator).names):
+                return True
+        return not statement.defines
 
 
 @cache
@@ -139,7 +145,7 @@ def module_named(name: str) -> Module:
 
 
 def own_paths() -> Iterator[str]:
-    """Every file of the package, whether that lies in a folder or in a zipapp."""
+    """Yield the path of every file of the package, whether that lies in a folder or in a zipapp."""
     yield "__init__.py"
     for _, name, is_folder in pkgutil.walk_packages(sys.modules[_PACKAGE].__path__, _PACKAGE + "."):
         path = name.removeprefix(_PACKAGE + ".").replace(".", "/")
@@ -154,15 +160,28 @@ def read_own_file(path: str) -> str:
     return data.decode().replace("\r\n", "\n")
 
 
-def _doors(methods: list[ast.FunctionDef]) -> Iterator[tuple[ast.stmt, str]]:
-    """The code of each door, and its name."""
+def name_of(node: ast.AST) -> str:
+    """Return the name that an expression is, or "" if it is anything more."""
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def annotation_of(node: ast.AST) -> Any:
+    """Return the annotation of a variable, a parameter or a function's result, or None."""
+    return getattr(node, "annotation", None) or getattr(node, "returns", None)
+
+
+def _optional_members(methods: list[ast.FunctionDef]) -> dict[ast.stmt, str]:
+    """Map the code of each public method, and of each option that imports code, to its name."""
+    members: dict[ast.stmt, str] = {}
     for method in methods:
-        if method.name[0] != "_":
-            yield method, method.name
-        for part in method.body if method.name == "__init__" else ():
-            if isinstance(part, ast.If) and isinstance(part.body[0], ast.ImportFrom):
-                [option] = Uses(part.test).names
-                yield part, option + "="
+        if not method.name.startswith("_"):
+            members[method] = method.name
+        elif method.name == "__init__":
+            for part in method.body:
+                if isinstance(part, ast.If) and isinstance(part.body[0], ast.ImportFrom):
+                    [option] = Uses(part.test).names
+                    members[part] = option + "="
+    return members
 
 
 def _defined_names(node: ast.stmt) -> list[str]:

@@ -10,14 +10,18 @@ import builtins
 import textwrap
 from collections.abc import Collection
 
+from .modules import annotation_of, name_of
+
 _FUNCTION = '''def _make_stdscrape():
     """The library, as a module. Inside a function, its names cannot clash with the script's."""
 {code}
 
+    from importlib.machinery import ModuleSpec
     from sys import modules
     from types import ModuleType
 
     module = modules["stdscrape"] = ModuleType("stdscrape")  # so that `import stdscrape` finds it
+    module.__spec__ = ModuleSpec("stdscrape", None)  # and importlib's find_spec too
 {settings}
     # Results and functions go to other processes by their names, which must lead to them.
     for item in [
@@ -32,17 +36,16 @@ _make_stdscrape()
 
 
 def nested_library(code: str, public: list[str], script_names: Collection[str]) -> str:
-    """`script_names` are all that the script binds. Some may hide Python's own, which the library needs."""
+    """Wrap the library in a function, and call it. `script_names` are all that the script binds."""
     tree = ast.parse(code)
     names = [node.name for node in tree.body if isinstance(node, ast.ClassDef) and node.name not in public]
-    special = ["__all__", "__version__"] + ["__getattr__"] * ("__getattr__ = " in code)
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} | {"setattr"}
-    # `from os import *` may bind any name.
-    hidden = sorted(
-        name
-        for name in (used if "*" in script_names else script_names)
-        if hasattr(builtins, name) and name in used
-    )
+    special = ["__all__", "__version__"]
+    if "__getattr__ = " in code:
+        special.append("__getattr__")
+    # A script's own `list` or `open` must not hide Python's from the library. `from os import *` may bind any.
+    used = {name_of(node) for node in ast.walk(tree)} | {"setattr"}
+    shadowed = used if "*" in script_names else used.intersection(script_names)
+    hidden = sorted(name for name in shadowed if hasattr(builtins, name))
     start = f"    from builtins import {', '.join(hidden)}  # the script has its own\n" if hidden else ""
     return _FUNCTION.format(
         code=start + _indented(_with_quoted_annotations(code, tree)).rstrip(),
@@ -52,10 +55,11 @@ def nested_library(code: str, public: list[str], script_names: Collection[str]) 
 
 
 def _with_quoted_annotations(code: str, tree: ast.Module) -> str:
-    """`from __future__ import annotations` would do, but it would change the script's annotations too."""
+    """Put each annotation in quotes, so that it is not evaluated. `from __future__ import annotations` would
+    change the script's annotations too."""
     lines = [line.encode() for line in code.split("\n")]  # ast counts columns in bytes
-    found = (getattr(node, "annotation", None) or getattr(node, "returns", None) for node in ast.walk(tree))
-    for node in sorted(filter(None, found), key=lambda node: (node.lineno, node.col_offset), reverse=True):
+    annotations = filter(None, map(annotation_of, ast.walk(tree)))
+    for node in sorted(annotations, key=lambda node: (node.lineno, node.col_offset), reverse=True):
         if not isinstance(node, ast.Constant):
             first, last = lines[node.lineno - 1], lines[node.end_lineno - 1]
             text = ast.unparse(node).replace("\\", "\\\\").replace('"', '\\"')
@@ -65,7 +69,7 @@ def _with_quoted_annotations(code: str, tree: ast.Module) -> str:
 
 
 def _indented(code: str) -> str:
-    """The later lines of a string stay as they are, unless it is a docstring."""
+    """Indent code by one level. The later lines of a string stay as they are, unless it is a docstring."""
     tree = ast.parse(code)
     docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
     strings = (node for node in ast.walk(tree) if isinstance(node, (ast.Constant, ast.JoinedStr)))

@@ -81,7 +81,8 @@ if __name__ == "__main__":
     expected = f"My job, é. __main__ ['--help', 'x'] Link(url='/x', text='a b', rel=[]) {ss.__version__}\n"
     assert (done.stdout, done.returncode) == (expected, 3)
     assert script[script.index("import pickle") :].encode() in path.read_bytes()
-    assert output.endswith("z") or path.read_text("utf-8").endswith("    sys.exit(main())\n")
+    if output == "out.py":
+        assert path.read_text("utf-8").endswith("    sys.exit(main())\n")
 
 
 def output_of(script, *words):
@@ -160,7 +161,11 @@ def test_what_was_left_out_says_how_to_rebuild(line):
         ("list(map(ss.save, [], []))", "append database xlsx"),
         ("FIELDS = {'a': './b'}; ss.records(page, 'li', FIELDS)", "xpath"),
         ("FIELDS = {'a': 'b'}; FIELDS['c'] = page; ss.records(page, 'li', FIELDS)", "finder xpath"),
+        ("A = B = {'a': 'b'}; A['c'] = page; ss.records(page, 'li', B)", "finder xpath"),
+        ("ss.records(page, 'li', {'a': ('./b',)})", "xpath"),
+        ("ss.save([], f'')", "database xlsx"),
         ("ss.records(page, 'li')", "finder xpath"),
+        ("ss.scrape(page, 'li', {'a': 'b'}, next='.next')", "by_form"),
         ("ss.scrape(page, 'li', {'a': 'b'}, next='a.next')", ""),
         ("ss.scrape(page, table=0, next=True)", "by_form"),
     ],
@@ -195,6 +200,7 @@ def test_an_everyday_script_is_small_and_has_no_tricks(line, site):
         "def f(ss):\n    return ss.upper()\nprint(f('a'), ss.parse('b').text)",
         "from os import *\nstr = setattr = isinstance = None\nprint(ss.links('<a href=/x>y</a>'))",
         "print(__doc__, sorted(name for name in dir() if name[0] != '_'), ss.Price.__qualname__)",
+        "import importlib.util\nprint(importlib.util.find_spec('stdscrape').name, ss.parse('a').text)",
     ],
 )
 def test_a_script_behaves_as_it_did_unbundled(script):
@@ -206,6 +212,12 @@ def test_a_script_with_a_file_of_its_own_gets_the_whole_library():
     Path("helper.py").write_text(f"{START}print(ss.markdown('<b>a'))")
     bundled("import helper", "stdscrape.py", "--library")
     assert run_beside("helper.py").stdout == "**a**\n"
+
+
+def test_a_library_does_not_pretend_to_run_a_command():
+    """Beside the library, `python -m stdscrape bundle` runs the library, which cannot rebuild itself."""
+    done = run(bundled(START + "ss.resolve_url", "stdscrape.py", "--library"), "bundle", "job.py")
+    assert done.returncode == 1 and "only a library" in done.stderr
 
 
 def test_loading_pickles_is_warned_of(capsys):

@@ -4,7 +4,7 @@ import os
 import shlex
 
 from ... import PUBLIC_MODULES
-from ...bundle.editions import HOME_OF, Bundle, package_zipapp
+from ...bundle.editions import MODULE_OF, Bundle, package_zipapp
 from ...bundle.modules import module_named
 from ...bundle.parts import PARTS
 from ...bundle.script import Script
@@ -36,27 +36,17 @@ def run_bundle(args: Args) -> int:
     protect_inputs(args, args.words)
     only = sorted(set(",".join(args.only).replace(",", " ").split()))
     is_zipapp = (args.output or "").endswith(".pyz")
-    script = Script(args.words[0], HOME_OF, args.library) if args.words else None
-    if script and script.obstacle:
-        note(f"cannot tell what {script.path} uses, as {script.obstacle}; so all of stdscrape is included")
-    for warning in script.warnings if script else ():
-        note(f"{args.words[0]}: {warning}")
+    script = Script(args.words[0], MODULE_OF, args.library) if args.words else None
+    if script and script.why_unknown:
+        note(f"cannot tell what {script.path} uses, as {script.why_unknown}; so all of stdscrape is included")
+    if script and script.loads_pickles:
+        note("a bundle cannot load pickles that the package wrote; to load those, copy the stdscrape folder")
 
     if is_zipapp and not (only or script or args.library):
         data = package_zipapp()
     else:
-        has_commands = not (script or args.library)
-        names, commands = list(HOME_OF), COMMAND_NAMES
-        if only or script:
-            names, commands = _choose_parts(only, has_commands)
-        commands = [name for name in commands if name != "bundle"]  # that takes the whole package, as modules
-        bundle = Bundle(
-            names,
-            commands if has_commands else None,
-            script,
-            _rebuilding(args, only, is_zipapp),
-            not args.library,
-        )
+        names, commands = _choose_parts(only, script, has_commands=not (script or args.library))
+        bundle = Bundle(names, commands, script, _rebuild_command(args, only, is_zipapp), not args.library)
         data = bundle.zipapp() if is_zipapp else bundle.one_file().encode()
     emit_bytes(args.output, [data])
     if args.output:
@@ -68,8 +58,8 @@ def run_bundle(args: Args) -> int:
     return 0
 
 
-def _rebuilding(args: Args, only: list[str], is_zipapp: bool) -> str:
-    """The command, with no folder or output name in it, so that two builds are the same."""
+def _rebuild_command(args: Args, only: list[str], is_zipapp: bool) -> str:
+    """Write the command, with no folder or output name in it, so that two builds are the same."""
     words = ["python", "-m", "stdscrape", "bundle", *map(os.path.basename, args.words)]
     words += ["--only", ",".join(only)] if only else []
     words += ["--library"] if args.library else []
@@ -78,24 +68,40 @@ def _rebuilding(args: Args, only: list[str], is_zipapp: bool) -> str:
     return " ".join(text.splitlines())
 
 
-def _choose_parts(only: list[str], has_commands: bool) -> tuple[list[str], list[str]]:
-    """The public names and the commands for some words: layers, public names, methods or commands."""
+def _choose_parts(
+    only: list[str], script: Script | None, has_commands: bool
+) -> tuple[list[str], list[str] | None]:
+    """Return the public names and the commands to keep. `only` has layers, names, methods, parts or commands."""
     names: list[str] = []
     commands: set[str] = set()
     for word in only:
-        found = [name for name, home in HOME_OF.items() if word == name or word in home.split(".")]
+        public = [
+            name for name, module_name in MODULE_OF.items() if word == name or word in module_name.split(".")
+        ]
+        # The layers "feeds" and "metadata" also bring the commands "feed" and "meta".
         named = {word, word.removesuffix("s"), word.removesuffix("data")}.intersection(COMMAND_NAMES)
-        if not found and not (named and has_commands) and not _is_door(word) and word not in PARTS:
+        if not (public or (named and has_commands) or word in PARTS or _is_optional_member(word)):
             kinds = "commands, public names" if has_commands else "public names"
             raise UsageError(f"--only knows no {word!r}; name {kinds}, or feeds, net or export")
-        names += found or ([] if named else [word])
+        names += public or ([] if named else [word])
         commands |= named
     if only:
-        names += PUBLIC_MODULES["errors"].split() + (_WITH_ANY_COMMAND if has_commands and commands else [])
-    return names, sorted(commands)
+        names += PUBLIC_MODULES["errors"].split()
+    elif not script:
+        names, commands = list(MODULE_OF), set(COMMAND_NAMES)
+    if not has_commands:
+        return names, None
+    if commands:
+        names += _WITH_ANY_COMMAND
+    # `bundle` itself needs the whole package, as modules.
+    return names, [name for name in COMMAND_NAMES if name in commands and name != "bundle"]
 
 
-def _is_door(word: str) -> bool:
-    """Whether it is a method or an option that a bundle may leave out."""
-    statements = (statement for home in PUBLIC_MODULES for statement in module_named(home).statements)
-    return any(name.rstrip("=") == word for statement in statements for name in statement.doors.values())
+def _is_optional_member(word: str) -> bool:
+    """Tell whether a word names a method or an option that a bundle may leave out."""
+    statements = (
+        statement for module_name in PUBLIC_MODULES for statement in module_named(module_name).statements
+    )
+    return any(
+        name.rstrip("=") == word for statement in statements for name in statement.optional_members.values()
+    )
