@@ -83,7 +83,10 @@ def read_source(
     elif hasattr(source, "read"):
         name, content = str(getattr(source, "name", "")), source.read()
 
-    url = url and _resolved_url(url)
+    if url:
+        from .url.resolve import resolve_url
+
+        url = resolve_url(None, url)
     if isinstance(content, str):
         decoded = Decoded(content.lstrip("\ufeff"), "utf-8", "given as text")
         return Loaded(decoded, url, media_type(content_type), name)
@@ -112,12 +115,6 @@ def _refuse_url_or_file_name(text: str) -> None:
     if re.fullmatch(r"(?i)[^<\n]{1,260}\.(?:[xsm]?html?|mht|xml|rss|atom|json|txt|gz)", text):
         if " " not in text or os.path.exists(text):
             raise ParseError(f"this str is a file's name, not markup; pass Path({mask_url(text)!r})")
-
-
-def _resolved_url(url: str) -> str:
-    from .url.resolve import resolve_url  # a page with no URL need not load it
-
-    return resolve_url(None, url)
 
 
 def _unwrap_page(data: bytes, content_type: str | None) -> tuple[bytes, str | None, str | None]:

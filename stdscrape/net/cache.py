@@ -73,9 +73,7 @@ class Cache(urllib.request.BaseHandler):
             self._look_up(request) if method == "GET" and not request.call.is_download else (None, 0.0)
         )
         if self.offline and not stored:
-            raise FetchError(
-                f"{mask_url(url)}: it is not in the cache, and the session is offline; {self._advice(request)}"
-            )
+            raise self._missing(request)
         if method not in ("GET", "HEAD"):
             self._forget(self._path(request))  # RFC 9111, "Invalidating Stored Responses"
             self.posted[request.url.host] = _digest(
@@ -150,16 +148,17 @@ class Cache(urllib.request.BaseHandler):
         login = [self.cookie_file, sorted(given), self.posted.get(request.url.host, "")]
         return self._file_for(request.full_url, _own_fields(request), login)
 
-    def _advice(self, request: PreparedRequest) -> str:
-        """Say what to do about a request that an offline session cannot answer."""
-        if not request.cache_path:
-            return f"a {'download' if request.call.is_download else request.call.method} is never cached"
-        if not os.path.isdir(self.folder):
-            return f"there is no folder {self.folder}"
-        return (
-            "fetch it online first, with the same headers and login, and with reuse=True (--reuse) "
-            "if the site says no-store"
+    def _missing(self, request: PreparedRequest) -> FetchError:
+        """Make the error for a request that an offline session cannot answer."""
+        advice = (
+            "fetch it online with the same headers and login, adding reuse=True (--reuse) to keep any page"
         )
+        if not request.cache_path:
+            advice = f"a {'download' if request.call.is_download else request.call.method} is never cached"
+        elif not os.path.isdir(self.folder):
+            advice = f"there is no folder {self.folder}"
+        url = mask_url(request.full_url)
+        return FetchError(f"{url}: it is not in the cache, and the session is offline; {advice}")
 
     def _load(self, path: str, url: str) -> tuple[Response | None, float]:
         try:

@@ -38,6 +38,7 @@ class Download:
             raise ScrapeError(f"{os.fspath(path)} is a folder; name the file to save")
         self.call = call
         self.path = Path(path)
+        self.name = ""  # what `name_for` gave for the last reply
         self.bar = ProgressBar() if progress is True and sys.stderr.isatty() else None
         self.progress = progress if callable(progress) else self.bar
         self.restarts = 0
@@ -102,10 +103,11 @@ class Download:
 
     def check(self, response: Response, start: bytes) -> None:
         """Raise if a reply that begins with these bytes is not the file that was meant."""
-        refuse_wrong_content(self.path.name, response, start)
+        refuse_wrong_content(self.name, response, start)
 
     def receive(self, response: Response, pieces: Iterator[bytes]) -> bool:
         """Write the body of a 2xx reply. Return False if the reply is not the file."""
+        self.name = self.name_for(response)
         if self._is_login_page(response):
             return False
         first = next(filter(None, pieces), b"")

@@ -9,7 +9,6 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
@@ -35,14 +34,8 @@ _LONGEST_NAME = 150  # bytes; this leaves room for a number, and for a folder in
 class NamedDownload(Download):
     """A download that learns its name from the reply."""
 
-    name = ""
-
     def name_for(self, response: Response) -> str:
         return file_name(response)
-
-    def receive(self, response: Response, pieces: Iterator[bytes]) -> bool:
-        self.name = self.name_for(response)
-        return super().receive(response, pieces)
 
     def check(self, response: Response, start: bytes) -> None:
         asked = split_url(self.call.url).path  # report.pdf may have redirected to maintenance.html

@@ -17,7 +17,7 @@ from ..errors import FetchError, InvalidURL, ScrapeError, require
 from ..files import FilePath
 from ..limits import MAX_RETRY_AFTER
 from ..url.masking import mask_url
-from ..url.resolve import URL, is_web, split_url
+from ..url.resolve import is_web, split_url
 from .body import Fields, encode_body, with_params
 from .cookies import Cookies
 from .credentials import Credentials, sort_headers
@@ -324,8 +324,14 @@ class Session:
             **self._headers,
             **call.headers,
         }
-        if call.referrer:
-            fields.update(_referrer_headers(call, call.referrer, url))
+        if page := call.referrer:  # sites check which page a form or a picture was on
+            if page.origin == origin:
+                fields["referer"] = page.address
+            elif call.is_download and (page.scheme, url.scheme) != ("https", "http"):
+                # Another origin learns only the site: the Referrer Policy "strict-origin-when-cross-origin".
+                fields["referer"] = page.origin + "/"
+            if call.body is not None:
+                fields["origin"] = page.origin
         fields.update(self._credentials.headers_for(origin))
         if origin in call.trusted:
             fields.update(call.secrets)
@@ -337,17 +343,6 @@ class Session:
         """Pass a request through the cookies, the cache and the transport."""
         response: Response = self._opener.open(request, timeout=request.timeout)
         return response
-
-
-def _referrer_headers(call: Call, page: URL, url: URL) -> dict[str, str]:
-    """Name the page that a form or a link is on, as browsers do and as sites check."""
-    headers = {} if call.body is None else {"origin": page.origin}
-    if page.origin == url.origin:
-        return {"referer": page.address, **headers}
-    if call.is_download and (page.scheme, url.scheme) != ("https", "http"):
-        # Another origin learns only the site: the Referrer Policy "strict-origin-when-cross-origin".
-        return {"referer": page.origin + "/", **headers}
-    return headers
 
 
 _BORROWED_BY_SESSIONS = refuse_names(Session, SESSION_HINTS)
