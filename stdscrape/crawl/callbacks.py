@@ -39,7 +39,7 @@ class Sender:
     def callback(
         self, url: str, data: Any, handler: Handler | None, parent: Callback | None
     ) -> Callback | None:
-        """`parent` is the call that is being made. Returns None if the data would go round in a circle."""
+        """Make the callback for one `follow`, during the call `parent`. Returns None if it would form a cycle."""
         key, earlier = url_key(url), parent
         while earlier:
             if earlier.handler == handler and url_key(earlier.url) == key:
@@ -59,7 +59,7 @@ class Sender:
         )
 
     def plain_link(self, url: str) -> Callback:
-        """One that calls nothing. It only notes that a handler followed the link."""
+        """Make a callback that calls nothing, and only records that a handler followed the link."""
         return Callback(_label_for(f"{self.url} {url}"), url, self.depth + 1, self.url)
 
 
@@ -72,9 +72,10 @@ def handler_name(handler: Handler) -> str:
 
 
 def handlers_by_name(handlers: Iterable[Handler]) -> dict[str, Handler]:
-    """These handlers and the functions that they can refer to. A state file stores a handler as its name.
+    """Index these handlers, and the functions that they refer to, by name.
 
-    They can refer to those of their module, of the function that they are in, and of their object.
+    A state file stores only a handler's name, so a resumed crawl must find the function again. We
+    look in each handler's globals, its closure and, for a method, its object.
     """
     found: dict[Handler, str] = {}
     pending: list[Any] = list(handlers)

@@ -84,7 +84,7 @@ class Crawler:
         # The rest is for the jobs that are built on a crawl.
         self.folder_of: Callable[[str], str] | None = None  # as in Scope
         self.make_fetcher: Callable[..., Fetcher] = Fetcher
-        self.redirects: dict[str, str] = {}  # where each URL that moved has led
+        self.redirects: dict[str, str] = {}  # the final URL of each one that redirected
 
     def on(self, pattern: Pattern, handler: Handler | None = None) -> Route:
         """Follow the links whose URL holds this regex. As a decorator, it also names the function
@@ -94,7 +94,7 @@ class Crawler:
 
     @cached_property
     def origin(self) -> Origin:
-        """How `save` knows this crawl again."""
+        """Identifies this crawl, so that `save` can recognise a later run of it."""
         rules = [(rule.pattern.pattern, getattr(rule.handler, "__name__", "")) for rule in self.rules]
         return Origin(repr([rules, self.label]), map(mask_url, self.start))
 
@@ -109,7 +109,7 @@ class Crawler:
             LOG.warning("the crawl got no page: %s: %s", mask_url(url), reason)
 
     def whole_records(self) -> Iterator[Any]:
-        """The same as iterating."""
+        """Run the crawl, just as iterating does. Programs written for 0.2.0 call this."""
         return iter(self)
 
     def _records(self) -> Iterator[Any]:
@@ -127,15 +127,15 @@ class Crawler:
                 per_host=self.per_host or 1,
                 allow_failures=self.allow_failures,
             )
-            # A site has links such as "New issue" that a visitor who never logged in cannot follow.
             has_login = session._has_login
-            fetcher.may_need_login = lambda url: (
-                not (
-                    url_key(url) in scope.starts
-                    or self.rules.asks_for_records(url)
-                    or (has_login and not is_place_for_login(url))
-                )
-            )
+
+            def may_need_login(url: str) -> bool:
+                """A site has links such as "New issue" that a visitor who never logged in cannot follow."""
+                if url_key(url) in scope.starts or self.rules.asks_for_records(url):
+                    return False
+                return not has_login or is_place_for_login(url)
+
+            fetcher.may_need_login = may_need_login
 
             def new_run(state: State | None) -> Run:
                 run = Run(self, fetcher, scope, state)
@@ -146,7 +146,7 @@ class Crawler:
                 yield from new_run(None).records()
             else:
                 state = cleanup.enter_context(closing(self._open_state(self.state)))
-                yield from _replay(state, new_run) if self.replay else _go_on(state, new_run)
+                yield from _replay(state, new_run) if self.replay else _resume_or_restart(state, new_run)
 
     def _open_state(self, path: FilePath) -> State:
         from .state import State
@@ -176,12 +176,12 @@ def _compiled(pattern: Pattern) -> re.Pattern[str]:
         raise SelectorError(f"{pattern!r} is not a regular expression: {error}") from None
 
 
-def _go_on(state: State, new_run: Callable[[State], Run]) -> Iterator[Any]:
+def _resume_or_restart(state: State, new_run: Callable[[State], Run]) -> Iterator[Any]:
     """Resume the state's pass, or begin a new one if that has no more to do."""
     run = new_run(state)
     has_more = run.resume(state)
     if has_more and state.is_finished is None:
-        # Format 1 did not say whether its unsettled URLs were dead ends. Only trying them shows.
+        # Format 1 did not say whether its pending URLs were dead ends. Only trying them shows.
         done_before = run.report.done
         deque(run.records(), maxlen=0)
         has_more = run.report.done > done_before or not run.report.whole

@@ -11,15 +11,13 @@ from ..extract.links import linked_urls, rel_of
 from ..runs.fetcher import Fetcher
 from ..runs.page import Page
 from ..runs.refresh import refresh_of
-from ..runs.scope import DOUBTFUL_ID, query_grows, url_key
+from ..runs.scope import key_without_sid, query_grows, url_key
 from ..runs.shape import fingerprint
 from ..url.page_numbers import page_number, pages_on
 from ..url.resolve import absolute, is_web, split_url
 from .callbacks import Callback, Sender, handler_name, handlers_by_name
-from .frontier import CrawlRequest, Frontier
+from .frontier import DONE, PENDING, REDIRECTED, CrawlRequest, Frontier
 from .rules import Handler, Rules
-
-_ID_IN_A_LINK = re.compile(rb"id=(?:(?<=sid=)|(?<=ionid=)|(?<=n_id=))[a-z0-9]{16}")  # a quick DOUBTFUL_ID
 
 
 class Follower:
@@ -30,16 +28,16 @@ class Follower:
         self.named = handlers_by_name(rule.handler for rule in rules if rule.handler)
         self.labels: set[str] = set()  # of every callback so far
         self.unsaved: list[tuple[Callback, bool]] = []  # for the state file, with whether each is pending
-        self.followed: dict[
-            str, list[str]
-        ] = {}  # with max_depth: the URLs that each page's handlers followed
-        self.take_data: set[int] = set()  # the ids of the rules' handlers that have been sent some
-        self.parts: set[str] = set()  # frames, which have no layout of their own
+        self.followed: dict[str, list[str]] = {}  # each page's `follow` URLs; kept only for max_depth
+        self.handlers_with_data: set[int] = set()  # the ids of the rules' handlers that have been sent data
+        self.frames: set[str] = set()  # their URLs, as a frame need not have the site's layout
         self.next_pages: set[str] = set()  # of lists that had records
-        self.versions: set[tuple[str, str]] = set()  # the place and fingerprint of pages that may come again
+        self.seen_content: set[tuple[str, str]] = set()  # see _has_seen_content
+        self.spellings: dict[str, str] = {}  # the `url_key` that is crawled for each `key_without_sid`
 
     def queue_start(self, starts: list[str], reads_sitemaps: bool) -> None:
         for url in starts:
+            self._has_other_sid(url)
             self.frontier.add(url, 0)
         for site in dict.fromkeys(split_url(url).origin + "/" for url in starts if reads_sitemaps):
             self._queue_sitemap_pages(site)
@@ -51,47 +49,63 @@ class Follower:
         for entry in walk:
             if (url := absolute(None, entry.url)) and self.rules.want(url):
                 self.frontier.add(url, 0)
-            if len(self.frontier.queue) > self.frontier.room:
+            if len(self.frontier.queue) > self.frontier.pages_left:
                 break
         for outcome in walk.unread:
             self.frontier.report.add(outcome)
 
     def queue_links(self, page: Page, links: list[tuple[str, list[str]]], has_records: bool) -> bool:
-        """Returns whether the page led anywhere new."""
+        """Queue a page's links and frames. Returns whether any of them was new."""
         frontier, depth = self.frontier, page.depth + 1
         # A link that adds to the page's own query, and brings the same page, would go on for ever.
         growing = {url for url, _ in links if query_grows(page.url, url)} if "?" in page.url else set()
-        is_repeat = bool(growing) and self._is_seen(split_url(page.url).path, fingerprint(page))
+        is_repeat = bool(growing) and self._has_seen_content(page)
         leads_on = False
         for url, rel in links:
-            if (
-                has_records
-                and "next" in rel
-                and (page_number(url) is not None or pages_on(page.url, url) == 1)
-            ):
-                self.next_pages.add(url)
+            if has_records and "next" in rel:
+                if page_number(url) is not None or pages_on(page.url, url) == 1:
+                    self.next_pages.add(url)
             if frontier.knows(url, depth) or not self.rules.want(url):
                 continue
             if "nofollow" in rel and self.fetcher.obeys_robots:
-                frontier.decline(url, depth, "nofollow: the site asks that the link not be followed")
+                frontier.skip_link(url, depth, "nofollow: the site asks that the link not be followed")
             elif is_repeat and url in growing:
-                frontier.decline(url, depth, "url_repeats: its query grows, and the page stays the same")
+                frontier.skip_link(url, depth, "url_repeats: its query grows, and the page stays the same")
+            elif self._has_other_sid(url):
+                frontier.skip_link(url, depth, "url_repeats: only its session ID differs from another URL's")
             else:
                 leads_on |= frontier.add(url, depth, page.url)
-        for url in _parts_of(page):
-            if not frontier.scope.objection(split_url(url)):
+        for url in _frame_urls(page):
+            if not frontier.scope.skip_reason(split_url(url)):
                 leads_on |= frontier.add(url, depth, page.url)
-                self.parts.add(url)
+                self.frames.add(url)
         return leads_on
+
+    def _has_seen_content(self, page: Page) -> bool:
+        """Remember a page, and return whether another query on its path gave the same content."""
+        key = split_url(page.url).path, fingerprint(page)
+        is_seen = key in self.seen_content
+        self.seen_content.add(key)
+        return is_seen
+
+    def _has_other_sid(self, url: str) -> bool:
+        """Return whether the crawl has this page under another session ID, or none. If not, remember it."""
+        key, page_key = url_key(url), key_without_sid(url)
+        known = self.spellings.get(page_key, key)
+        other = self.frontier.requests.get(known) if known != key else None
+        # One that was skipped does not count: robots.txt often forbids only the URLs with a sid.
+        if other and other.status in (PENDING, DONE, REDIRECTED):
+            return True
+        self.spellings[page_key] = key
+        return False
 
     def queue_followed(
         self, page: Page, links: list[tuple[str, Any, Handler | None, Callback | None]]
     ) -> bool:
         """Queue what a page's handlers gave to `follow`. Returns whether any of that was new."""
         depth, leads_on = page.depth + 1, False
-        for url in self.followed.get(
-            url_key(page.url), ()
-        ):  # the page has proved nearer the start, so these are
+        # If a shorter path to this page was found, what it followed before is nearer the start too.
+        for url in self.followed.get(url_key(page.url), ()):
             self.frontier.update(self.frontier.request_for(url, depth, page.url), depth)
         sender = Sender(page.url, page.depth, self.named)
         for url, data, handler, parent in links:
@@ -116,12 +130,11 @@ class Follower:
         return leads_on
 
     def restore(self, callbacks: Iterable[tuple[Callback, bool]]) -> None:
-        """Take over from an earlier run."""
+        """Load an earlier run's callbacks, and remember its URLs."""
         for callback, is_pending in callbacks:
             self._remember(callback, is_pending)
         for request in self.frontier.requests.values():
-            if request.fingerprint:
-                self._is_seen(url_key(request.url, keeps_doubtful_ids=False), request.fingerprint)
+            self._has_other_sid(request.url)
 
     def _remember(self, callback: Callback, is_pending: bool) -> None:
         self.labels.add(callback.label)
@@ -130,35 +143,18 @@ class Follower:
         if is_pending:
             self.frontier.add(callback.url, callback.depth, callback.sender or None, callback)
         if callback.origin and not callback.handler:
-            self.take_data.add(id(self.rules.handler_for(callback.url, callback.url)))
+            self.handlers_with_data.add(id(self.rules.handler_for(callback.url, callback.url)))
 
     def may_get_data(self, request: CrawlRequest) -> bool:
-        """Whether a page that only a link leads to should wait till last, as its handler has had data for others."""
-        if not self.take_data or request.callbacks:
+        """Whether `follow` may yet send data to this page, as it has to others with the same handler."""
+        if not self.handlers_with_data or request.callbacks:
             return False
         handler = self.rules.handler_for(request.url, request.url)
-        return handler is not None and id(handler) in self.take_data
-
-    def is_known_version(self, request: CrawlRequest, page: Page) -> bool:
-        """A long `sid` in a URL may name the page, or only the visitor's session. If it is the
-        session, the same page comes again under another."""
-        has_id = DOUBTFUL_ID.search(page.url) or _ID_IN_A_LINK.search(page.content.lower())
-        if not has_id or request.callbacks or request.fingerprint:
-            return False
-        version = fingerprint(page)
-        if self._is_seen(url_key(page.url, keeps_doubtful_ids=False), version):
-            return True
-        request.fingerprint = version
-        return False
-
-    def _is_seen(self, place: str, version: str) -> bool:
-        is_seen = (place, version) in self.versions
-        self.versions.add((place, version))
-        return is_seen
+        return handler is not None and id(handler) in self.handlers_with_data
 
 
-def _parts_of(page: Page) -> list[str]:
-    """What a browser would load without a click: frames, and a refresh after a pause."""
+def _frame_urls(page: Page) -> list[str]:
+    """The URLs that a browser would load without a click: frames, and a delayed refresh."""
     urls = []
     if page.is_html:
         frames = page.document.find_all(["frame", "iframe"])
@@ -169,19 +165,23 @@ def _parts_of(page: Page) -> list[str]:
 
 
 def page_links(page: Page, fetcher: Fetcher) -> list[tuple[str, list[str]]]:
-    """A page's links, each with its `rel`. That has "nofollow" if the whole page says so."""
+    """A page's links, each with its `rel` values. Those include "nofollow" if the whole page says so."""
     if not page.is_html:
         return []
-    names = ("robots", fetcher.session.user_agent.partition("/")[0].lower())
+    page_rel = ["nofollow"] if _says_nofollow(page, fetcher.session.user_agent) else []
+    return [(url, rel_of(link) + page_rel) for link, url in linked_urls(page.document)]
+
+
+def _says_nofollow(page: Page, user_agent: str) -> bool:
+    """Whether a robots <meta> or an X-Robots-Tag header tells us to follow none of the page's links."""
+    names = ("robots", user_agent.partition("/")[0].lower())
     metas = page.document.find_all("meta")
-    orders = [meta.get("content", "") for meta in metas if meta.get("name", "").lower() in names]
+    rules = [meta.get("content", "") for meta in metas if meta.get("name", "").lower() in names]
     for header in page.response.headers.get_all("x-robots-tag"):
         is_for_us = True
-        for order in header.split(","):  # in "noindex, otherbot: noarchive, nofollow" a name holds to the end
-            if addressed := re.match(r"(?i)\s*(?!max-|unavailable_after)([a-z][\w. -]*):(?![0-9])", order):
-                is_for_us, order = addressed[1].strip().lower() in names, order[addressed.end() :]
+        for rule in header.split(","):  # in "noindex, otherbot: noarchive, nofollow" a name holds to the end
+            if agent := re.match(r"(?i)\s*(?!max-|unavailable_after)([a-z][\w. -]*):(?![0-9])", rule):
+                is_for_us, rule = agent[1].strip().lower() in names, rule[agent.end() :]
             if is_for_us:
-                orders.append(order)
-    none_of_them = any(re.search(r"(?i)\bnofollow\b|(?:^|,)\s*none\b", order) for order in orders)
-    for_all = ["nofollow"] if none_of_them else []
-    return [(url, rel_of(link) + for_all) for link, url in linked_urls(page.document)]
+                rules.append(rule)
+    return any(re.search(r"(?i)\bnofollow\b|(?:^|,)\s*none\b", rule) for rule in rules)

@@ -51,22 +51,22 @@ class Rules(list[Route]):
     def asks_for_records(self, url: str) -> bool:
         return self.names(url) and bool(self.handler_for(url, url))
 
-    def handler_for(self, landed: str, asked: str) -> Handler | None:
-        """A page that has moved keeps the rule of its old URL, if the new one has none but a catch-all."""
-        for url in (landed, asked):
+    def handler_for(self, final_url: str, asked: str) -> Handler | None:
+        """Find a page's handler. After a redirect the old URL's rule applies, unless the new URL has its own."""
+        for url in (final_url, asked):
             rule = self.first_for(url)
             if rule and (rule.handler or rule.pattern.pattern):
                 return rule.handler
         return None
 
-    def is_other_kind(self, landed: str, asked: str) -> bool:
-        """Whether we asked for a page with records, and landed on another kind of page."""
+    def is_other_kind(self, final_url: str, asked: str) -> bool:
+        """Whether we asked for a page with records, and final_url on another kind of page."""
         rule = self.first_for(asked)
-        return bool(rule and rule.handler) and self.first_for(landed) is not rule
+        return bool(rule and rule.handler) and self.first_for(final_url) is not rule
 
 
 def call_handler(handler: Handler, page: Page) -> list[Any]:
-    """A handler may yield records, or return one, a list of them, or None."""
+    """Call a handler, and list the records that it yields or returns. Its errors get the page's URL."""
     try:
         result = handler(page)
         if isinstance(result, (list, Iterator)):

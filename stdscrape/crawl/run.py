@@ -12,7 +12,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ..runs.error_pages import MOST_HELD, ErrorPages, Summary, summarize
+from ..runs.error_pages import MAX_HELD, ErrorPages, Summary, summarize
 from ..runs.fetcher import Fetcher
 from ..runs.outcome import Outcome, Result
 from ..runs.page import Page
@@ -31,11 +31,11 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False)
 class Visit:
-    """What came of one page. The state file gets all of it at once, or none of it."""
+    """The result of reading one page. The state file gets all of it at once, or none of it."""
 
     asked: list[CrawlRequest]  # the requests that led to the page
     target: CrawlRequest  # that of its own URL, after any redirects
-    summary: Summary | None = None  # to judge it by
+    summary: Summary | None = None  # to tell whether it is an error page
     records: list[Any] = field(default_factory=list)
     callbacks: list[Callback] = field(default_factory=list)  # those that were made
     rule_calls: list[CrawlRequest] = field(default_factory=list)  # the requests whose rule's call was made
@@ -62,13 +62,13 @@ class Run:
         with closing(Scheduler(self.fetcher, self.crawler.workers, self.crawler.per_host)) as scheduler:
             scheduler.is_repeat = frontier.is_repeat
             while True:
-                # A page that may yet be sent data is put off until there is nothing else to fetch.
+                # A page that may yet be sent data is deferred until there is nothing else to fetch.
                 for queued in frontier.take(self.follower.may_get_data):
                     scheduler.add(queued)
                 if request := scheduler.next_finished():
                     assert isinstance(request, CrawlRequest) and request.outcome
                     yield from self._act_on(request, request.outcome)
-                elif not frontier.wake():
+                elif not frontier.queue_deferred():
                     break
         while self.held:
             yield from self._release(self.held.popleft())
@@ -80,21 +80,21 @@ class Run:
         if outcome.result is Result.FAILED:
             self.frontier.fail(request, outcome.reason)
             return self._save()
-        visit = Visit([request], self.frontier.request_for(outcome.landed, request.depth, request.source))
+        visit = Visit([request], self.frontier.request_for(outcome.final_url, request.depth, request.source))
         if visit.target is not request:
-            self.frontier.settle(request, REDIRECTED)
+            self.frontier.set_status(request, REDIRECTED)
             self.crawler.redirects[request.url] = visit.target.url
         if outcome.page:
             if request.depth == 0:
-                self.frontier.scope.add_start_page(outcome.landed)
+                self.frontier.scope.add_start_page(outcome.final_url)
             if problem := self._read(visit, outcome.page):
                 self._fail(visit, problem)
                 return self._save()
         elif outcome.reason == REPEAT:
-            self.frontier.settle(visit.target, DONE)
+            self.frontier.set_status(visit.target, DONE)
         else:  # a later run, with other limits, may read it
             visit.target.rule_call = visit.target.rule_call or request.rule_call
-            self.frontier.settle(visit.target, outcome.reason)
+            self.frontier.set_status(visit.target, outcome.reason)
         if outcome.is_diverted and outcome.result is not Result.GONE:
             self._check_redirect(visit, outcome)
         return self._hold_or_store(visit)
@@ -102,12 +102,9 @@ class Run:
     def _read(self, visit: Visit, page: Page) -> str | None:
         """Call the page's handlers and queue its links. Returns the reason, if it proves unreadable."""
         request, target = visit.asked[0], visit.target
-        if self.follower.is_known_version(target, page):
-            self.frontier.settle(target, REDIRECTED)
-            return None
         page.depth = target.depth = min(request.depth, target.depth)
-        is_first_reading, target.read_at = target.read_at is None, page.depth
-        self.frontier.settle(target, DONE)
+        is_first_reading, target.read_depth = target.read_depth is None, page.depth
+        self.frontier.set_status(target, DONE)
         links = page_links(page, self.fetcher)  # before a handler can edit the tree
         try:
             has_followed = self._call_handlers(visit, page)
@@ -123,8 +120,8 @@ class Run:
         return None
 
     def _calls_for(self, visit: Visit, page: Page) -> list[tuple[Handler, Callback | None]]:
-        """A call for each callback that waits for this page; and one with no data for its rule's
-        handler, if a link leads here and that handler has not had the page."""
+        """List the handler calls that a page is due: one for each callback that waits for it, and one
+        with no data for its rule's handler, if a link leads here and that handler has not had the page."""
         requests = list(dict.fromkeys([*visit.asked, visit.target]))
         rule_handler = self.rules.handler_for(page.url, visit.asked[0].url)
         for request in requests:
@@ -143,7 +140,7 @@ class Run:
         return [(handler, callback) for handler, callback in calls if handler]
 
     def _call_handlers(self, visit: Visit, page: Page) -> bool:
-        """Returns whether they followed anything new."""
+        """Call the page's handlers, and return whether they followed anything new."""
         followed = []
         for number, (handler, callback) in enumerate(self._calls_for(visit, page)):
             own = Page(page.response) if number else page  # an earlier call may have edited the tree
@@ -154,34 +151,36 @@ class Run:
         return self.follower.queue_followed(page, followed)
 
     def _summarize(self, visit: Visit, page: Page, has_followed: bool, leads_on: bool) -> None:
+        """Describe the page to `error_pages`, along with what only the crawl knows about it."""
         url = visit.asked[0].url
         has_handler = bool(visit.callbacks or self.rules.handler_for(page.url, url))
         if not has_handler and (not page.is_html or page.response.status_code == 204):
             return
         visit.summary = summary = summarize(url, page, visit.records, self.error_pages.needs_layout(url))
-        if url in self.follower.parts:
+        if url in self.follower.frames:
             summary.layout = None
         is_named = bool(visit.callbacks) or self.rules.names(url)
         summary.is_wanted = is_named or (has_handler and summary.is_bare)
-        summary.is_promised = url in self.follower.next_pages and not summary.filled
+        summary.should_have_rows = url in self.follower.next_pages and not summary.filled
         if is_named and has_handler:  # the user wants records from it, so new links alone do not vouch for it
             leads_on = False
         self.error_pages.add(summary, has_followed or leads_on)
 
     def _check_redirect(self, visit: Visit, outcome: Outcome) -> None:
         """If several item pages get a 302 to one page of another kind, such as the home page, they were not read."""
-        if self.rules.is_other_kind(outcome.landed, outcome.url):
-            summary = Summary(outcome.url, is_empty=True, fingerprint=url_key(outcome.landed))
+        if self.rules.is_other_kind(outcome.final_url, outcome.url):
+            summary = Summary(outcome.url, is_empty=True, fingerprint=url_key(outcome.final_url))
             self.error_pages.add(summary)
             if not (visit.summary and self.error_pages.problem(visit.summary)):
                 visit.summary = summary
 
     def _hold_or_store(self, visit: Visit) -> list[Any]:
-        if visit.summary and self.error_pages.is_in_doubt(visit.summary):
+        """Store a visit and return its records, unless later pages may show that it is an error page."""
+        if visit.summary and self.error_pages.is_suspect(visit.summary):
             self.held.append(visit)
-            return self._release(self.held.popleft()) if len(self.held) > MOST_HELD else self._save()
+            return self._release(self.held.popleft()) if len(self.held) > MAX_HELD else self._save()
         for held in self.held:
-            if held.target is visit.target:  # another way to a page that is in doubt, so it shares its fate
+            if held.target is visit.target:  # it reached a held page, so it passes or fails with it
                 held.asked += visit.asked
                 held.records += visit.records
                 held.callbacks += visit.callbacks
@@ -190,7 +189,7 @@ class Run:
         return self._save(visit.records, visit.callbacks)
 
     def _release(self, visit: Visit) -> list[Any]:
-        """Decide on a page that was held."""
+        """Fail a held page if it has proved to be an error page, and otherwise store it."""
         assert visit.summary
         if problem := self.error_pages.problem(visit.summary):
             self._fail(visit, problem)
@@ -201,17 +200,17 @@ class Run:
         return self._save(visit.records, visit.callbacks)
 
     def _fail(self, visit: Visit, reason: str) -> None:
-        """Take back a visit. Its callbacks are still pending in the state file."""
+        """Undo a visit, and fail its requests. Its callbacks are still pending in the state file."""
         for request in visit.rule_calls:
             request.rule_call = RuleCall.DUE
         if visit.target in visit.rule_calls or visit.target in visit.asked:  # no earlier visit had read it
-            visit.target.read_at = None
-            self.frontier.settle(visit.target, PENDING if visit.target.is_queued else REDIRECTED)
+            visit.target.read_depth = None
+            self.frontier.set_status(visit.target, PENDING if visit.target.is_queued else REDIRECTED)
         for request in visit.asked:
             self.frontier.fail(request, reason)
 
     def _end(self) -> None:
-        for visit in self.once_held:  # its twin may have come much later
+        for visit in self.once_held:  # the same error page may have come again much later
             if visit.summary and (problem := self.error_pages.problem(visit.summary)):
                 self._fail(visit, problem)
         self.frontier.skip_the_rest()
@@ -235,11 +234,11 @@ class Run:
         return self.state.commit(list(changed), sent, list(made), records)
 
     def resume(self, state: State) -> bool:
-        """Take over what the state file holds. Returns whether its pass has any more to do."""
+        """Load the state file. Returns whether its pass has any more to do."""
         has_wider_limits = self.frontier.restore(state.requests())
         self.follower.restore(state.callbacks(self.follower.named))
         if state.is_finished is None:  # format 1 did not say
-            return bool(self.frontier.queue) and self.frontier.room > 0
+            return bool(self.frontier.queue) and self.frontier.pages_left > 0
         return has_wider_limits or not state.is_finished
 
     def stored_records(self, records: Iterator[Any]) -> Iterator[Any]:

@@ -75,10 +75,10 @@ class SitemapWalk:
             self.unread.append(Outcome(Result.FAILED, url, url, reason=f"depth: {problem}", cause=cause))
             return []
         outcome = self.fetcher.fetch(self.fetcher.session._prepare_found(url))
-        is_repeat = url_key(outcome.landed) in self._visited
+        is_repeat = url_key(outcome.final_url) in self._visited
         self._visited.add(url_key(url))
         if outcome.page:
-            self._visited.add(url_key(outcome.landed))
+            self._visited.add(url_key(outcome.final_url))
             try:
                 return [] if is_repeat else parse_sitemap(outcome.page.response)
             except ScrapeError as error:

@@ -31,7 +31,7 @@ from ..runs.scope import url_key
 from ..url.masking import escaped_forms, pattern_for_secrets, secret_pairs
 from ..values.names import fields_of
 from .callbacks import Callback, handler_name
-from .frontier import FAILED, CrawlRequest, RuleCall
+from .frontier import FAILED, PENDING, CrawlRequest, RuleCall
 from .migrations import migrate
 from .rules import Handler
 
@@ -40,7 +40,7 @@ _SCHEMA = (
     # `is_finished` is NULL in a file from format 1, which did not say.
     "CREATE TABLE crawl (identity TEXT NOT NULL, is_finished INTEGER)",
     # The present pass's CrawlRequests. `outcome` is NULL while one is pending.
-    "CREATE TABLE urls (url TEXT NOT NULL UNIQUE, depth INTEGER NOT NULL, outcome TEXT, fingerprint TEXT,"
+    "CREATE TABLE urls (url TEXT NOT NULL UNIQUE, depth INTEGER NOT NULL, outcome TEXT,"
     " source TEXT, rule_call INTEGER NOT NULL)",
     # Its Callbacks. `handler` is a function's name. `data` is JSON, and is NULL once the call has been made.
     "CREATE TABLE callbacks (label TEXT NOT NULL UNIQUE, url TEXT NOT NULL, depth INTEGER NOT NULL,"
@@ -69,7 +69,7 @@ _RESTORERS: dict[str, Any] = {
 
 
 class State:
-    """The file is for one crawl: these start URLs, patterns and label."""
+    """An open state file. It belongs to the one crawl that has these start URLs, patterns and label."""
 
     def __init__(self, path: FilePath, start: list[str], patterns: list[str], label: str) -> None:
         require("sqlite3", "state=")
@@ -81,7 +81,7 @@ class State:
         self.secrets = {_placeholder(form): form for _, value in pairs for form in escaped_forms(value)}
         with writing(path), suppress(FileExistsError):  # records may be private
             os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
-        with self._explaining():
+        with self._clear_errors():
             self.database = sqlite3.connect(
                 os.path.abspath(path), timeout=0, isolation_level=None, check_same_thread=False
             )
@@ -93,7 +93,7 @@ class State:
 
     def _open(self, identity: list[Any]) -> None:
         run = self.database.execute
-        with self._explaining():
+        with self._clear_errors():
             run("PRAGMA locking_mode = EXCLUSIVE")  # held until we close, or are killed
             run("PRAGMA secure_delete = FAST")
         with self._transaction():
@@ -120,7 +120,7 @@ class State:
                     run(f"UPDATE {table} SET " + ", ".join(f"{name} = hide({name})" for name in columns))
             self.is_finished: int | None = run("SELECT is_finished FROM crawl").fetchone()[0]
             self.has_whole_pass = bool(run("SELECT 1 FROM records WHERE in_whole_pass").fetchone())
-        with self._explaining():
+        with self._clear_errors():
             run("PRAGMA journal_mode = WAL")
             run("PRAGMA synchronous = NORMAL")  # a power cut may undo the last pages, but whole
 
@@ -138,16 +138,17 @@ class State:
         return value
 
     def _select(self, query: str) -> Iterator[list[Any]]:
-        with self._explaining():
+        with self._clear_errors():
             for row in self.database.execute(query + " ORDER BY rowid"):
                 yield list(map(self._reveal, row))
 
     def requests(self) -> list[CrawlRequest]:
         requests = []
-        for url, depth, outcome, version, source, rule_call in self._select("SELECT * FROM urls"):
-            requests.append(request := CrawlRequest(url, depth, source))
-            request.status, request.fingerprint = outcome or "", version
-            request.rule_call = RuleCall(rule_call)
+        query = "SELECT url, depth, outcome, source, rule_call FROM urls"
+        for url, depth, outcome, source, rule_call in self._select(query):
+            request = CrawlRequest(url, depth, source)
+            request.status, request.rule_call = outcome or PENDING, RuleCall(rule_call)
+            requests.append(request)
         return requests
 
     def callbacks(self, named: dict[str, Handler]) -> Iterator[tuple[Callback, bool]]:
@@ -176,25 +177,13 @@ class State:
         if not (changed or sent or made or records):
             return []
         texts = [json.dumps(_tagged(record)) for record in records]
-        urls = [
-            (
-                one.url,
-                one.depth,
-                None if one.status in ("", FAILED) else one.status,
-                one.fingerprint,
-                one.source,
-                int(one.rule_call),
-            )
-            for one in changed
-        ]
-        callbacks = [
-            (
-                *one[:5],
-                json.dumps(_tagged(one.data)) if is_pending else None,
-                one.handler and handler_name(one.handler),
-            )
-            for one, is_pending in sent
-        ]
+        urls, callbacks = [], []
+        for request in changed:
+            outcome = None if request.status in (PENDING, FAILED) else request.status
+            urls.append((request.url, request.depth, outcome, request.source, int(request.rule_call)))
+        for callback, is_pending in sent:
+            data = json.dumps(_tagged(callback.data)) if is_pending else None
+            callbacks.append((*callback[:5], data, callback.handler and handler_name(callback.handler)))
 
         def run(statement: str, rows: list[Any]) -> None:
             self.database.executemany(statement, (list(map(self._hide, row)) for row in rows))
@@ -202,14 +191,17 @@ class State:
         with self._transaction():
             if self.is_finished != 0:
                 self._set_finished(False)
-            run("INSERT OR REPLACE INTO urls VALUES (?, ?, ?, ?, ?, ?)", urls)
+            run(
+                "INSERT OR REPLACE INTO urls (url, depth, outcome, source, rule_call) VALUES (?,?,?,?,?)",
+                urls,
+            )
             run("INSERT INTO callbacks VALUES (?, ?, ?, ?, ?, ?, ?)", callbacks)
             run("UPDATE callbacks SET data = NULL WHERE label = ?", [(one.label,) for one in made])
             run("INSERT INTO records VALUES (?, 1, 0)", [(text,) for text in texts])
         return list(map(_restore, texts))
 
     def finish_pass(self) -> None:
-        """The present pass is whole. With no records, it does not take the last one's place."""
+        """Mark the present pass as whole. It replaces the last whole pass, unless it has no records."""
         run = self.database.execute
         with self._transaction():
             if run("SELECT 1 FROM records WHERE in_present_pass").fetchone():
@@ -232,12 +224,12 @@ class State:
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        with self._explaining(), self.database:  # which commits, or rolls back
+        with self._clear_errors(), self.database:  # which commits, or rolls back
             self.database.execute("BEGIN EXCLUSIVE")
             yield
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _clear_errors(self) -> Iterator[None]:
         import sqlite3
 
         try:
@@ -257,6 +249,7 @@ def _placeholder(secret: str) -> str:
 
 
 def _tagged(value: Any) -> Any:
+    """Convert a value to what JSON can hold, tagging the types that JSON lacks."""
     if value is None or isinstance(value, (str, int, float)):
         return value
     if isinstance(value, list):

@@ -20,6 +20,7 @@ MORE_WORD = (
     r"\b(?:more|older|continue|älter|ancien|antig[uo]|vecchi|ouder|mehr|weitere|ещ[её]|starsze|więcej"
     r"|(?:plus|más|mais|altri|meer)\b)|もっと|さらに|更多"
 )
+# Previous, First and Last.
 ELSEWHERE = (
     r"prev|back|first|last|newer|zurück|vorherig|vorige|letzte|pr[eé]c[eé]dent|dernier|anterior|[uú]ltim"
     r"|poprzed|пред|назад|послед|前|最後|上一|[尾末][页頁]|이전"
@@ -45,14 +46,17 @@ def declared_next(root: Node) -> list[str]:
 
 
 def next_rank(link: Element, holder: Element, here: str, url: str) -> tuple[int, float, bool]:
-    """Sorts the link that leads on before Previous and Last: by words, nearness, then arrows."""
+    """A sort key that puts Next before Previous and Last: by words, then nearness, then arrows."""
     label = f"{caption_of(link)} {markings_of(link)} {markings_of(holder)} {holder.raw_text.lower()}"
-    by_words = 0 if re.search(f"{NEXT_WORD}|{MORE_WORD}", label) else 2 if re.search(ELSEWHERE, label) else 1
+    if re.search(f"{NEXT_WORD}|{MORE_WORD}", label):
+        by_words = 0
+    else:
+        by_words = 2 if re.search(ELSEWHERE, label) else 1
     return by_words, pages_on(here, url), not re.search(ARROW_ON, label)
 
 
 def is_disabled(link: Element) -> bool:
-    """Pagers mark the link itself, or the item that holds it."""
+    """Whether a link is disabled. Pagers mark the link itself, or the item that holds it."""
     marked = [link, *islice(link.ancestors(), 1)]
     names = [name for element in marked for name in element.classes]
     is_by_class = any(re.fullmatch(r"(?:\w[\w-]*[-_])?disabled", name) for name in names)

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..extract.links import url_resolver
 from ..extract.pager import (
@@ -38,10 +38,12 @@ from ..url.page_numbers import is_other_page_of_site, is_same_list, leads_back, 
 _ARROW_PICTURE = r"next|forward|(?:chevron|angle|arrow|caret)[-_]?right|right[-_]?arrow"
 # Most links of a page have none of these, and need no closer look.
 _MAY_LEAD_ON = rf"{NEXT_WORD}|{MORE_WORD}|\d\W*$|^\W*$"
+_LONGEST_CAPTION = 60  # characters. A longer one is a headline or a sentence.
+_MOST_WORDS = 5  # as in "Show more results for tea"
 
 
 class Guess(NamedTuple):
-    """A link that may be the one."""
+    """A link that may lead to the next page."""
 
     link: Element
     url: str
@@ -67,13 +69,16 @@ def guessed_next(root: Node, like: str = "") -> list[Guess]:
     `like` is what that link said on the page before. If it is here too, no other needs a look.
     """
     here, links = root.document.url or "", self_and_descendants(root, ("a", "area"))
-    said = str(int(like) + 1) if like.strip().isdecimal() and len(like) < 10 else like.strip()
-    return (said and _ranked([link for link in links if link.raw_text.strip() == said], here)) or _ranked(
-        links, here
-    )
+    expected = like.strip()
+    if expected.isdecimal() and len(like) < 10:  # after the link "2" comes "3"
+        expected = str(int(expected) + 1)
+    if expected and (guesses := _ranked([link for link in links if link.raw_text.strip() == expected], here)):
+        return guesses
+    return _ranked(links, here)
 
 
 def _ranked(links: list[Element], here: str) -> list[Guess]:
+    """Keep the links that say Next or have the next page's number, and sort them."""
     guesses = list(_guesses(links, here)) if links else []
     numbered = [guess for guess in guesses if _is_next_number(guess, here)]
     numbered = [guess for guess in numbered if is_same_list(here, guess.url)] or numbered
@@ -94,40 +99,64 @@ def _guesses(links: list[Element], here: str) -> Iterator[Guess]:
     holders = set(ancestors_of(links))
     for link in (link for link in links if link not in holders):
         caption = caption_of(link)
-        if len(caption) > 60 or not (may_lead_on(caption) or "next" in link._glance()):
+        if len(caption) > _LONGEST_CAPTION or not (may_lead_on(caption) or "next" in link._glance()):
             continue
         href = link.get("href", "#")
         if href.startswith("#") or not (url := resolve(href)) or not is_other_page_of_site(here, url):
             continue
-        if not (
-            is_disabled(link) or leads_back(here, url) or re.search(OTHER_WIDGET, markings_of(link, levels=3))
-        ):
+        if is_disabled(link) or leads_back(here, url):
+            continue
+        if not re.search(OTHER_WIDGET, markings_of(link, levels=3)):
             yield Guess(link, url, caption)
 
 
 def _says_next(guess: Guess, here: str) -> bool:
+    """Whether a link means "next page". Its caption chooses the rule, from the clearest to the vaguest."""
     link, url, caption = guess
     words = re.findall(r"\w+", caption)
-    is_numbered = page_number(url) is not None
-    is_in_list = is_same_list(here, url) or (is_numbered and is_in_pager(link))
-    if says_only_next(caption):
-        is_story = not is_numbered and re.search(r"(?:-[a-z]+){2}|/20\d\d/", path_of(url))
-        leads_up = not is_numbered and here.startswith(url)  # as a logo does, whatever it is called
-        return is_in_list or not (is_story or leads_up) or bool(re.search(PAGE_WORD, caption))
-    if re.match(rf"\W*older (?:{ROWS_WORD})", caption):
+    if says_only_next(caption):  # "Next", "Next page"
+        return (
+            _stays_in_list(guess, here) or bool(re.search(PAGE_WORD, caption)) or not _leaves_list(url, here)
+        )
+    if re.match(rf"\W*older (?:{ROWS_WORD})", caption):  # "Older posts"
         return True
-    if re.search(f"{NEXT_WORD}|{MORE_WORD}", caption):
-        return is_numbered and is_in_list and len(words) <= 5 and page_number(url) != (page_number(here) or 0)
+    if re.search(f"{NEXT_WORD}|{MORE_WORD}", caption):  # "More teapots"
+        is_other_number = page_number(url) not in (None, page_number(here) or 0)
+        return len(words) <= _MOST_WORDS and is_other_number and _stays_in_list(guess, here)
     if re.search(ELSEWHERE, caption + markings_of(link)) or re.fullmatch(NUMBER_CAPTION, caption):
-        return False
-    is_marked = "next" in markings_of(link, levels=1)
-    if words:
-        return is_marked and is_numbered and is_in_list
-    if link.nodes and is_numbered and is_same_list(here, url) and pages_on(here, url) == 1:
-        return True  # whatever is drawn on it
-    is_arrow = re.search(ARROW_ON, caption) or re.search(_ARROW_PICTURE, link.html.lower())
-    is_near = is_numbered or path_of(here) == path_of(url) or pages_on(here, url) == 1 or is_in_pager(link)
-    return (is_marked and is_in_pager(link)) or (is_in_list and bool(is_marked or (is_arrow and is_near)))
+        return False  # "Previous", "Last", "4"
+    if words:  # perhaps Next, in a language that we do not know
+        return _is_marked_next(link) and page_number(url) is not None and _stays_in_list(guess, here)
+    return _is_next_icon(guess, here)
+
+
+def _is_next_icon(guess: Guess, here: str) -> bool:
+    """Judge a link that has no words, only an arrow or a picture."""
+    link, url, caption = guess
+    is_numbered, is_one_on = page_number(url) is not None, pages_on(here, url) == 1
+    if link.nodes and is_numbered and is_one_on and is_same_list(here, url):
+        return True  # the URL is enough, whatever is drawn on the link
+    if _is_marked_next(link):
+        return is_in_pager(link) or _stays_in_list(guess, here)
+    if re.search(ARROW_ON, caption) or re.search(_ARROW_PICTURE, link.html.lower()):
+        is_near = is_numbered or is_one_on or path_of(here) == path_of(url) or is_in_pager(link)
+        return is_near and _stays_in_list(guess, here)
+    return False
+
+
+def _stays_in_list(guess: Guess, here: str) -> bool:
+    """Whether the URL is this one with other numbers, or is a numbered page in a pager."""
+    return is_same_list(here, guess.url) or (page_number(guess.url) is not None and is_in_pager(guess.link))
+
+
+def _leaves_list(url: str, here: str) -> bool:
+    """Whether a URL is plainly that of a story (/tea-in-assam, /2026/03/), or of a page above this one."""
+    is_story = re.search(r"(?:-[a-z]+){2}|/20\d\d/", path_of(url))
+    return page_number(url) is None and bool(is_story or here.startswith(url))
+
+
+def _is_marked_next(link: Element) -> bool:
+    return "next" in markings_of(link, levels=1)
 
 
 def _is_next_number(guess: Guess, here: str) -> bool:
@@ -158,13 +187,15 @@ def _current_number_before(link: Element, here: str) -> int | None:
 
 
 def _texts_before(link: Element) -> Iterator[tuple[str, Element]]:
-    """The texts close before a link, nearest first, each with its element. The limits keep it quick."""
+    """The texts close before a link, nearest first, each with its element.
+
+    A pager's numbers are neighbours, so we look only 3 levels up, 6 nodes back and 30 nodes in all.
+    That keeps the time linear on a page with thousands of links.
+    """
     around = [link, *islice(link.ancestors(), 3)]
     for element, parent in zip(around, around[1:]):
         place = element.position()
-        pending: list[tuple[Any, Element]] = [
-            (node, parent) for node in parent.nodes[max(place - 6, 0) : place]
-        ]
+        pending = [(node, parent) for node in parent.nodes[max(place - 6, 0) : place]]
         for _ in range(30):
             if not pending:
                 break

@@ -38,7 +38,7 @@ class Postback(NamedTuple):
 
 
 class FormPager:
-    """`number` is the page that we are on."""
+    """Finds the request that submits a page's form for the next page. `number` is the page that we are on."""
 
     def __init__(self, session: Session, selector: str | None) -> None:
         self.session, self.selector = session, selector
@@ -53,7 +53,7 @@ class FormPager:
         return call
 
     def _controls(self, page: Page) -> list[Element]:
-        """With a selector: those that it finds or that are inside them, or else those around them."""
+        """List the page's links and buttons. A selector keeps those in its matches, or else those around them."""
         controls = page.document.select("[href], [onclick], button, input")
         if not self.selector:
             return controls
@@ -62,30 +62,29 @@ class FormPager:
         return [one for one in controls if one in inside] or [one for one in controls if one in around]
 
     def _by_button(self, page: Page, rows: PageRows, controls: list[Element]) -> Call | None:
-        """Other forms have a Next button too. That of the list is in its pager, or in the form that holds it."""
+        """Press the list's Next button. It is in the pager or in the form around the rows, unlike a wizard's."""
         around_rows = set(ancestors_of(rows.elements))
+        is_chosen = bool(self.selector) and len(controls) == 1
         for control in controls:
-            caption, name = caption_of(control), control.get("name", "")
-            says_next = (
-                says_only_next(caption) or re.fullmatch(ARROW_ON, caption) or re.search("(?i)next$", name)
-            )
-            if control.name not in ("button", "input") or not (
-                says_next or self.selector and len(controls) == 1
-            ):
+            if control.name not in ("button", "input") or not (is_chosen or _is_next_button(control)):
                 continue
             holder = control.closest("form")
             if holder and (self.selector or holder in around_rows or is_in_pager(control)):
-                [form, *_] = forms(holder)
-                for button in form.buttons:
-                    if (
-                        button.name == name
-                        and control.get("value", button.value) == button.value
-                        and is_web(button.action)
-                    ):
-                        call = self.session._prepare_found(button.action)
-                        fill_call(call, form, button, {})
-                        self.went_by_number = False
-                        return call
+                if call := self._press(control, holder):
+                    self.went_by_number = False
+                    return call
+        return None
+
+    def _press(self, control: Element, holder: Element) -> Call | None:
+        form = forms(holder)[0]
+        for button in form.buttons:
+            is_same = button.name == control.get("name", "") and button.value == control.get(
+                "value", button.value
+            )
+            if is_same and is_web(button.action):
+                call = self.session._prepare_found(button.action)
+                fill_call(call, form, button, {})
+                return call
         return None
 
     def _by_postback(self, page: Page, controls: list[Element]) -> Call | None:
@@ -109,6 +108,7 @@ class FormPager:
         return call
 
     def _choose(self, postbacks: list[Postback], url: str) -> Postback | None:
+        """Choose the link to the next page: by its argument, its number, its words, or as the "..." after ours."""
         for one in postbacks:  # a GridView says where each link leads, "..." too
             if one.argument in ("Page$Next", f"Page${self.number + 1}"):
                 return one
@@ -121,7 +121,8 @@ class FormPager:
             if one.caption == str(self.number + 1) and self._follows_our_number(one):
                 return one
         unsure = []
-        for one in postbacks if self.selector and len(postbacks) == 1 else plain:
+        candidates = postbacks if self.selector and len(postbacks) == 1 else plain
+        for one in candidates:
             by_words = next_rank(one.link, one.link, url, url)[0]
             if one.caption in (">", "›") or (by_words == 0 and (counts[one.caption] <= 2 or not one.caption)):
                 return one
@@ -137,3 +138,9 @@ class FormPager:
         around = (holder.text for holder in one.link.ancestors())
         pager = next((text for text in around if text != one.link.text), "")
         return bool(re.search(rf"{self.number}\W*{re.escape(one.caption)}", pager))
+
+
+def _is_next_button(button: Element) -> bool:
+    caption = caption_of(button)
+    is_named_next = button.get("name", "").lower().endswith("next")
+    return is_named_next or says_only_next(caption) or bool(re.fullmatch(ARROW_ON, caption))

@@ -30,21 +30,20 @@ if TYPE_CHECKING:
 NextFinder = Callable[[Response], object]
 
 
-class ByLink:
-    """`call` is the request to make next. `way` is a selector, a path in JSON or a function, or None
+class LinkPager:
+    """`call` is the request to make next. `finder` is a selector, a path in JSON or a function, or None
     to have the link found. With a `parameter`, what it gives is a cursor to send under that name."""
 
     is_past_pager = False
 
     def __init__(
-        self, session: Session, first: Call, way: str | NextFinder | None, parameter: str | None
+        self, session: Session, first: Call, finder: str | NextFinder | None, parameter: str | None
     ) -> None:
-        self.session, self.first, self.way, self.parameter = session, first, way, parameter
+        self.session, self.first, self.finder, self.parameter = session, first, finder, parameter
         self.call = first
-        self.sought = "link to a next page"  # for the message, when there is none
-        self.promises_rows = False  # a link led to `call`, so its page should not be empty
-        self.promises_new_page = False  # a new cursor or a form did, so it cannot be missing or a repeat
-        self.leads_back = False  # the last page names a next one, but only such as were read
+        self.expects_rows = False  # a link led to `call`, so its page should not be empty
+        self.expects_new_page = False  # a new cursor or a form did, so it cannot be missing or a repeat
+        self.leads_back = False  # the last page's next link leads to a page that was already read
         self._visited: set[tuple[str, int]] = set()  # each request's URL and body
         self._has_turned = self._uses_rel_next = False
         self._caption = ""  # of the link that was guessed last
@@ -57,17 +56,23 @@ class ByLink:
     def turn(self, page: Page, rows: PageRows) -> bool:
         """Make `call` the likeliest request that leads somewhere new. Returns whether there is one."""
         self._visited.update((url_key(url), hash(self.call.body)) for url in (self.call.url, page.url))
-        self.promises_rows = self.promises_new_page = False
+        self.expects_rows = self.expects_new_page = False
         calls = [] if self._form else self._named_calls(page, rows)
         new = [call for call in calls if (url_key(call.url), hash(call.body)) not in self._visited]
         self.leads_back = bool(calls) and not new
         if self.parameter and rows.records and calls == [self.call]:
-            new, self.promises_new_page = calls, False  # a scroll id stays the same, and brings new rows
-        if not new and page.is_html and not (callable(self.way) or self._uses_rel_next):
+            new, self.expects_new_page = calls, False  # a scroll id stays the same, and brings new rows
+        if not new and page.is_html and not (callable(self.finder) or self._uses_rel_next):
             new = self._form_calls(page, rows)
         if new:
             self.call, self._has_turned = new[0], True
         return bool(new)
+
+    def sought(self, page: Page) -> str:
+        """Say what `turn` looked for on a page, for the message that there is none."""
+        if not isinstance(self.finder, str):
+            return "link to a next page"
+        return f"{self.finder!r} in its JSON" if page.is_json else f"link that {self.finder!r} matches"
 
     def try_another_start(self, is_empty: bool) -> bool:
         return False
@@ -77,26 +82,27 @@ class ByLink:
         before, number = page_number(last_url), page_number(self.url)
         if number is None or self.call.body or self.parameter:
             return False
-        step = number - before if before is not None else number if number > 2 else 1
+        if before is not None:
+            step = number - before
+        else:  # the first page had no number: ?page=2 moves by 1, and ?start=20 by 20
+            step = number if number > 2 else 1
         self.call = replace(self.call, url=with_page_number(self.url, number + step))
-        self.promises_rows = self.promises_new_page = False
+        self.expects_rows = self.expects_new_page = False
         return step > 0
 
     def _named_calls(self, page: Page, rows: PageRows) -> list[Call]:
-        if callable(self.way):
-            self.sought = "page that next= names"
-            return self._from_value(page, self.way(page.response))
+        """The requests that the page's links or JSON name as next, the likeliest first."""
+        if callable(self.finder):
+            return self._from_value(page, self.finder(page.response))
         if not page.content.strip():
             return []
-        if self.way and (self.parameter or page.is_json):
-            self.sought = f"{self.way!r} in its JSON"
-            return self._from_value(page, value_at(page.json, self.way))
-        if self.way:
-            self.promises_rows, self.sought = True, f"link that {self.way!r} matches"
-            return self._calls_to(_selected_links(page, self.way), page)
+        if self.finder and (self.parameter or page.is_json):
+            return self._from_value(page, value_at(page.json, self.finder))
+        if self.finder:
+            self.expects_rows = True
+            return self._calls_to(_selected_links(page, self.finder), page)
         if urls := rel_next_links(page):
-            self._uses_rel_next = self.promises_rows = True
-            self.sought = "rel=next link"
+            self._uses_rel_next = self.expects_rows = True
             return self._calls_to(urls, page)
         if self._uses_rel_next:  # a list that has used rel=next is over where that stops
             return []
@@ -107,27 +113,25 @@ class ByLink:
 
         guesses = guessed_next(page.document, like=self._caption)
         if guesses:
-            self._caption, self.promises_rows = (
-                guesses[0].link.raw_text,
-                page_number(guesses[0].url) is not None,
-            )
+            self._caption = guesses[0].link.raw_text
+            self.expects_rows = page_number(guesses[0].url) is not None
         return self._calls_to([guess.url for guess in guesses], page)
 
     def _from_envelope(self, page: Page, rows: PageRows) -> list[Call]:
         envelope = envelope_of(page, rows)
-        self.sought = "next URL or cursor that we can find in its JSON"
         if envelope.next_url:
             return self._from_value(page, envelope.next_url[1])
         call = self.first
         for name, value in envelope.cursors.items():
-            call, self.promises_new_page = Parameter(call, name).call_with(value), True
+            call, self.expects_new_page = Parameter(call, name).call_with(value), True
         return [call] if envelope.cursors and envelope.has_more is not False else []
 
     def _from_value(self, page: Page, value: object) -> list[Call]:
+        """Make the request for a value that is either a cursor or a URL."""
         if not value:
             return []
-        self.promises_rows = True
-        self.promises_new_page = bool(self.parameter) or not re.match(r"https?://|[./?]", str(value))
+        self.expects_rows = True
+        self.expects_new_page = bool(self.parameter) or not re.match(r"https?://|[./?]", str(value))
         if self.parameter and not isinstance(value, (bool, list, dict)):
             return [Parameter(self.first, self.parameter).call_with(value)]
         if isinstance(value, str) and (calls := self._calls_to([page.resolve(value) or ""], page)):
@@ -136,11 +140,11 @@ class ByLink:
         raise ParseError(f"its next page is {brief(repr(value))}, which is not {what}")
 
     def _calls_to(self, urls: list[str], page: Page) -> list[Call]:
-        """An API that was asked by POST needs the question again. No other site is told it."""
-        asks_again = trusted_origins(self.call.url) if self.call.body and page.is_json else frozenset()
+        """Make a request for each URL. An API's POST body is sent again, but never to another site."""
+        gets_body = trusted_origins(self.call.url) if self.call.body and page.is_json else frozenset()
         return [
             replace(self.call, url=url)
-            if split_url(url).origin in asks_again
+            if split_url(url).origin in gets_body
             else self.session._prepare_found(url)
             for url in urls
             if is_web(url)
@@ -149,18 +153,20 @@ class ByLink:
     def _form_calls(self, page: Page, rows: PageRows) -> list[Call]:
         if self._has_turned and not self._form:  # a list that began with links does not go on by a form
             return []
-        if isinstance(self.way, str) and not (page.document.find("form") and query(page.document, self.way)):
+        if isinstance(self.finder, str) and not (
+            page.document.find("form") and query(page.document, self.finder)
+        ):
             return []
         from .by_form import FormPager
 
-        form = self._form or FormPager(self.session, self.way if isinstance(self.way, str) else None)
+        form = self._form or FormPager(self.session, self.finder if isinstance(self.finder, str) else None)
         call = form.next_call(page, rows)
         if call:
-            self._form, self.promises_rows, self.promises_new_page = form, True, True
+            self._form, self.expects_rows, self.expects_new_page = form, True, True
         return [call] if call else []
 
     @property
-    def may_stay(self) -> bool:
+    def may_repeat(self) -> bool:
         """Whether the site may answer `call` with the last page again, as a Next button does at the end."""
         return bool(self._form and not self._form.went_by_number)
 
@@ -173,7 +179,7 @@ def envelope_of(page: Page, rows: PageRows) -> Envelope:
 
 
 def _selected_links(page: Page, selector: str) -> list[str]:
-    """The likeliest to lead on comes first. The selector may find a link or what holds it, as
+    """The URLs that a selector finds, the likeliest first. It may find a link or what holds it, as
     in `<li class="next"><a ...>`, and may find Previous and Last as well."""
     resolve = url_resolver(page.document)
     ranks: dict[str, tuple[int, float, bool]] = {}
@@ -185,7 +191,7 @@ def _selected_links(page: Page, selector: str) -> list[str]:
 
 
 def rel_next_links(page: Page) -> list[str]:
-    """RFC 8288's Link header, as APIs use; or a link in the page or feed."""
+    """Find rel=next in the Link header (RFC 8288), as APIs send it, or else in the page or feed."""
     for target, options in re.findall(r"<([^<>]*)>([^<]*)", page.response.headers.text("link")):
         rel = re.search(r"""(?i);\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]*))""", options)
         if rel and "next" in (rel[1] or rel[2] or "").lower().split():

@@ -18,11 +18,11 @@ from .page_rows import PageRows
 from .parameter import Parameter
 
 
-class ByNumber:
+class NumberPager:
     """`call` is the request to make next. The first is the URL as it was typed, as only its page
     can show whether the site counts from 0 or from 1."""
 
-    promises_new_page = False
+    expects_new_page = False
 
     def __init__(self, first: Call, name: str, step: int | None) -> None:
         self.parameter, self.name = Parameter(first, name), name
@@ -33,7 +33,7 @@ class ByNumber:
         if written not in ("", "None") and not re.fullmatch("[0-9]{1,9}", written):
             raise InvalidURL(f"{mask_url(first.url)}: its {name} is not a page number")
         self.number = int(written) if written.isdecimal() else None
-        self.promises_rows = False  # the last page links to `call`, so its page should not be empty
+        self.expects_rows = False  # the last page links to `call`, so its page should not be empty
         self.is_past_pager = False  # the pages had such links, and the last one has none
         self.is_trial = False  # `call` may be the last page again, under another number, or overlap it
 
@@ -44,21 +44,21 @@ class ByNumber:
         return self.call.url + (f"#{self.name}={self.number}" if is_hidden else "")
 
     def turn(self, page: Page, rows: PageRows) -> bool:
-        """There is always a next number."""
+        """Make `call` ask for the next number. There always is one, so this returns True."""
         links = self._links(page, rows)
         number = self._own_number(page, rows, links) if self.number is None else self.number
         later = [linked - number for linked in links if linked > number]
         if self._measures_step:
-            self.step = self._pageful(page, rows, later)
-        self.is_past_pager = self.promises_rows and not later
-        self.promises_rows = self.step in later
+            self.step = self._page_size(page, rows, later)
+        self.is_past_pager = self.expects_rows and not later
+        self.expects_rows = self.step in later
         self.is_trial = number == 0 and links.get(self.step, "1") == "1"
         self.go_to(number + self.step)
         return True
 
     def skip(self, last_url: str) -> bool:
         """Go past a page that could not be read."""
-        self.promises_rows = self.is_trial = False
+        self.expects_rows = self.is_trial = False
         self.go_to((self.number or 0) + self.step)
         return True
 
@@ -114,16 +114,19 @@ class ByNumber:
             ]
         numbers: dict[int, str] = {}
         for url, caption in links:
-            written = (
-                dict(parse_qsl(split_url(url).query[1:])).get(self.name, "") if url.startswith(path) else ""
-            )
+            if not url.startswith(path):
+                continue
+            written = dict(parse_qsl(split_url(url).query[1:])).get(self.name, "")
             if re.fullmatch("[0-9]{1,9}", written) and numbers.get(int(written)) != written:
                 numbers[int(written)] = caption
         return numbers
 
-    def _pageful(self, page: Page, rows: PageRows, later: list[int]) -> int:
-        """Of the clues to a page's size the smallest is taken: too short a step shows as an overlap, but
-        too long a one would lose rows unseen. HTML may have adverts among its rows, so their count is no clue."""
+    def _page_size(self, page: Page, rows: PageRows, later: list[int]) -> int:
+        """Estimate a page's size from its links, its rows and the request's own `limit`.
+
+        We take the smallest, since too short a step shows as an overlap, but too long a one would lose
+        rows unseen. HTML may have adverts among its rows, so only JSON's rows are counted.
+        """
         sizes = later + ([len(rows.keys)] if page.is_json and rows.keys else [])
         for name, value in self.parameter.values.items():
             if is_size_name(name) and re.fullmatch("[1-9][0-9]{0,8}", value):

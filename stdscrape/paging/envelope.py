@@ -1,4 +1,4 @@
-"""What a JSON reply says about its list, around the rows: which page it is, how many there are, and the way on."""
+"""What a JSON reply says about its list, around the rows: which page it is, how many there are, and what comes next."""
 
 from __future__ import annotations
 
@@ -33,10 +33,8 @@ class Envelope:
                 self.values.append((key, value))
                 if isinstance(value, dict):
                     objects.append(value)
-                elif isinstance(value, list) and key.strip("_") in (
-                    "link",
-                    "links",
-                ):  # [{"rel": "next", ...}]
+                elif isinstance(value, list) and key.strip("_") in ("link", "links"):
+                    # HATEOAS APIs write [{"rel": "next", "href": ...}].
                     links = [link for link in value if isinstance(link, dict)]
                     self.values += [(str(link.get("rel") or link.get("relation")), link) for link in links]
 
@@ -44,11 +42,8 @@ class Envelope:
         return [pair for pair in self.values if re.fullmatch(pattern, re.sub(r"[\W_]", "", pair[0].lower()))]
 
     def numbers(self, pattern: str) -> list[tuple[str, int]]:
-        """Some APIs write their numbers as strings."""
-        pairs = [
-            (key, value.get("value") if isinstance(value, dict) else value)
-            for key, value in self.named(pattern)
-        ]
+        """The numbers whose keys match. Some APIs write them as strings, or as {"value": 95}."""
+        pairs = [(key, _unwrapped(value, "value")) for key, value in self.named(pattern)]
         return [(key, int(str(value))) for key, value in pairs if re.fullmatch("[0-9]{1,12}", str(value))]
 
     @property
@@ -60,7 +55,7 @@ class Envelope:
 
     @property
     def flag(self) -> str:
-        """That flag's name."""
+        """The name of the flag that `has_more` reads."""
         return next(key for key, value in self.named(f"{_HAS_MORE}|{_IS_LAST}") if type(value) is bool)
 
     @property
@@ -73,22 +68,16 @@ class Envelope:
 
     def position(self, is_offset: bool) -> tuple[str, int] | None:
         """The page number or the offset that the reply echoes, with its key."""
-        found = [
-            pair
-            for pair in self.numbers(".*" if is_offset else _PAGE)
-            if is_offset_name(pair[0]) == is_offset
-        ]
-        return next((pair for pair in found if not re.match("(?i)next|prev|last", pair[0])), None)
+        for key, number in self.numbers(".*" if is_offset else _PAGE):
+            if is_offset_name(key) == is_offset and not re.match("(?i)next|prev|last", key):
+                return key, number
+        return None
 
     @property
     def next_url(self) -> tuple[str, str] | None:
         """The URL of the next page, with its key."""
         for key, value in self.named(_NEXT_URL):
-            url = (
-                value.get("href") or value.get("url") or value.get("link")
-                if isinstance(value, dict)
-                else value
-            )
+            url = _unwrapped(value, "href") or _unwrapped(value, "url") or _unwrapped(value, "link")
             if isinstance(url, str) and re.match(r"https?://|\.{0,2}/(?!.*=$)|[\w./-]*\?", url):
                 return key, url
         return None
@@ -97,10 +86,14 @@ class Envelope:
     def cursors(self) -> dict[str, Any]:
         """Parameters to send back, where the reply's own names show what they are called."""
         for key, value in self.values:
-            if key == "continue" and isinstance(value, dict):
+            if key == "continue" and isinstance(value, dict):  # MediaWiki's API lists them here
                 return value
-        pairs = [pair for pair in self.named(_NEXT_CURSOR) if pair[1] and type(pair[1]) in (str, int)]
-        # next_cursor goes back as cursor, and nextPageToken as pageToken.
-        return {
-            re.sub(r"(?i)next_?(.)", lambda start: start[1].lower(), key): value for key, value in pairs[:1]
-        }
+        for key, value in self.named(_NEXT_CURSOR):
+            if value and type(value) in (str, int):
+                # next_cursor goes back as cursor, and nextPageToken as pageToken.
+                return {re.sub(r"(?i)next_?(.)", lambda start: start[1].lower(), key): value}
+        return {}
+
+
+def _unwrapped(value: Any, key: str) -> Any:
+    return value.get(key) if isinstance(value, dict) else value

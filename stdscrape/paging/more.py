@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from ..errors import brief
@@ -44,15 +45,25 @@ from ..url.resolve import is_web
 from .by_link import envelope_of
 from .page_rows import PageRows
 
-_COUNT = (
-    r"(?<![\d.,/:$€£-])(\d{1,3}(?:[,.\xa0\u202f]\d{3})+|\d{1,9})(?![.,:]?\d)"  # not part of a price or a date
-)
+# A number such as 1,250 that is not part of a price or a date.
+_COUNT = r"(?<![\d.,/:$€£-])(\d{1,3}(?:[,.\xa0\u202f]\d{3})+|\d{1,9})(?![.,:]?\d)"
+# "3 of 10" or "3/10", and "21-30" or "21 to 30". Any short word will do, so the language does not matter.
 _PAGE_OF = rf"{_COUNT}(?: ?/ ?| ?[^\W\d]{{1,5}}\W{{0,3}}[^\W\d]? ?)(\d{{1,6}})(?![.,/]?\d)"
 _RANGE = rf"{_COUNT} ?(?:[-–—~～]|[^\W\d]{{1,4}}) ?(?=(\d+(?:[,.]\d{{3}})*))"
 _TOTAL = (
     rf"(?i)\W*(?:[^\W\d]+\W+){{0,2}}{_COUNT}\W+(?:results|items|products|records|entries|hits)(?: found)?\W*"
 )
 _TOTAL_CLASS = r"(?i)(?:(?:search|results?|products?|items?|total)[-_]*)*(?:count|total|found|results?)"
+_MAY_BE_TOTAL = "[class*=count i], [class*=total i], [class*=result i], [class*=found i]"
+_CONTROLS = "a[href], a[onclick], button, input[type=submit i], input[type=image i], input[type=button i]"
+
+
+class Control(NamedTuple):
+    """A link or a button. Its `url` is None if it does not lead to another page by itself."""
+
+    link: Element
+    caption: str
+    url: str | None
 
 
 class Evidence:
@@ -62,22 +73,20 @@ class Evidence:
         self.first_url = first_url
         self.pages: list[tuple[Page, PageRows]] = []  # the last two
         self.count = 0
-        self.rows_read = self.pageful = self.last_size = 0
-        self.rows_before: int | None = (
-            0  # those on pages that the user began after; None if that is not known
-        )
-        self.urls: set[str] = set()  # of the pages that were read, as keys
+        self.rows_read = self.page_size = self.last_size = 0
+        self.rows_before: int | None = 0  # on the pages before the first URL; None if unknown
+        self.urls: set[str] = set()  # the keys of the pages that were read
         self.tried: set[str] = set()  # and of those that gave an earlier page again
         self.empty_pages = 0  # after the last rows. A pager may count one page too many.
 
     def note(self, page: Page, rows: PageRows, start: tuple[int, bool] | None) -> None:
-        """`start` is the first page's number, if that is known, and whether it is an offset."""
+        """Count a page. `start` is the first page's number, if known, and whether that is an offset."""
         # A selector may take only some of a page's rows, and its totals count them all.
         names = {row.name for row in rows.elements}
         alike = sum(child.name in names for child in children_of(parents_of(rows.elements)))
         self.last_size = max(len(rows.keys), alike)
         self.rows_read += self.last_size
-        self.pageful = max(self.pageful, self.last_size)
+        self.page_size = max(self.page_size, self.last_size)
         self.pages = [*self.pages[-1:], (page, rows)]
         self.count, self.empty_pages = self.count + 1, 0
         self.urls.add(url_key(page.url))
@@ -91,47 +100,41 @@ class Evidence:
 
     def note_failed(self, url: str) -> None:
         """A page that was allowed to fail counts as read."""
-        self.count, self.rows_read = self.count + 1, self.rows_read + self.pageful
+        self.count, self.rows_read = self.count + 1, self.rows_read + self.page_size
         self.urls.add(url_key(url))
 
     @property
     def is_last_page_full(self) -> bool:
-        return self.last_size >= self.pageful
+        return self.last_size >= self.page_size
 
     def _rows_before(self, page: Page, rows: PageRows, start: tuple[int, bool] | None) -> int | None:
+        """Estimate how many rows come before the first page that was read."""
         if start is None and (number := page_number(page.url)) is not None:
             start = number, is_offset_name(page_name(page.url))
         if start and start[0] > 1:  # a page number may count from 0, so this may be one page too many
-            return start[0] if start[1] else start[0] * self.pageful
+            return start[0] if start[1] else start[0] * self.page_size
         if page.is_json:
-            has_previous = any(
-                value for _, value in envelope_of(page, rows).named("(?:has)?prev(?:ious)?(?:page)?(?:url)?")
-            )
+            previous = envelope_of(page, rows).named("(?:has)?prev(?:ious)?(?:page)?(?:url)?")
+            has_previous = any(value for _, value in previous)
         else:
             links = [link for link in page.document.select("a[href]") if not is_disabled(link)]
-            has_previous = any(
-                "prev" in rel_of(link) or re.search("prev", caption_of(link)) for link in links
-            )
+            has_previous = any("prev" in rel_of(link) or "prev" in caption_of(link) for link in links)
         has_cursor = re.search(r"(?i)[?&]\w*(?:cursor|after|token|since)\w*=[^&]", page.url)
         return None if has_previous or has_cursor else 0
 
     def sign_of_more(self, next_was_tried: bool) -> str | None:
-        """The evidence, in words. Where `next_was_tried`, a mere Next is none: some sites print it on every page."""
+        """Describe the first sign of more. If `next_was_tried`, Next is no sign: some sites always print it."""
         if not self.pages or leads_back(self.first_url, self.pages[-1][0].url):  # a list may count down
             return None
         page, rows = self.pages[-1]
-        signs = (
-            self._in_json(page, rows, next_was_tried)
-            if page.is_json
-            else self._in_html(page, rows, next_was_tried)
-        )
-        return next(signs, None)
+        find_signs = self._in_json if page.is_json else self._in_html
+        return next(find_signs(page, rows, next_was_tried), None)
 
     def _is_far_short_of(self, total: int) -> bool:
-        """A total drifts by a few rows while a list is read, so less than a page proves nothing."""
-        if self.rows_before is None or not self.pageful:
+        """Whether a page or more is missing. Less proves nothing, as a total drifts while a list is read."""
+        if self.rows_before is None or not self.page_size:
             return False
-        return total - self.rows_before - self.rows_read >= self.pageful
+        return total - self.rows_before - self.rows_read >= self.page_size
 
     def _in_json(self, page: Page, rows: PageRows, next_was_tried: bool) -> Iterator[str]:
         envelope = envelope_of(page, rows)
@@ -140,28 +143,21 @@ class Evidence:
         if envelope.next_url and not next_was_tried:
             if url_key(page.resolve(envelope.next_url[1]) or page.url) not in self.urls | self.tried:
                 yield f"its {envelope.next_url[0]} is {brief(mask_url(envelope.next_url[1]))}"
-        # A count that is no more than a pageful may be of this page's rows.
-        totals = [(total, key) for key, total in envelope.row_totals if total > self.pageful]
+        # A count that is no more than a page_size may be of this page's rows.
+        totals = [(total, key) for key, total in envelope.row_totals if total > self.page_size]
         if totals and self._is_far_short_of(min(totals)[0]):
             yield f"its {min(totals)[1]} is {min(totals)[0]:,}, and only {self.rows_read:,} rows came"
-        for key, total in envelope.page_totals[:1] if self.rows_before is not None else ():
-            if total > (self.rows_before or 0) / max(self.pageful, 1) + self.count + self.empty_pages:
+        if envelope.page_totals and self.rows_before is not None:
+            key, total = envelope.page_totals[0]
+            if total > self.rows_before / max(self.page_size, 1) + self.count + self.empty_pages:
                 yield f"its {key} is {total:,}, and only {self.count:,} came"
 
     def _in_html(self, page: Page, rows: PageRows, next_was_tried: bool) -> Iterator[str]:
         text = _text_around(page, rows)
-        here = page_number(page.url)
-        earlier = _positions(_text_around(*self.pages[0])) if self.count > 1 else {}
-        for (number, total), words in _positions(text).items():
-            is_ours = (number - 1, total) in earlier or (
-                re.search(f"(?i){PAGE_WORD}", words) and number in (self.count, here, (here or 0) + 1)
-            )
-            if is_ours and number + self.empty_pages < total:
-                yield f"it says {words.strip()!r}"
-            elif is_ours:
-                return  # it says that it is the last
-        for last, total, words in self._ranges(text):
-            if total - last >= (1 if self.is_last_page_full and not self.empty_pages else self.pageful):
+        # A page that states its own position settles the question, either way.
+        if position := self._page_position(page, text) or self._row_position(text):
+            has_more, words = position
+            if has_more:
                 yield f"it says {words!r}"
             return
         controls = _controls_around(page, rows)
@@ -172,76 +168,90 @@ class Evidence:
         if not next_was_tried:
             yield from self._next_not_followed(page, controls)
 
-    def _ranges(self, text: str) -> Iterator[tuple[int, int, str]]:
-        """The end and the total of "21-30 of 95", in whatever order, if the range is as long as this page."""
-        for line in text.splitlines():
-            for found in re.finditer(_RANGE, line) if len(line) < 300 else ():
-                first, last = _as_int(found[1]), _as_int(found[2])
-                is_this_page = last - first + 1 == self.last_size or (last == self.rows_read and first < last)
-                before, after = (
-                    line[max(found.start() - 20, 0) : found.start()],
-                    line[found.end(2) : found.end(2) + 30],
-                )
-                totals = re.findall(_COUNT, after)[:1] or re.findall(_COUNT, before)[-1:]
-                is_in_place = self.rows_before != 0 or self.rows_read - self.pageful < last <= self.rows_read
-                if is_this_page and is_in_place and totals and not re.fullmatch(r"20\d\d", totals[0]):
-                    yield last, _as_int(totals[0]), brief(line.strip())
-
-    def _later_numbers(self, page: Page, controls: list[Element]) -> Iterator[str]:
-        """A link that says 4; or Next and Last, which lead to two later pages."""
-        resolve, later = url_resolver(page.document), set()
+    def _page_position(self, page: Page, text: str) -> tuple[bool, str] | None:
+        """Find this page's "3 of 10". Returns whether it shows that there is more, and its words."""
         here = page_number(page.url)
-        for link in controls:
-            caption, url = caption_of(link), _target_of(link, page, resolve(link.get("href", "#")))
+        earlier = _positions(_text_around(*self.pages[0])) if self.count > 1 else {}
+        for (number, total), words in _positions(text).items():
+            counts_up = (number - 1, total) in earlier
+            names_page = re.search(f"(?i){PAGE_WORD}", words)
+            if counts_up or (names_page and number in (self.count, here, (here or 0) + 1)):
+                return number + self.empty_pages < total, words.strip()
+        return None
+
+    def _row_position(self, text: str) -> tuple[bool, str] | None:
+        """Find this page's "21-30 of 95". Returns whether it shows that there is more, and its words."""
+        for line in text.splitlines():
+            if len(line) >= 300:  # a paragraph
+                continue
+            for found in re.finditer(_RANGE, line):
+                last, total = _as_int(found[2]), _total_beside(found)
+                if total is not None and self._is_last_pages_range(_as_int(found[1]), last):
+                    # After a short or empty page the total is probably stale, unless it is far off.
+                    margin = 1 if self.is_last_page_full and not self.empty_pages else self.page_size
+                    return total - last >= margin, brief(line.strip())
+        return None
+
+    def _is_last_pages_range(self, first: int, last: int) -> bool:
+        """Whether two numbers can be those of the last page's rows, and not of years or prices."""
+        has_right_length = last - first + 1 == self.last_size or (last == self.rows_read and first < last)
+        has_right_end = self.rows_before != 0 or self.rows_read - self.page_size < last <= self.rows_read
+        return has_right_length and has_right_end
+
+    def _later_numbers(self, page: Page, controls: list[Control]) -> Iterator[str]:
+        """Find a link that says 4; or two links, such as Next and Last, that lead to different later pages."""
+        here, later = page_number(page.url), set()
+        for link, caption, url in controls:
             written = re.fullmatch(NUMBER_CAPTION, caption)
-            if not url:  # a script or a form turns the page
-                is_of_pager = is_in_pager(link) or "page" in " ".join(link.attrs.values()).lower()
-                if (
-                    written
-                    and is_of_pager
-                    and self.rows_before == 0
-                    and int(written[1]) == self.count + self.empty_pages + 1
-                ):
-                    yield f"its pager goes on to {caption!r}, by a script"
+            if url is None:  # a script or a form turns the page
+                is_next = written and int(written[1]) == self.count + self.empty_pages + 1
+                if is_next and self.rows_before == 0:
+                    if is_in_pager(link) or "page" in " ".join(link.attrs.values()).lower():
+                        yield f"its pager goes on to {caption!r}, by a script"
                 continue
             number = page_number(url)
-            is_later = number is not None and number > (here or 0) and url_key(url) not in self.urls
-            if is_later and _is_of_list(page.url, url) and not (here is None and caption == "1"):
-                if (
-                    written
-                    or says_only_next(caption)
-                    or re.search(ELSEWHERE, caption)
-                    or not re.search(r"\w", caption)
-                ):
+            is_later = number is not None and number > (here or 0) and not (here is None and caption == "1")
+            if is_later and _is_of_list(page.url, url) and _is_pager_caption(caption):
+                if url_key(url) not in self.urls:
                     later.add(number)
                     if (written or len(later) > 1) and number not in map(page_number, self.urls):
                         yield f"it links to {mask_url(url)}"
 
-    def _next_not_followed(self, page: Page, controls: list[Element]) -> Iterator[str]:
-        resolve = url_resolver(page.document)
-        for link in controls:
-            caption, url = caption_of(link), _target_of(link, page, resolve(link.get("href", "#")))
-            if not (
-                says_only_next(caption)
-                or re.match(r"\W*(?:load more|older)", caption)
-                or "next" in rel_of(link)
-            ):
+    def _next_not_followed(self, page: Page, controls: list[Control]) -> Iterator[str]:
+        """Find a Next or Load more that needs a script, or that leads to a page that was not read."""
+        for link, caption, url in controls:
+            says_next = says_only_next(caption) or re.match(r"\W*(?:load more|older)", caption)
+            if not says_next and "next" not in rel_of(link):
                 continue
             if url is None:
                 # Where links have led here, a Next that is only "#" is how the site turns it off.
                 if _runs_script(link) and (self.count == 1 or link.name != "a" or "onclick" in link):
                     yield f"it has a {caption or 'next'!r} button that needs a script"
-            elif (
-                url_key(url) not in self.urls | self.tried
-                and is_other_page_of_site(page.url, url)
-                and not leads_back(page.url, url)
-            ):
-                # Later in a list, the user's selector has proved right, so a Next of another shape leads elsewhere.
-                is_numbered, is_of_list = page_number(url) is not None, _is_of_list(page.url, url)
-                if (is_numbered and is_of_list) or (
-                    self.count == 1 and (is_numbered or is_of_list or is_in_pager(link))
-                ):
-                    yield f"it has a Next link to {mask_url(url)}"
+            elif url_key(url) not in self.urls | self.tried and self._continues_list(page.url, link, url):
+                yield f"it has a Next link to {mask_url(url)}"
+
+    def _continues_list(self, here: str, link: Element, url: str) -> bool:
+        if not is_other_page_of_site(here, url) or leads_back(here, url):
+            return False
+        is_numbered, is_of_list = page_number(url) is not None, _is_of_list(here, url)
+        if self.count == 1:
+            return is_numbered or is_of_list or is_in_pager(link)
+        # Later in a list, the user's selector has proved right, so a Next of another shape leads elsewhere.
+        return is_numbered and is_of_list
+
+
+def _is_pager_caption(caption: str) -> bool:
+    """Whether a caption is a number, Next, Previous, Last, or an arrow with no words."""
+    is_number, is_arrow = re.fullmatch(NUMBER_CAPTION, caption), not re.search(r"\w", caption)
+    return bool(is_number or is_arrow or says_only_next(caption) or re.search(ELSEWHERE, caption))
+
+
+def _total_beside(span: re.Match[str]) -> int | None:
+    """The number a few words after a range such as "21-30", or else just before it. A year is no total."""
+    line, start, end = span.string, span.start(), span.end(2)
+    before, after = line[max(start - 20, 0) : start], line[end : end + 30]
+    totals = re.findall(_COUNT, after)[:1] or re.findall(_COUNT, before)[-1:]
+    return _as_int(totals[0]) if totals and not re.fullmatch(r"20\d\d", totals[0]) else None
 
 
 def _runs_script(link: Element) -> bool:
@@ -261,33 +271,27 @@ def _text_around(page: Page, rows: PageRows) -> str:
             pieces.append(re.sub(r"[\t\r\n]", " ", node))
         elif type(node) is Element:
             gap = [None] if node.name in BLOCKS or node.name in ("br", "td") else []
-            is_read = (
-                node not in inside and node.name not in ("a", "label", "select", "aside") and is_shown(node)
-            )
-            pending += [*gap, *reversed(node.nodes), *gap] if is_read else [None]
+            if node in inside or node.name in ("a", "label", "select", "aside") or not is_shown(node):
+                pending.append(None)
+            else:
+                pending += [*gap, *reversed(node.nodes), *gap]
     return re.sub(" +", " ", "".join(pieces))
 
 
-def _controls_around(page: Page, rows: PageRows) -> list[Element]:
+def _controls_around(page: Page, rows: PageRows) -> list[Control]:
     """The enabled links and buttons outside the rows. A pager that the selector took for a row is outside too."""
     inside = {*rows.elements, *descendants_of(rows.elements)}
-    controls = page.document.select(
-        "a, button, input[type=submit i], input[type=image i], input[type=button i]"
-    )
-    return [
-        control
-        for control in controls
-        if (control not in inside or is_in_pager(control))
-        and len(control.nodes) < 8
-        and not control.find("a")
-        if not is_disabled(control) and not re.search(OTHER_WIDGET, markings_of(control, levels=3))
-        if control.name != "a" or "href" in control or "onclick" in control
-    ]
-
-
-def _target_of(link: Element, page: Page, url: str | None) -> str | None:
-    """None for a link that stays on the page."""
-    return url if url and is_web(url) and not link.get("href", "#").startswith("#") else None
+    resolve, controls = url_resolver(page.document), []
+    for link in page.document.select(_CONTROLS):
+        if link in inside and not is_in_pager(link):
+            continue
+        if len(link.nodes) >= 8 or link.find("a"):  # a whole card, or a link that was never closed
+            continue
+        if not is_disabled(link) and not re.search(OTHER_WIDGET, markings_of(link, levels=3)):
+            href = link.get("href", "#")
+            url = None if href.startswith("#") else resolve(href)
+            controls.append(Control(link, caption_of(link), url if url and is_web(url) else None))
+    return controls
 
 
 def _is_of_list(here: str, there: str) -> bool:
@@ -313,20 +317,15 @@ def _positions(text: str) -> dict[tuple[int, int], str]:
 def _totals(page: Page, rows: PageRows, text: str) -> dict[int, str]:
     """The short texts that count the list, such as "95 results", by their numbers."""
     lines = [line for line in text.splitlines() if re.fullmatch(_TOTAL, line)]
-    for element in page.document.select(
-        "[class*=count i], [class*=total i], [class*=result i], [class*=found i]"
-    ):
-        is_total = (
-            any(re.fullmatch(_TOTAL_CLASS, name) for name in element.classes) and len(element.nodes) < 6
-        )
-        if (
-            is_total
-            and not element.closest("a, label, li, td, aside, nav, header, footer")
-            and element.text in text
-        ):
-            lines += [element.text] * (
-                len(element.text) < 60 and not set(rows.elements) & set(element.ancestors())
-            )
+    inside = set(rows.elements)
+    for element in page.document.select(_MAY_BE_TOTAL):
+        if len(element.nodes) >= 6 or not any(re.fullmatch(_TOTAL_CLASS, name) for name in element.classes):
+            continue
+        # Filters, the shopping cart and the rows themselves have counts of their own.
+        if element.closest("a, label, li, td, aside, nav, header, footer"):
+            continue
+        if len(element.text) < 60 and element.text in text and inside.isdisjoint(element.ancestors()):
+            lines.append(element.text)
     return {_as_int(numbers[0]): line for line in lines if len(numbers := re.findall(_COUNT, line)) == 1}
 
 

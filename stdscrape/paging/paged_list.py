@@ -23,13 +23,17 @@ from ..runs.scheduler import Request, Scheduler
 from ..runs.scope import url_key
 from ..url.masking import mask_url
 from ..url.page_numbers import is_offset_name
-from .by_link import ByLink, NextFinder, envelope_of
-from .by_number import ByNumber
+from .by_link import LinkPager, NextFinder, envelope_of
+from .by_number import NumberPager
 from .envelope import Envelope
 from .more import Evidence
 from .page_rows import PageRows
 
 _NOT_UNDERSTOOD = "though the page before named a next one; a cursor needs the right param= (--page-param)"
+
+# How many empty pages in a row to look past, if the list says that it goes on.
+_MOST_EMPTY_REPLIES = 100  # an API that filters its rows may send many replies with none
+_MOST_EMPTY_PAGES = 5  # a Next link is less sure, as it may be printed on any page
 
 
 class Paging(NamedTuple):
@@ -94,11 +98,11 @@ class PagedList:
     ) -> None:
         paging.check()
         self.scheduler, self.first, self.paging, self.read = scheduler, first, paging, read
-        self.way: ByLink | ByNumber
+        self.pager: LinkPager | NumberPager
         if paging.param and not paging.next:
-            self.way = ByNumber(first, paging.param, paging.step)
+            self.pager = NumberPager(first, paging.param, paging.step)
         else:
-            self.way = ByLink(scheduler.fetcher.session, first, paging.next, paging.param)
+            self.pager = LinkPager(scheduler.fetcher.session, first, paging.next, paging.param)
         self.allow_failures = 0
         self.passed_over: list[Outcome] = []  # numbered pages that failed, and were allowed to
         self.ending = Ending("it was not read to its end")
@@ -113,7 +117,7 @@ class PagedList:
 
     def start(self) -> Request:
         """Ask for the next page, without waiting for it."""
-        call = self.way.call
+        call = self.pager.call
         if self.accept:
             call = replace(call, headers={**call.headers, "accept": self.accept})
         self.request = self.request or self.scheduler.add(Request(call.url, call), goes_first=True)
@@ -133,7 +137,7 @@ class PagedList:
             try:
                 ending = after[answer.kind](answer)  # None if it has turned the page
             except ParseError as error:  # what names the next page is of no use
-                ending = _broken(answer.outcome, f"parse: {error}")
+                ending = _failure(answer.outcome, f"parse: {error}")
             if self.count > count and answer.outcome.page:  # its rows were accepted
                 yield answer.outcome.page, answer.rows
         is_users_limit = self.count == self.paging.max_pages and (ending is None or not ending.is_failure)
@@ -143,13 +147,13 @@ class PagedList:
 
     @property
     def is_cut_short(self) -> bool:
-        """Whether it broke off with pages unread. allow_failures may excuse the page that failed, but not those."""
+        """Whether it broke off with pages unread. allow_failures covers the page that failed, but not those."""
         outcome = self.ending.outcome
         return bool(self.count and outcome and self.ending.is_failure and outcome.name != "more")
 
     @property
     def may_have_missed_rows(self) -> bool:
-        """Even a whole run may have. A page that is not there is the usual end only of a list that goes by number."""
+        """Whether rows may be missing though the run is whole: it met a limit, or a dead Next link."""
         has_dead_link = not self.paging.param and any(gap.outcome.page is None for gap in self.gaps)
         return self.count == self.paging.max_pages or has_dead_link or self.ending.outcome is not None
 
@@ -166,16 +170,11 @@ class PagedList:
         outcome, self.request = self.scheduler.wait(self.start()), None
         # Some servers choose their format by the Accept header, and their next links do not say which.
         page, earlier = outcome.page, self.last and self.last.outcome.page
-        if (
-            page
-            and earlier
-            and page.media_type != earlier.media_type
-            and page.content.strip()
-            and not self.accept
-        ):
-            self.accept = earlier.media_type or "*/*"
-            return self._fetch()
-        return replace(outcome, url=self.way.url)
+        if page and earlier and not self.accept:
+            if page.media_type != earlier.media_type and page.content.strip():
+                self.accept = earlier.media_type or "*/*"
+                return self._fetch()
+        return replace(outcome, url=self.pager.url)
 
     def _classify(self, outcome: Outcome) -> Answer:
         if outcome.page is None:
@@ -196,7 +195,7 @@ class PagedList:
         return Answer(Kind.OVERLAP if self._overlap(rows) else Kind.ROWS, outcome, rows)
 
     def _problem_with(self, url: str, page: Page, rows: PageRows) -> str | None:
-        """Why a page is an error page. The reader of JSON says so itself."""
+        """Return why an HTML page is an error page, or None. The reader of JSON checks its own."""
         if page.is_json or (self.last and self.last.outcome.page and self.last.outcome.page.is_json):
             return None
         summary = summarize(url, page, rows.records, self.error_pages.needs_layout(url))
@@ -204,62 +203,70 @@ class PagedList:
             if page.response.status_code == 204:
                 return None
             # After a short page, the list is likely to be over, whatever the link says.
-            is_expected = self.way.promises_rows and self.evidence.is_last_page_full and not self.gaps
-            summary.is_promised = is_expected and not page.document.select_one("a[href*=page]")
+            is_expected = self.pager.expects_rows and self.evidence.is_last_page_full and not self.gaps
+            summary.should_have_rows = is_expected and not page.document.select_one("a[href*=page]")
         # Any page with rows shows the layout. The fingerprint is left out, as a repeat is this loop's to judge.
         self.error_pages.add(replace(summary, is_empty=not rows.records, fingerprint=""))
         return self.error_pages.problem(summary)
 
     def _is_first_page_again(self, rows: PageRows) -> bool:
-        """Under its number, the first page may have other adverts than it had without."""
-        way = self.way
-        if not (self.last and isinstance(way, ByNumber) and way.is_trial and not way.is_offset):
+        """Whether ?page=1 gave the first page again. Most rows are enough, as its adverts may differ."""
+        pager = self.pager
+        if not (self.last and isinstance(pager, NumberPager) and pager.is_trial and not pager.is_offset):
             return False
         shared = set(rows.keys) & set(self.last.rows.keys)
         return not rows.identity and len(shared) > max(len(rows.keys) / 2, 1)
 
     def _overlap(self, rows: PageRows) -> int:
-        """How many of a numbered page's rows stood lower down on the page before, if that shows that the
+        """Count a numbered page's rows that stood lower down on the page before, if that shows that the
         step is too short. A pinned row stays in its place, and a new row pushes down only one."""
-        way, earlier = self.way, self.last.rows.keys if self.last else ()
+        pager, earlier = self.pager, self.last.rows.keys if self.last else ()
         places = {key: place for place, key in enumerate(earlier)}
-        if not isinstance(way, ByNumber) or len(places) < len(earlier):  # rows that are alike tell nothing
+        if not isinstance(pager, NumberPager) or len(places) < len(
+            earlier
+        ):  # rows that are alike tell nothing
             return 0
         moved = sum(places.get(key, -1) > place for place, key in enumerate(rows.keys))
-        if (
-            way.is_offset
-        ):  # two equal rows may meet at a page's edge, so one counts only if the step was a guess
-            is_guess = way.is_trial or not self.evidence.is_last_page_full
+        if pager.is_offset:
+            # Two equal rows may meet at a page's edge, so a single one counts only if the step was a guess.
+            is_guess = pager.is_trial or not self.evidence.is_last_page_full
             return moved if moved > 1 or is_guess else 0
         # If the number counts rows after all, a step of 1 on pages of 10 moves 9 of them up.
-        expected = len(earlier) - way.step
+        expected = len(earlier) - pager.step
         return moved if expected > 0 and moved >= expected / 2 else 0
 
     # What next? Each of these turns the page and returns None, or returns the ending.
 
     def _after_rows(self, answer: Answer) -> Ending | None:
+        """Accept a page's rows, unless an unexplained gap came before it, and turn the page."""
         outcome, page, rows = answer.outcome, answer.outcome.page, answer.rows
         assert page
         for gap in self.gaps:
             if not gap.leads_on:
-                return _broken(gap.outcome, f"empty: it {gap.problem}, but the page after it has rows")
+                return _failure(gap.outcome, f"empty: it {gap.problem}, but the page after it has rows")
         if self.count >= MAX_PAGINATION and self.paging.max_pages is None:
-            return _broken(outcome, f"limit: it has over {MAX_PAGINATION:,} pages; set max_pages")
-        way = self.way
-        start = (way.number, way.is_offset) if isinstance(way, ByNumber) and way.number is not None else None
+            return _failure(outcome, f"limit: it has over {MAX_PAGINATION:,} pages; set max_pages")
+        pager = self.pager
+        start = (
+            (pager.number, pager.is_offset)
+            if isinstance(pager, NumberPager) and pager.number is not None
+            else None
+        )
         self.evidence.note(page, rows, start)
         self.seen.add(_identity(rows))
         self.count, self.last, self.gaps = self.count + 1, answer, []
         envelope = envelope_of(page, rows)
-        is_last = envelope.has_more is False and not self.evidence.sign_of_more(next_was_tried=True)
-        if is_last and (self.paging.param or not way.turn(page, rows)):
-            return Ending(f"{mask_url(page.url)} says that it is the last page", next_was_tried=True)
-        if is_last or way.turn(page, rows) or self._go_on_by_number(page, rows, envelope):
+        if envelope.has_more is False and not self.evidence.sign_of_more(next_was_tried=True):
+            # A number or a cursor can always be sent again, so the flag decides. A next URL overrules it.
+            if self.paging.param or not pager.turn(page, rows):
+                return Ending(f"{mask_url(page.url)} says that it is the last page", next_was_tried=True)
             return None
-        assert isinstance(way, ByLink)
-        if way.leads_back:
+        if pager.turn(page, rows) or self._go_on_by_number(page, rows, envelope):
+            return None
+        assert isinstance(pager, LinkPager)
+        if pager.leads_back:
             return Ending(f"{mask_url(page.url)} leads back to an earlier page")
-        return Ending(f"{mask_url(page.url)} has no {'further ' * (self.count > 1)}{way.sought}")
+        return Ending(f"{mask_url(page.url)} has no {pager.sought(page)}")
 
     def _go_on_by_number(self, page: Page, rows: PageRows, envelope: Envelope) -> bool:
         """With nothing named, a first reply that says `"page": 1` or `"offset": 0` can be asked for the next."""
@@ -267,31 +274,31 @@ class PagedList:
         if self.paging.next or self.count > 1 or not key:
             return False
         name = key if is_offset_name(key) or key.lower().startswith("page") else "page"
-        self.way, self.paging = ByNumber(self.first, name, None), self.paging._replace(param=name)
-        return self.way.turn(page, rows)
+        self.pager, self.paging = NumberPager(self.first, name, None), self.paging._replace(param=name)
+        return self.pager.turn(page, rows)
 
     def _after_gap(self, answer: Answer) -> Ending | None:
-        """A page may be empty in the middle of a list, so look a little further."""
-        outcome, page, way = answer.outcome, answer.outcome.page, self.way
+        """Handle a page with no rows. It may be in the middle of the list, so look a little further."""
+        outcome, page, pager = answer.outcome, answer.outcome.page, self.pager
         if outcome.result is Result.LEFT_OUT:
             return Ending(str(outcome.error), outcome, next_was_tried=bool(self.gaps))
-        if not self.count and not self.gaps and way.try_another_start(is_empty=page is not None):
+        if not self.count and not self.gaps and pager.try_another_start(is_empty=page is not None):
             return None
         if page is None and not self.count and not self.gaps:
             return Ending(str(outcome.error), outcome)
-        if page is None and way.promises_new_page:
-            return _broken(outcome, f"http: there is no such page, {_NOT_UNDERSTOOD}")
+        if page is None and pager.expects_new_page:
+            return _failure(outcome, f"http: there is no such page, {_NOT_UNDERSTOOD}")
         has_more = envelope_of(page, answer.rows).has_more if page else None
-        is_over = way.is_past_pager or has_more is False
+        is_over = pager.is_past_pager or has_more is False
         if page and not has_more:
             self.evidence.note_empty(page.url)
-        has_turned = page is not None and way.turn(page, answer.rows)
-        leads_on = bool(has_more) or (has_turned and (isinstance(way, ByLink) or way.promises_rows))
+        has_turned = page is not None and pager.turn(page, answer.rows)
+        leads_on = bool(has_more) or (has_turned and (isinstance(pager, LinkPager) or pager.expects_rows))
         self.gaps.append(Gap(outcome, "has no rows" if page else "is missing", leads_on))
-        if has_more or (page and page.is_json and way.promises_new_page):
-            most_gaps = 100  # an API that filters its rows may send many replies with none
+        if has_more or (page and page.is_json and pager.expects_new_page):
+            most_gaps = _MOST_EMPTY_REPLIES
         elif leads_on:
-            most_gaps = 5 if self.count else 1  # a Next link is less sure, as it may be printed on any page
+            most_gaps = _MOST_EMPTY_PAGES if self.count else 1
         else:
             most_gaps = 1 if self.count else 0
         if is_over or len(self.gaps) > most_gaps:
@@ -300,22 +307,27 @@ class PagedList:
 
     def _look_past_gap(self) -> Ending | None:
         """After a short page the list is over. After a full one, the next number may show that it is not."""
-        can_go_on = self.count and self.evidence.is_last_page_full and self.way.skip(self._last_url)
+        can_go_on = self.count and self.evidence.is_last_page_full and self.pager.skip(self._last_url)
         return None if can_go_on else self._ended_at_gap()
 
     def _ended_at_gap(self) -> Ending:
         return Ending(f"{mask_url(self.gaps[0].outcome.url)} {self.gaps[0].problem}", next_was_tried=True)
 
     def _after_repeat(self, answer: Answer) -> Ending | None:
-        way, outcome = self.way, answer.outcome
+        """Handle a page that was read before. Past its end, a list often repeats its first or last page."""
+        pager, outcome = self.pager, answer.outcome
         assert self.last
         is_last_again = _identity(answer.rows) == _identity(self.last.rows)
-        if isinstance(way, ByNumber) and way.try_further(len(answer.rows.keys)):
+        if isinstance(pager, NumberPager) and pager.try_further(len(answer.rows.keys)):
             return None
         if self.gaps:
             return self._ended_at_gap()
-        if isinstance(way, ByLink) and way.promises_new_page and not (way.may_stay and is_last_again):
-            return _broken(outcome, f"overlap: it repeats an earlier page, {_NOT_UNDERSTOOD}")
+        if (
+            isinstance(pager, LinkPager)
+            and pager.expects_new_page
+            and not (pager.may_repeat and is_last_again)
+        ):
+            return _failure(outcome, f"overlap: it repeats an earlier page, {_NOT_UNDERSTOOD}")
         self.evidence.tried.add(url_key(outcome.url))
         if is_last_again:  # if even the second page is the same, the site may not know the parameter
             return Ending(
@@ -325,45 +337,52 @@ class PagedList:
         return self._look_past_gap()
 
     def _after_overlap(self, answer: Answer) -> Ending | None:
-        way, moved = self.way, self._overlap(answer.rows)
-        assert isinstance(way, ByNumber)
-        if way.is_offset and _identity(answer.rows) != self.overlapping:
+        """Correct an offset that moved too little. For a page number, the user must give the step."""
+        pager, moved = self.pager, self._overlap(answer.rows)
+        assert isinstance(pager, NumberPager)
+        if pager.is_offset and _identity(answer.rows) != self.overlapping:
             self.overlapping = _identity(answer.rows)
-            way.lengthen_step(moved)
+            pager.lengthen_step(moved)
             return None
-        problem = f"its rows overlap the last page's; set step= (--page-step), perhaps to {way.step + moved}"
-        return _broken(answer.outcome, f"overlap: {problem}")
+        problem = (
+            f"its rows overlap the last page's; set step= (--page-step), perhaps to {pager.step + moved}"
+        )
+        return _failure(answer.outcome, f"overlap: {problem}")
 
     def _after_failure(self, answer: Answer) -> Ending | None:
-        way, outcome = self.way, answer.outcome
+        """Fail the list, unless the page lies past its end or `allow_failures` lets us skip it."""
+        pager, outcome = self.pager, answer.outcome
         if isinstance(outcome.cause, HTTPError) and outcome.cause.response.status_code in (400, 422):
-            if not self.count and way.try_another_start(is_empty=False):
+            if not self.count and pager.try_another_start(is_empty=False):
                 return None
         if self.gaps and not self.gaps[0].leads_on:  # we were only looking further
             return self._ended_at_gap()
-        if way.is_past_pager:
+        if pager.is_past_pager:
             return Ending(f"{mask_url(self._last_url)} is the last in its pager", next_was_tried=True)
-        if (
-            isinstance(way, ByNumber)
-            and way.number is not None
-            and len(self.passed_over) < self.allow_failures
-        ):
+        is_numbered = isinstance(pager, NumberPager) and pager.number is not None
+        if is_numbered and len(self.passed_over) < self.allow_failures:
             self.passed_over.append(outcome)
             self.evidence.note_failed(outcome.url)
-            return None if way.skip(self._last_url) else _broken(outcome)
-        return _broken(outcome)
+            pager.skip(self._last_url)
+            return None
+        return _failure(outcome)
 
     @property
     def _last_url(self) -> str:
         return self.last.outcome.url if self.last else self.first.url
 
     def _ask_for_signs_of_more(self) -> None:
+        """Turn a normal ending into a failure, if the last page shows that the list goes on."""
         ending = self.ending
         if self.last and not ending.is_failure:
             sign = self.evidence.sign_of_more(ending.next_was_tried)
-            advice = "try again later, or name the way on with next= (--next) or param= (--page-param)"
+            advice = (
+                "try again later, or say where the next page is with next= (--next) or param= (--page-param)"
+            )
             if ending.outcome and ending.outcome.name == "robots":
-                sign = sign or ("it links to that page" if self.way.promises_rows and not self.gaps else None)
+                sign = sign or (
+                    "it links to that page" if self.pager.expects_rows and not self.gaps else None
+                )
                 advice = "take only what is allowed with max_pages= (--max-pages), or see robots= (--ignore-robots)"
             if sign:
                 problem = f"the list has more pages, as {sign}; {advice}"
@@ -372,8 +391,8 @@ class PagedList:
                 )
 
 
-def _broken(outcome: Outcome, reason: str = "") -> Ending:
-    """A page that was read needs a `reason` why it is of no use."""
+def _failure(outcome: Outcome, reason: str = "") -> Ending:
+    """End the list in failure. A page that was read needs a `reason` why it is of no use."""
     failure = outcome.failed(reason) if reason else outcome
     return Ending(str(failure.error), failure)
 
@@ -383,7 +402,7 @@ def _identity(rows: PageRows) -> int:
 
 
 def _says_out_of_range(outcome: Outcome) -> bool:
-    """Some APIs answer a page past the end with a 400 that says so."""
+    """Whether an error only says that the page is past the end, as some APIs do with a 400."""
     if not isinstance(outcome.cause, HTTPError):
         return False
     response = outcome.cause.response

@@ -48,7 +48,7 @@ class Parameter:
         return replace(self.first, url=f"{url.origin}{url.path}?{self._put(url.query[1:], value)}")
 
     def _put(self, query: str, value: object) -> str:
-        """The other pairs stay just as they were written."""
+        """Set the parameter in a query string, and leave the other pairs just as they were written."""
         pairs = [pair for pair in query.split("&") if pair]
         names = [unquote_plus(pair.partition("=")[0]) for pair in pairs]
         place = names.index(self.name) if self.name in names else len(pairs)
@@ -57,6 +57,8 @@ class Parameter:
 
 
 def _locate_deep(data: Any, path: str) -> tuple[Any, Any] | None:
-    """The path may start deep in the JSON, as in GraphQL's "variables"."""
-    inside = (_locate_deep(inner, path) for inner in (data.values() if isinstance(data, dict) else ()))
-    return locate(data, path) or next(filter(None, inside), None)
+    """Find a path in JSON. It may start deep inside, as in GraphQL's "variables"."""
+    place = locate(data, path)
+    if place or not isinstance(data, dict):
+        return place
+    return next(filter(None, (_locate_deep(inner, path) for inner in data.values())), None)

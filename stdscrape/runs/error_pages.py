@@ -1,11 +1,11 @@
 """Is this page really one of the site's pages? Many error pages come with status 200.
 
-A page that gives its fields, and is more than a few lines, is taken as good. Any other is in doubt,
+A page that gives its fields, and is more than a few lines, is taken as good. Any other is suspect,
 and is compared with the rest of the run. It is an error page if
 
 - it lacks the layout that the good pages share; or
 - it is the same at several URLs, with most fields empty; or
-- it has no rows though a link promised some, and does not keep the list's heading.
+- it has no rows though the page before links to it, and does not keep the list's heading.
 
 Words decide only where there is no shape to go by.
 """
@@ -18,16 +18,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from ..tree.nodes import Document
 from ..url.login import is_place_for_login
 from .page import Page
 from .shape import fingerprint, heading_of, page_layout
 
 _Judged = TypeVar("_Judged")
-MOST_HELD = 20  # a page in doubt waits for this many more, as an error page's twin is seldom further off
+MAX_HELD = 20  # a suspect page waits for this many more, as an outage seldom spares that many in a row
 NO_RESULTS = r"""(?ix)
     \bno[ ](?:\w+[ ]){0,2}(?:results?|items|products|matches|records|entries|posts|rows|found)\b
   | \b0[ ]results | \bno[ ]more\b | \bnothing[ ] | out[ ]of[ ]range | invalid[ _]page"""
-_APOLOGY = r"""(?ix)
+_ERROR_PHRASES = r"""(?ix)
     try[ ]again[ ](?:later|in) | back[ ]soon | (?:for|under|scheduled)[ ]maintenance | went[ ]wrong
   | (?:service|temporarily)[ ]unavailable | (?:database|server|fatal)[ ]error | error[ ](?:establishing|occurred)
   | bad[ ]gateway | too[ ]many[ ]requests | access[ ]denied | just[ ]a[ ]moment | please[ ](?:log|sign)[ ]?in"""
@@ -38,7 +39,7 @@ _SHORT_TEXT = 500  # characters. Error pages that servers and frameworks write a
 
 @dataclass
 class Summary:
-    """What is kept of a page to judge it by. Only a page in doubt has a `fingerprint`."""
+    """What is kept of a page to judge it by. Only a suspect page has a `fingerprint`."""
 
     url: str
     filled: frozenset[str] = frozenset()  # the fields that have a value
@@ -48,32 +49,38 @@ class Summary:
     layout: frozenset[str] | None = None
     heading: str = ""
     fingerprint: str = ""
-    apology: str = ""
+    error_phrase: str = ""
     says_no_results: bool = False
     # What the caller knows:
     is_wanted: bool = True  # the user asked for it by name or by rule; it is not just any page of the site
-    is_promised: bool = False  # the page before it in a list links to it
+    should_have_rows: bool = False  # the page before it in a list links to it
 
 
 def summarize(url: str, page: Page, records: Sequence[Any], needs_layout: bool = True) -> Summary:
-    """`url` is the one that was asked for. A good page is looked at closely only if it `needs_layout`."""
+    """Describe the page that `url` gave. A good page is looked at closely only if it `needs_layout`."""
     fields = _fields_of(records, page)
     filled = frozenset(name for name, has_value in fields.items() if has_value)
-    is_empty = not records or 2 * len(filled) <= len(fields) > 0
+    is_empty = not records or (bool(fields) and len(filled) <= len(fields) / 2)
     summary = Summary(url, filled, is_empty, has_rows=bool(records))
+    # Counting "href" is a quick way to rule out a bare page. The margin is for style sheets and icons.
     if page.is_html and (needs_layout or is_empty or page.content.lower().count(b"href") < 9):
         document = page.document
-        summary.is_bare = len(document.find_all("a", limit=3)) < 3 and len(document.text) < _SHORT_TEXT
-        summary.is_bare = summary.is_bare and not document.select_one("script[src], iframe, frame")
+        summary.is_bare = _is_bare_page(document)
         summary.layout, summary.heading = page_layout(document), heading_of(document)
         if is_empty or summary.is_bare:
             text = document.text
             summary.says_no_results = bool(re.search(NO_RESULTS, text))
             if len(text) < _SHORT_TEXT and not is_place_for_login(page.url):
-                summary.apology = _apology(summary, text)
+                summary.error_phrase = _error_phrase(summary, text)
     if is_empty or summary.is_bare:
         summary.fingerprint = fingerprint(page)
     return summary
+
+
+def _is_bare_page(document: Document) -> bool:
+    """Whether a page is a few lines of text with no menu, and has no script or frame to load more."""
+    is_short = len(document.find_all("a", limit=3)) < 3 and len(document.text) < _SHORT_TEXT
+    return is_short and not document.select_one("script[src], iframe, frame")
 
 
 def _fields_of(records: Sequence[Any], page: Page) -> dict[str, bool]:
@@ -87,13 +94,14 @@ def _fields_of(records: Sequence[Any], page: Page) -> dict[str, bool]:
     return fields
 
 
-def _apology(summary: Summary, text: str) -> str:
-    """A page that has a layout and gives its fields is data, even if it is a book called "Access Denied"."""
+def _error_phrase(summary: Summary, text: str) -> str:
+    """Find words such as "try again later" in the heading, or anywhere on a page that gave no field."""
+    # A page that has a layout and gives its fields is data, even if it is a book called "Access Denied".
     if not summary.is_empty and len(summary.layout or ()) >= _SMALLEST_LAYOUT:
         return ""
-    found = re.search(_APOLOGY, summary.heading) or (
-        summary.is_empty and not summary.filled and re.search(_APOLOGY, text)
-    )
+    found = re.search(_ERROR_PHRASES, summary.heading)
+    if not found and summary.is_empty and not summary.filled:
+        found = re.search(_ERROR_PHRASES, text)
     return found[0].strip() if found else ""
 
 
@@ -109,15 +117,15 @@ class ErrorPages:
         self._headings: set[str] = set()  # of those pages, and of any that led on
         self._pages = 0  # each is counted once, however many URLs it has
         self._filled: Counter[str] = Counter()  # how many of them give each field
-        self._urls: dict[str, list[str]] = defaultdict(list)  # of the pages in doubt, by fingerprint
+        self._urls: dict[str, list[str]] = defaultdict(list)  # of the suspect pages, by fingerprint
         self._led_on: set[str] = set()  # the fingerprints of pages that gave nothing, but had new links
-        self._plain: dict[tuple[object, str], set[str]] = defaultdict(set)  # see _lacks_layout
+        self._bare_headings: dict[tuple[object, str], set[str]] = defaultdict(set)  # see _lacks_layout
 
     def needs_layout(self, url: str) -> bool:
         return self._sampled[_host_of(url)] < _LAYOUT_PAGES
 
     def add(self, page: Summary, leads_on: bool = False) -> None:
-        """A page that `leads_on` to new pages of a crawl has done its job, though it gave no record."""
+        """Learn from a page. One that `leads_on` to new pages of a crawl is good, even with no record."""
         if page.fingerprint not in self._urls:
             self._pages += 1
             self._filled.update(page.filled)
@@ -131,19 +139,19 @@ class ErrorPages:
         if "?" in page.url:
             self._queried.add(page.url.partition("?")[0])
         if page.is_bare:
-            self._plain[page.layout, _host_of(page.url)].add(page.heading)
-        if page.layout is not None and self.needs_layout(page.url) and not page.apology:
+            self._bare_headings[page.layout, _host_of(page.url)].add(page.heading)
+        if page.layout is not None and self.needs_layout(page.url) and not page.error_phrase:
             self._sampled[_host_of(page.url)] += 1
             self._headings.add(_without_numbers(page.heading))
             if len(page.layout) >= _SMALLEST_LAYOUT and not (page.is_bare and self._lacks_layout(page)):
                 self._layouts[_host_of(page.url)].append(page.layout)
 
     def judged(self, pages: Iterable[tuple[_Judged, Summary | None]]) -> Iterator[tuple[_Judged, str | None]]:
-        """Each item with its page's problem, in order. A page in doubt holds back those after it for a while."""
+        """Each item with its page's problem, in order. A suspect page holds back those after it for a while."""
         held: deque[tuple[_Judged, Summary | None]] = deque()
 
         def must_wait(page: Summary | None) -> bool:
-            return page is not None and (self.is_in_doubt(page) or (page.is_bare and self._pages < MOST_HELD))
+            return page is not None and (self.is_suspect(page) or (page.is_bare and self._pages < MAX_HELD))
 
         def first() -> tuple[_Judged, str | None]:
             item, page = held.popleft()
@@ -153,30 +161,30 @@ class ErrorPages:
             if page:
                 self.add(page)
             held.append((item, page))
-            while held and (len(held) > MOST_HELD or not must_wait(held[0][1])):
+            while held and (len(held) > MAX_HELD or not must_wait(held[0][1])):
                 yield first()
         while held:
             yield first()
 
-    def is_in_doubt(self, page: Summary) -> bool:
+    def is_suspect(self, page: Summary) -> bool:
         """Whether later pages may yet show that this is an error page."""
         is_empty = page.is_empty and page.fingerprint not in self._led_on
-        return is_empty or bool(page.is_bare and (page.apology or self._lacks_layout(page)))
+        return is_empty or bool(page.is_bare and (page.error_phrase or self._lacks_layout(page)))
 
     def problem(self, page: Summary) -> str | None:
         """Why this is an error page, as a failure's reason; or None."""
-        if not self.is_in_doubt(page):
+        if not self.is_suspect(page):
             return None
         keeps_heading = not page.has_rows and _without_numbers(page.heading) in self._headings - {""}
-        if page.apology and not (keeps_heading and re.search(_APOLOGY, page.heading)):
-            return f"empty: it is an error page, which says {page.apology!r}"
+        if page.error_phrase and not (keeps_heading and re.search(_ERROR_PHRASES, page.heading)):
+            return f"empty: it is an error page, which says {page.error_phrase!r}"
         if keeps_heading:
             return None
         if (page.is_bare or page.is_wanted) and self._lacks_layout(page):
             return "empty: it looks like an error page, as it lacks the layout of the site's other pages"
         if not page.has_rows and page.says_no_results:
             return None
-        if page.is_promised:
+        if page.should_have_rows:
             return "empty: it has no rows, though the page before it links to it"
         if self._is_repeated(page) and self._lacks_fields(page):
             return "empty: several URLs gave this same page, with nothing on it; the site may be down or blocking"
@@ -190,25 +198,26 @@ class ErrorPages:
         # as its print views. So may one alone be, while a single page is all that we know of the layout.
         if not page.is_empty:
             is_alone = len(self._urls.get(page.fingerprint, ())) < 2 and len(samples) < 2
-            if is_alone or len(self._plain[page.layout, _host_of(page.url)]) > 1:
+            if is_alone or len(self._bare_headings[page.layout, _host_of(page.url)]) > 1:
                 return False
         counts = Counter(part for layout in samples for part in layout)
         shared = {part for part in counts if counts[part] >= min(2, len(samples))}
+        # A real page has a third of the shared parts, or five of them where the template is large.
         return len(shared) >= _SMALLEST_LAYOUT and len(page.layout & shared) < min(len(shared) / 3, 5)
 
     def _is_repeated(self, page: Summary) -> bool:
         # A healthy site has a few equal pages that nobody asked for, such as /cart and /wishlist.
         several = 2 if page.is_wanted else 4
-        return len(set(map(self._place, self._urls[page.fingerprint][-50:]))) >= several
+        return len(set(map(self._page_key, self._urls[page.fingerprint][-50:]))) >= several
 
-    def _place(self, url: str) -> str:
+    def _page_key(self, url: str) -> str:
         """/about and /about/index.html are one place. /item?id=1 and /item?id=2 are two, if the query counts."""
         path, _, query = url.partition("?")
         place = re.sub(r"^https?://(?:www\.)?|/(?:index\.\w+)?$|\.html?$", "", path.lower())
         return f"{place}?{query}" if self._queries_count or path in self._queried else place
 
     def _lacks_fields(self, page: Summary) -> bool:
-        """Only the fields that most other pages give count. An item with no sale price is still an item."""
+        """Whether a page lacks half of the fields that most other pages give. Rarer fields are optional."""
         usual = {
             name for name, count in self._filled.items() if 2 * (count - (name in page.filled)) >= self._pages
         }

@@ -38,7 +38,7 @@ _ROBOTS_LIFETIME = 24 * 3600  # RFC 9309, "Caching"
 
 class Fetcher:
     """`fetch` gets a page at once. The scheduler takes the same steps one by one, for many hosts in
-    turn: `begin`, then `objection` and `advance` until one of them gives the outcome."""
+    turn: `begin`, then `check` and `advance` until one of them gives the outcome."""
 
     def __init__(
         self,
@@ -54,7 +54,7 @@ class Fetcher:
         self.obeys_robots = obeys_robots
         self.scope = scope
         self.pacer = Pacer(max(delay, session.delay), MAX_CRAWL_DELAY, per_host)
-        self.most_refusals = MAX_REFUSALS + allow_failures
+        self.max_refusals = MAX_REFUSALS + allow_failures
         self.follows_refresh = True
         self.encoding: str | None = None  # overrules each page's own
         self.may_need_login: Callable[[str], bool] = lambda url: False  # such a URL is skipped, if it does
@@ -64,21 +64,21 @@ class Fetcher:
     def fetch(self, call: Call) -> Outcome:
         transfer = self.begin(call)
         while True:
-            if outcome := self.objection(transfer) or self.advance(transfer):
+            if outcome := self.check(transfer) or self.advance(transfer):
                 return outcome
 
     def begin(self, call: Call) -> Transfer:
         return Transfer(replace(call, pacer=self.pacer), self.session._send_once)
 
-    def objection(self, transfer: Transfer) -> Outcome | None:
-        """The outcome, if the transfer's next request must not be made."""
+    def check(self, transfer: Transfer) -> Outcome | None:
+        """Return an outcome if the scope, robots.txt or the host's refusals forbid the next request."""
         url = split_url(transfer.call.url)
         if self.scope:
-            reason = self.scope.objection(url)
+            reason = self.scope.skip_reason(url)
             if transfer.call.is_download and reason and reason.startswith("scope"):
                 reason = None  # a site's files are often stored on another host
-            if reason := reason or self.scope.redirect_objection(transfer.first_url, url):
-                return self._stopped(transfer, reason)
+            if reason := reason or self.scope.redirect_skip_reason(transfer.first_url, url):
+                return self._skipped(transfer, reason)
         if reason := self._closed.get(url.authority):
             return _failed(transfer, reason)
         robots = self._robots.get(url.origin) if self.obeys_robots else None
@@ -86,7 +86,7 @@ class Fetcher:
             reason = robots.verdict(self.session.user_agent, url.address).reason
             if robots.problem:
                 return _failed(transfer, f"robots: {reason}")
-            return self._stopped(transfer, f"robots: forbidden by robots.txt: {reason}")
+            return self._skipped(transfer, f"robots: forbidden by robots.txt: {reason}")
         return None
 
     def needs_robots(self, url: str) -> bool:
@@ -104,9 +104,9 @@ class Fetcher:
         response = None
         try:
             response = transfer.step()
-            outcome = self._judge(transfer, response) if response else None
+            outcome = self._classify(transfer, response) if response else None
         except ScrapeError as error:
-            outcome = _judge_error(transfer, error)
+            outcome = _classify_error(transfer, error)
         if outcome:
             self._count_refusals(transfer, outcome, response)
         elif transfer.wait:
@@ -126,11 +126,12 @@ class Fetcher:
         self._robots[parts.origin] = robots
         return robots
 
-    def _judge(self, transfer: Transfer, response: Response) -> Outcome | None:
-        if response.status_code in (404, 410) and not _is_bounced(transfer):
+    def _classify(self, transfer: Transfer, response: Response) -> Outcome | None:
+        """Turn a reply into an outcome. Returns None if it is a refresh that must be followed."""
+        if response.status_code in (404, 410) and not _was_sent_to_login(transfer):
             return _outcome(transfer, Result.GONE, "gone", http_error(response))
         if response.status_code == 401 and self.may_need_login(transfer.first_url):
-            return self._met_login(transfer)
+            return self._login_outcome(transfer)
         if response.status_code >= 300 and not (response.status_code == 304 and transfer.call.is_download):
             return _failed(transfer, "http", http_error(response))
         if transfer.call.is_download:
@@ -145,19 +146,19 @@ class Fetcher:
         if self.follows_refresh and (refresh := refresh_of(page)) and refresh.is_immediate:
             transfer.redirect(response, refresh.url)
             return None
-        if _is_bounced(transfer) or (_shows_login(page) and not is_place_for_login(transfer.first_url)):
-            return replace(self._met_login(transfer), login_page=page)
+        if _was_sent_to_login(transfer) or (
+            _shows_login(page) and not is_place_for_login(transfer.first_url)
+        ):
+            return replace(self._login_outcome(transfer), login_page=page)
         return replace(_outcome(transfer, Result.READ), page=page)
 
-    def _stopped(self, transfer: Transfer, reason: str) -> Outcome:
-        """A login page is often on another host, or forbidden to robots. To be sent there is still a bounce."""
-        return (
-            self._met_login(transfer)
-            if _is_bounced(transfer)
-            else _outcome(transfer, Result.LEFT_OUT, reason)
-        )
+    def _skipped(self, transfer: Transfer, reason: str) -> Outcome:
+        """Leave a page out, unless it redirected to a login page, which is often out of scope or forbidden."""
+        if _was_sent_to_login(transfer):
+            return self._login_outcome(transfer)
+        return _outcome(transfer, Result.LEFT_OUT, reason)
 
-    def _met_login(self, transfer: Transfer) -> Outcome:
+    def _login_outcome(self, transfer: Transfer) -> Outcome:
         address = brief(mask_url(transfer.call.url.partition("?")[0]))
         what = f"it was redirected to a login page, {address}" if transfer.history else "it is a login page"
         if self.may_need_login(transfer.first_url):
@@ -165,7 +166,7 @@ class Fetcher:
         return _failed(transfer, f"login: {what}; log in, or renew the login")
 
     def _count_refusals(self, transfer: Transfer, outcome: Outcome, response: Response | None) -> None:
-        """A host that refuses page after page is asked ever more slowly, and then no more."""
+        """Back off from a host that refuses page after page, and in the end give up on it."""
         host = split_url(transfer.first_url).authority
         pace = self.pacer.of(transfer.first_url)
         is_refusal = outcome.result is Result.FAILED and outcome.name in ("http", "network", "login")
@@ -173,7 +174,7 @@ class Fetcher:
             pace.refusals = 0
             return
         pace.refusals += 1 + transfer.attempt
-        if pace.refusals >= self.most_refusals:
+        if pace.refusals >= self.max_refusals:
             self._closed[host] = (
                 f"given_up: {host} refused {pace.refusals} requests in a row; try again later"
             )
@@ -192,14 +193,14 @@ class Fetcher:
 
 
 def only_text(call: Call) -> Call:
-    """Make a call that is for a page to parse. What is plainly not one is not even read."""
+    """Limit a call to the size of a page, and skip the body of a reply whose type is not text."""
     if isinstance(call.max_bytes, DefaultLimit):
         call.max_bytes = DefaultLimit(MAX_PAGE_BYTES)
     call.stream = lambda response, pieces: not _is_text(response)
     return call
 
 
-def _judge_error(transfer: Transfer, error: ScrapeError) -> Outcome:
+def _classify_error(transfer: Transfer, error: ScrapeError) -> Outcome:
     if not isinstance(error, LimitError):
         return _failed(transfer, "redirect" if isinstance(error, BadRedirect) else "network", error)
     if not isinstance(transfer.call.max_bytes, DefaultLimit) and "max_bytes" in str(error):
@@ -208,12 +209,12 @@ def _judge_error(transfer: Transfer, error: ScrapeError) -> Outcome:
 
 
 def _shows_login(page: Page) -> bool:
-    """Most pages have no password box, and need not be parsed to tell."""
+    """Whether it is a login page. Most pages have no password box, and need not be parsed to tell."""
     may_have_box = page.is_html and re.search(rb"type\s*=\s*\W?password", page.content.lower())
     return bool(may_have_box) and is_login_page(page.document)
 
 
-def _is_bounced(transfer: Transfer) -> bool:
+def _was_sent_to_login(transfer: Transfer) -> bool:
     return transfer.is_diverted and leads_to_login(transfer.first_url, transfer.call.url)
 
 
@@ -224,11 +225,11 @@ def _failed(transfer: Transfer, reason: str, cause: ScrapeError | None = None) -
 def _outcome(
     transfer: Transfer, result: Result, reason: str = "", cause: ScrapeError | None = None
 ) -> Outcome:
-    """With a `cause`, its message is the reason's detail, less the URL that it begins with."""
+    """Make a transfer's outcome. The message of `cause`, without its URL, is added to the reason."""
     if cause:
         reason += ": " + str(cause).partition(": ")[2]
-    landed = split_url(transfer.call.url).address
-    return Outcome(result, transfer.first_url, landed, transfer.is_diverted, None, reason, cause)
+    final_url = split_url(transfer.call.url).address
+    return Outcome(result, transfer.first_url, final_url, transfer.is_diverted, None, reason, cause)
 
 
 def _is_text(response: Response) -> bool:

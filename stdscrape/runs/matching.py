@@ -21,7 +21,7 @@ _NEEDS_NORMALIZING = re.compile(r"[^a-zA-Z0-9_/.?=&*~-]")
 
 
 class RuleSet:
-    """A file may have thousands of rules. They are shelved by their first letter, and a shelf
+    """A file may have thousands of rules. They are put in buckets by their first letter, and a bucket
     is compiled when a URL first needs it."""
 
     def __init__(self, lines: Iterable[RuleLine]) -> None:
@@ -29,23 +29,25 @@ class RuleSet:
         for line in lines:
             self.lines.setdefault(line[1][:2], []).append(line)
         self.lines.pop("", None)  # an empty rule says nothing
-        unshelved = [key for key in self.lines if not re.fullmatch("/[a-zA-Z0-9_.?~-]", key)]
-        self.common = [_compile_rule(line) for key in unshelved for line in self.lines.pop(key)]
-        self.shelves: dict[str, list[_Compiled]] = {}
+        irregular = [key for key in self.lines if not re.fullmatch("/[a-zA-Z0-9_.?~-]", key)]
+        self.common = [_compile_rule(line) for key in irregular for line in self.lines.pop(key)]
+        self.buckets: dict[str, list[_Compiled]] = {}
 
     def matching(self, url: str) -> list[RuleLine]:
-        """The longest rule comes first, and Allow wins a tie."""
+        """List the rules that match a URL. The longest comes first, and Allow wins a tie."""
         parts = _PATH_OF_URL.match(url)
         assert parts  # every part is optional
         plain, rest = parts.groups()
         # A path is given a newline at its end, for a rule's "$" to match.
         path = f"/{plain}{_normalized(rest).replace('*', '%2A')}\n" if rest else f"/{plain}\n"
-        shelf = self.shelves.get(path[:2])
-        if shelf is None:
+        if path == "/robots.txt\n":  # the RFC always allows it
+            return []
+        bucket = self.buckets.get(path[:2])
+        if bucket is None:
             own = map(_compile_rule, self.lines.get(path[:2], ()))
-            shelf = self.shelves[path[:2]] = sorted([*own, *self.common])
+            bucket = self.buckets[path[:2]] = sorted([*own, *self.common])
         found = []
-        for _, start, pieces, line in shelf if path != "/robots.txt\n" else ():
+        for _, start, pieces, line in bucket:
             if not pieces:
                 if path.startswith(start):
                     found.append(line)
@@ -62,8 +64,8 @@ def _compile_rule(line: RuleLine) -> _Compiled:
 
 
 def _holds_in_order(path: str, position: int, pieces: list[str]) -> bool:
-    """Taking each piece at its first place is always right, so this never backtracks as a
-    regex would on a rule full of stars."""
+    """Whether the path has these pieces in order. Taking each at its first place is always right,
+    so this never backtracks as a regex would on a rule full of stars."""
     for piece in pieces:
         position = path.find(piece, position)
         if position < 0:
@@ -73,7 +75,7 @@ def _holds_in_order(path: str, position: int, pieces: list[str]) -> bool:
 
 
 def _normalized(text: str) -> str:
-    """One spelling for rules and paths alike. `%2F` stays apart from `/`."""
+    """Give rules and paths the same percent-encoding. `%2F` stays apart from `/`."""
     if not _NEEDS_NORMALIZING.search(text):
         return text
     raw = re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text).encode("utf-8", "surrogateescape")

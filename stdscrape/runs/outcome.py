@@ -1,4 +1,4 @@
-"""What came of asking for one page. Every kind of run is made of these."""
+"""The result of asking for one page, in any kind of run."""
 
 from __future__ import annotations
 
@@ -24,16 +24,16 @@ class Result(Enum):
 
 @dataclass
 class Outcome:
-    """One that was read has its `page`. Any other has a `reason`, written "name: detail"."""
+    """A page that was read is in `page`. Any other outcome has a `reason`, written "name: detail"."""
 
     result: Result
     url: str  # the one asked for
-    landed: str  # where its redirects led
-    is_diverted: bool = False  # one of them was only for now
+    final_url: str  # after any redirects
+    is_diverted: bool = False  # one of those redirects was temporary
     page: Page | None = None
     reason: str = ""
     cause: ScrapeError | None = None
-    login_page: Page | None = None  # what came in its place
+    login_page: Page | None = None  # the login page that came instead
 
     @property
     def name(self) -> str:
@@ -41,9 +41,9 @@ class Outcome:
 
     @property
     def error(self) -> ScrapeError:
-        """What to raise where this page is the only one."""
+        """The exception to raise if this page is the only one of its run."""
         return self.cause or FetchError(f"{mask_url(self.url)}: {self.reason.partition(': ')[2]}")
 
     def failed(self, reason: str, cause: ScrapeError | None = None) -> Outcome:
-        """This outcome, once the page that was read proves to be of no use."""
-        return Outcome(Result.FAILED, self.url, self.landed, self.is_diverted, None, reason, cause)
+        """Make a failed copy of this outcome, for a page that was read and then proved to be of no use."""
+        return Outcome(Result.FAILED, self.url, self.final_url, self.is_diverted, None, reason, cause)

@@ -30,18 +30,18 @@ class Refresh(NamedTuple):
 
 def refresh_of(page: Page) -> Refresh | None:
     """The page's refresh, if that leads to another page."""
-    orders = [(escape_bytes(page.response.headers.text("refresh")), True)]
+    directives = [(escape_bytes(page.response.headers.text("refresh")), True)]
     if page.is_html and re.search(rb"equiv\s*=\s*\W?refresh", page.content.lower()):
         for meta in page.document.find_all("meta"):
             if meta.get("http-equiv", "").lower() == "refresh":
                 # One in <noscript> leads from the real page to "please turn JavaScript on".
-                orders.append((meta.get("content", ""), meta.closest("noscript") is None))
-    for text, is_for_all in orders:
-        if order := _REFRESH.match(text):
-            target = (order[2] or order[3] or order[4] or "").strip()
+                directives.append((meta.get("content", ""), meta.closest("noscript") is None))
+    for text, is_unconditional in directives:
+        if found := _REFRESH.match(text):
+            target = (found[2] or found[3] or found[4] or "").strip()
             url = page.resolve(target) if target else page.url
             if url and is_web(url) and url.partition("#")[0] != page.url:
-                return Refresh(url, is_for_all and not order[1].strip("0"))
-            if url and is_for_all:  # only the first valid one counts
+                return Refresh(url, is_unconditional and not found[1].strip("0"))
+            if url and is_unconditional:  # only the first valid one counts
                 break
     return None

@@ -34,13 +34,14 @@ class Request:
 
     def __init__(self, url: str, call: Call | None = None) -> None:
         self.url, self.call = url, call
-        self.rank = 0  # it waits for its host's requests in flight whose rank is lower by two or more
+        # With max_depth this is the depth. It waits for any request in flight that is two or more lower.
+        self.rank = 0
         self.transfer: Transfer | None = None  # from when its turn comes, until it has its outcome
         self.was_sent = False
         self.outcome: Outcome | None = None
 
     def advance(self, fetcher: Fetcher) -> Outcome | None:
-        """What a worker does with it. Returns None if it needs another turn."""
+        """Make one HTTP request, in a worker. Returns None if a redirect or a retry must follow."""
         assert self.transfer
         return fetcher.advance(self.transfer)
 
@@ -73,16 +74,15 @@ class Scheduler:
         self.workers.close()
 
     def add(self, request: Request, goes_first: bool = False) -> Request:
-        queue = self._wake(
-            split_url(request.transfer.call.url if request.transfer else request.url).authority
-        ).queue
+        url = request.transfer.call.url if request.transfer else request.url
+        queue = self._wake(split_url(url).authority).queue
         queue.insert(0 if goes_first else len(queue), request)
         return request
 
     def next_finished(self) -> Request | None:
         """Wait until some request has its outcome. Returns None if there are no more."""
         while self.due or self.workers.busy:
-            finished = self._serve() if self._time_until_due() <= 0 else self._receive()
+            finished = self._start_next() if self._time_until_due() <= 0 else self._receive()
             if finished:
                 finished.transfer = None
                 return finished
@@ -118,14 +118,14 @@ class Scheduler:
         return min(self.due[0][0] - time.monotonic(), longest)
 
     def _wake(self, name: str, when: float = 0.0) -> Host:
-        """See that a host is looked at: after the others that are waiting, and not before `when`."""
+        """Schedule a look at a host's queue, after the hosts that are waiting and not before `when`."""
         host = self.hosts.get(name) or self.hosts.setdefault(name, Host())
         if not host.is_due:
             host.is_due = True
             heapq.heappush(self.due, (max(when, time.monotonic()), name))
         return host
 
-    def _serve(self) -> Request | None:
+    def _start_next(self) -> Request | None:
         """Start the next request of the host that is due. Returns it only if it need not be made."""
         name = heapq.heappop(self.due)[1]
         host = self.hosts[name]
@@ -134,11 +134,10 @@ class Scheduler:
             return None
         request, fetcher = host.queue[0], self.fetcher
         if request.transfer is None:
-            request.transfer = fetcher.begin(
-                request.call or only_text(fetcher.session._prepare_found(request.url))
-            )
+            call = request.call or only_text(fetcher.session._prepare_found(request.url))
+            request.transfer = fetcher.begin(call)
         url = request.transfer.call.url
-        request.outcome = self._objection(request, request.transfer)
+        request.outcome = self._check(request, request.transfer)
         if request.outcome:
             self._wake(name)
             return host.queue.popleft()
@@ -149,20 +148,18 @@ class Scheduler:
         if pace.ready_at <= time.monotonic():
             request.was_sent |= not needs_robots
             host.in_flight.append(host.queue.popleft())
-            task = (
-                partial(fetcher.advance, request.transfer)
-                if needs_robots
-                else partial(request.advance, fetcher)
-            )
-            self.workers.start((request, name), task)
+            if needs_robots:  # the request keeps its place, and this turn fetches robots.txt
+                self.workers.start((request, name), partial(fetcher.advance, request.transfer))
+            else:
+                self.workers.start((request, name), partial(request.advance, fetcher))
         self._wake(name, pace.ready_at)
         return None
 
-    def _objection(self, request: Request, transfer: Transfer) -> Outcome | None:
+    def _check(self, request: Request, transfer: Transfer) -> Outcome | None:
         # A temporary redirect is followed even to a page that was read: it may renew a cookie, and send us back.
         if not transfer.is_diverted and self.is_repeat(request, transfer.call.url):
             return Outcome(Result.LEFT_OUT, request.url, transfer.call.url, reason=REPEAT)
-        return self.fetcher.objection(transfer)
+        return self.fetcher.check(transfer)
 
     def _most_at_once(self, delay: float) -> int:
         if self.per_host:

@@ -15,8 +15,8 @@ _SESSION_IN_PATH = re.compile(
     r"(?i);(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/\((?:[SAF]\(\w+\))+\)(?=/)"
 )
 _SESSION_IN_QUERY = re.compile(r"(?i)(?:phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid|cfid|cftoken)=.*")
-# These also name stories and talks, so only the pages can show which they are.
-DOUBTFUL_ID = re.compile(r"(?i)\b(?:sid|sessid|session_?id)=[a-z0-9]{16,}")
+# `sid=123` may name a story, so these count only if they look like PHP's: 26 or more letters and digits.
+_LIKELY_SESSION = re.compile(r"(?i)(?<=[?&])(?:sid|sessid|session_?id)=(?=[0-9]*[a-z])[a-z0-9]{26,}(?![^&#])")
 
 
 class Scope:
@@ -46,7 +46,7 @@ class Scope:
             else:
                 self.authorities.add(url.authority)
 
-    def objection(self, url: URL) -> str | None:
+    def skip_reason(self, url: URL) -> str | None:
         """The reason to skip a URL, if it is out of scope."""
         if url.authority not in self.authorities and url.host not in self.names:
             return "scope: not one of the crawl's hosts"
@@ -55,7 +55,7 @@ class Scope:
                 return f"exclude: it matches {pattern.pattern}"
         return None
 
-    def folder_objection(self, url: URL) -> str | None:
+    def folder_skip_reason(self, url: URL) -> str | None:
         folders = self.folders.get(url.authority.removeprefix("www."))
         if folders is None or url_key(url.address) in self.starts:
             return None
@@ -64,19 +64,19 @@ class Scope:
         is_inside = path.startswith(folders) and "/../" not in path
         return None if is_inside else "scope: it is outside the start URL's folder"
 
-    def redirect_objection(self, asked: str, url: URL) -> str | None:
+    def redirect_skip_reason(self, asked: str, url: URL) -> str | None:
         """A page in the folder may not lead out of it. A start URL may, as /latest/ does to /3.2/."""
-        if not self.folders or url_key(asked) in self.starts or self.folder_objection(split_url(asked)):
+        if not self.folders or url_key(asked) in self.starts or self.folder_skip_reason(split_url(asked)):
             return None
-        return self.folder_objection(url)
+        return self.folder_skip_reason(url)
 
-    def add_start_page(self, landed: str) -> None:
-        """Take in the folder where a start URL ended up, unless it sent us back up the site."""
+    def add_start_page(self, final_url: str) -> None:
+        """Add the folder that a start URL redirected to, unless that is further up the site."""
         if self.folder_of:
-            url = split_url(landed)
+            url = split_url(final_url)
             folder = self.folder_of(url.path)
             is_above = any(split_url(start).path.startswith(folder) for start in self.starts)
-            if url_key(landed) in self.starts or not is_above:
+            if url_key(final_url) in self.starts or not is_above:
                 self._add_folder(url, folder)
 
     def _add_folder(self, url: URL, folder: str) -> None:
@@ -86,7 +86,7 @@ class Scope:
 
 
 def own_folder(path: str) -> str:
-    """/pub/ for /pub/list.html, and also for /pub."""
+    """The folder of a path: /pub/ for /pub/list.html, and also for /pub."""
     return re.sub(r"/[^/]+\.[A-Za-z]\w{1,4}$|/$", "", path) + "/"
 
 
@@ -95,18 +95,21 @@ def www_forms(url: str) -> tuple[str, str]:
     return bare, "www." + bare
 
 
-def url_key(url: str, keeps_doubtful_ids: bool = True) -> str:
-    """What two spellings of one resolved URL have in common."""
+def url_key(url: str) -> str:
+    """Normalize an absolute URL, so that all spellings of one page are equal."""
     if not re.search("[%?@;(]", url):
         return url.partition("#")[0]
     parts = split_url(url)
     written = normalize_escapes(parts.query[1:]).replace("+", "%20").split("&")
     pairs = [pair for pair in written if pair and not _SESSION_IN_QUERY.fullmatch(pair)]
-    if not keeps_doubtful_ids:
-        pairs = [pair for pair in pairs if not DOUBTFUL_ID.fullmatch(pair)]
     pairs.sort(key=lambda pair: pair.partition("=")[0])
     query = "?" + "&".join(pairs) if pairs else ""
     return parts.origin + normalize_escapes(_SESSION_IN_PATH.sub("", parts.path)) + query
+
+
+def key_without_sid(url: str) -> str:
+    """A `url_key` that also ignores what is probably a session ID, though it could name the page."""
+    return url_key(_LIKELY_SESSION.sub("", url) if "?" in url else url)
 
 
 def path_repeats(url: URL) -> bool:

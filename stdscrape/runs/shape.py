@@ -11,35 +11,37 @@ from ..tree.nodes import Document, Element
 from ..url.page_numbers import page_number
 from ..values.jsontext import lists_in
 from .page import Page
-from .scope import query_grows, url_key
+from .scope import key_without_sid, query_grows
 
 _LANDMARKS = frozenset("header nav main aside footer".split())
-_MOST_BOXES = 60  # of a layout. A site's frame is near the top of its tree.
+_MAX_LAYOUT_ELEMENTS = 60  # a site's template is near the top of its tree.
 
 
 def page_layout(document: Document) -> frozenset[str]:
-    """The style sheets and scripts that a page loads, and the names of its outermost boxes.
+    """The style sheets and scripts that a page loads, and the names of its outermost elements.
 
     These come from the site's template, so its real pages share them, and an error page from a
     proxy or a database driver does not.
     """
     assets = document.select("link[rel~=stylesheet], script[src]")
     parts = {(asset.get("href") or asset.get("src", "")).partition("?")[0].split("/")[-1] for asset in assets}
-    boxes = document.find_all("body", limit=1)
-    for box in boxes:  # the list grows as it is read, so the outer boxes come first
-        names = {child: _box_name(child) for child in box.children[:_MOST_BOXES]}
+    elements = document.find_all("body", limit=1)
+    for element in elements:  # the list grows as it is read, so the outer elements come first
+        names = {child: _layout_name(child) for child in element.children[:_MAX_LAYOUT_ELEMENTS]}
         counts = Counter(names.values())
         for child, name in names.items():
-            if len(boxes) < _MOST_BOXES and not (name and counts[name] > 1):  # what repeats is content
-                boxes.append(child)
+            if len(elements) < _MAX_LAYOUT_ELEMENTS and not (
+                name and counts[name] > 1
+            ):  # what repeats is content
+                elements.append(child)
                 parts.add(name)
     is_fragment = not (assets or document.find(["title", "header", "footer"]))
     return frozenset() if is_fragment else frozenset(parts - {""})
 
 
-def _box_name(box: Element) -> str:
-    label = box.get("id") or " ".join(box.classes[:1])
-    return f"{box.name} {label}" if label or box.name in _LANDMARKS else ""
+def _layout_name(element: Element) -> str:
+    label = element.get("id") or " ".join(element.classes[:1])
+    return f"{element.name} {label}" if label or element.name in _LANDMARKS else ""
 
 
 def heading_of(document: Document) -> str:
@@ -66,13 +68,16 @@ def _shown_parts(document: Document) -> list[str]:
     text, here = document.text, document.url or ""
     parts = [text, *(title.text for title in document.find_all("title", limit=1))]
     parts += [picture.get("src", "") for picture in document.find_all(["img", "frame"])]
-    own_key = url_key(here, keeps_doubtful_ids=False)
+    own_key = key_without_sid(here)
     for _, url in linked_urls(document):
         # Links to the page itself, and its pager's, change with the URL that it was asked for by.
         if url.startswith("http") and not query_grows(here, url) and not _is_other_page(here, url):
-            if (key := url_key(url, keeps_doubtful_ids=False)) != own_key:
+            if (key := key_without_sid(url)) != own_key:
                 parts.append(key)
     # Where JavaScript draws the rows, they are in a script, beside settings that hold tokens.
     for value in embedded_json(document).values():
-        parts += [repr(value)] if len(text) < 200 else [repr(rows) for _, rows in lists_in(value)]
+        if len(text) < 200:  # the HTML is only a shell, so all of the JSON is content
+            parts.append(repr(value))
+        else:
+            parts += [repr(rows) for _, rows in lists_in(value)]
     return parts

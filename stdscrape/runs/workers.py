@@ -9,8 +9,8 @@ from typing import Any
 
 
 class Workers:
-    """Not `concurrent.futures`, whose threads must end before Python can: Ctrl-C would then wait
-    for the slowest server."""
+    """A pool of daemon threads. Those of `concurrent.futures` must end before Python can, so Ctrl-C
+    would wait for the slowest server."""
 
     def __init__(self, most: int) -> None:
         self.most = most

@@ -3,7 +3,7 @@
 from itertools import count
 
 import pytest
-from sites import crawl, items, links, paths, shop, spoil, whole_crawl
+from sites import crawl, items, links, paths, reasons, shop, spoil, whole_crawl
 
 import stdscrape as ss
 from fixtures.server import Reply, redirect
@@ -42,7 +42,7 @@ def test_pages_that_bounce_through_one_address(serve):
     assert whole_crawl(server, per_host=1) == items(range(12))
 
 
-@pytest.mark.parametrize("mark", [";jsessionid=", "?PHPSESSID=", "?sid="])
+@pytest.mark.parametrize("mark", [";jsessionid=", "?PHPSESSID=", "?sid=", "?session_id="])
 def test_session_ids_do_not_make_a_site_endless(serve, mark):
     ids = count(0xA3F09C1B7E5D42688C01D9E7B6A54F00)
 
@@ -62,6 +62,27 @@ def test_a_long_sid_may_name_a_page_too(serve):
     crawler = ss.Crawler(server.url, delay=0)
     crawler.on("story", lambda page: page.document.find("h1").text)
     assert sorted(crawler) == ["Item 0", "Item 1", "Item 2"]
+
+
+def test_a_sid_that_ends_once_the_cookie_is_back_repeats_no_page(serve):
+    server = serve({"/": links("/a?sid=" + "f1" * 16), "/a": "<h1>A</h1>" + links("/a", "/")})
+    assert whole_crawl(server) == ["A"]
+
+
+def test_a_page_is_read_without_its_sid_if_that_is_excluded(serve):
+    server = serve({"/": links("/a?sid=" + "f1" * 16, "/a"), "/a": "<h1>A</h1>"})
+    assert whole_crawl(server, exclude="sid=") == ["A"]
+
+
+def test_pages_named_like_sessions_are_reported_and_can_be_followed(serve):
+    urls = [f"/story?sid={letter * 32}" for letter in "abc"]
+    server = serve({"/": links(*urls), "/story": lambda request: f"<h1>{request.query['sid'][0]}</h1>"})
+    crawler = ss.Crawler(server.url, delay=0)
+    crawler.on("story", lambda page: page.document.find("h1").text)
+    assert list(crawler) == ["a"]
+    assert reasons(crawler.report.skipped) == dict.fromkeys(urls[1:], "url_repeats")
+    crawler.on("/$", lambda page: [page.follow(url) for url in urls])
+    assert sorted(crawler) == ["a", "b", "c"]
 
 
 def test_a_short_sid_names_a_page(serve):

@@ -166,6 +166,6 @@ def test_state_files_that_are_refused(serve):
         before = Path(state).read_bytes()
         with pytest.raises(ss.ScrapeError, match=cause):
             list(crawl(server.url + "/other", state=state))
-        assert Path(state).read_bytes() == before or state == "s.db"
+        assert Path(state).read_bytes() == before
     with pytest.raises(ss.ScrapeError, match="state file"):
         ss.save(crawl(server.url, state="s.db"), "./s.db")
