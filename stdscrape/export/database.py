@@ -111,7 +111,8 @@ def _follow_column_types(table: SqlTable, merge: Merge, columns: dict[str, str])
             continue
         kind, conversion = table.old_types[column], types.conversions.get(field)
         if table.is_numeric(kind):
-            if not conversion and types.examples.pop(field, None):  # so it is not remembered as text
+            if not conversion and field in types.examples:
+                del types.examples[field]  # so that it is not remembered as text
                 types.doubts.append(f"the column {field} holds numbers, and now gets text too")
         elif conversion and conversion.kind == "number" and TEXT_TYPE.search(kind):
             del types.conversions[field]

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import IncompleteError, ScrapeError, require
 from ..files import FilePath, is_device, refuse_crawl_state, replacing, same_file
-from ..source import log_warning
 from ..values.names import records_in
 from ..values.origin import Origin
 from .formats import FORMATS, EmptyColumns, Saved, memory_path
@@ -78,10 +77,13 @@ def save(
     if saved.shortfall:
         where = f"; its records are in {saved.path}" if saved.records else ""
         raise IncompleteError(f"{saved.shortfall}{where}; {path} was not written") from saved.shortfall
-    for warning in saved.warnings("escape_formulas=False"):
-        log_warning(warning)
+    warnings = list(saved.warnings("escape_formulas=False"))
     if not saved.records:
-        log_warning(f"no records, so {path} was left as it was")
+        warnings.append(f"no records, so {path} was left as it was")
+    for warning in warnings:
+        import logging  # slow to import, and seldom needed
+
+        logging.getLogger("stdscrape").warning("%s", warning)
     return saved.records
 
 

@@ -291,7 +291,11 @@ def _likeliest_value(parts: NumberParts, decimal: str | None, is_money: bool = T
         plain = plain_digits(digits, ",") or plain_digits(digits, ".")
     else:
         plain = plain_digits(digits, ".") or plain_digits(digits, ",")
-    if not plain or (parts.raised and plain != "10" and not has_sign(parts.before + parts.after)):
+    if not plain:
+        return None
+    if not parts.raised and not parts.power:
+        return Decimal("-" + plain if parts.is_negative else plain)
+    if parts.raised and plain != "10" and not has_sign(parts.before + parts.after):
         return None  # 2³² is not 2, nor 2.32
     return value_of(plain, parts)
 
