@@ -43,7 +43,7 @@ class Envelope:
 
     def numbers(self, pattern: str) -> list[tuple[str, int]]:
         """The numbers whose keys match. Some APIs write them as strings, or as {"value": 95}."""
-        pairs = [(key, _unwrapped(value, "value")) for key, value in self.named(pattern)]
+        pairs = [(key, _inner_value(value, "value")) for key, value in self.named(pattern)]
         return [(key, int(str(value))) for key, value in pairs if re.fullmatch("[0-9]{1,12}", str(value))]
 
     @property
@@ -77,7 +77,7 @@ class Envelope:
     def next_url(self) -> tuple[str, str] | None:
         """The URL of the next page, with its key."""
         for key, value in self.named(_NEXT_URL):
-            url = _unwrapped(value, "href") or _unwrapped(value, "url") or _unwrapped(value, "link")
+            url = _inner_value(value, "href") or _inner_value(value, "url") or _inner_value(value, "link")
             if isinstance(url, str) and re.match(r"https?://|\.{0,2}/(?!.*=$)|[\w./-]*\?", url):
                 return key, url
         return None
@@ -95,5 +95,5 @@ class Envelope:
         return {}
 
 
-def _unwrapped(value: Any, key: str) -> Any:
+def _inner_value(value: Any, key: str) -> Any:
     return value.get(key) if isinstance(value, dict) else value
