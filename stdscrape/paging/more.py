@@ -55,7 +55,7 @@ _TOTAL = (
 )
 _TOTAL_CLASS = r"(?i)(?:(?:search|results?|products?|items?|total)[-_]*)*(?:count|total|found|results?)"
 _MAY_BE_TOTAL = "[class*=count i], [class*=total i], [class*=result i], [class*=found i]"
-_CONTROLS = "a[href], a[onclick], button, input[type=submit i], input[type=image i], input[type=button i]"
+_CLICKABLE = "a[href], a[onclick], button, input[type=submit i], input[type=image i], input[type=button i]"
 
 
 class Control(NamedTuple):
@@ -282,7 +282,7 @@ def _controls_around(page: Page, rows: PageRows) -> list[Control]:
     """The enabled links and buttons outside the rows. A pager that the selector took for a row is outside too."""
     inside = {*rows.elements, *descendants_of(rows.elements)}
     resolve, controls = url_resolver(page.document), []
-    for link in page.document.select(_CONTROLS):
+    for link in page.document.select(_CLICKABLE):
         if link in inside and not is_in_pager(link):
             continue
         if len(link.nodes) >= 8 or link.find("a"):  # a whole card, or a link that was never closed
