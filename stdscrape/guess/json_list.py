@@ -15,7 +15,7 @@ _NAMES_FOR_OTHERS = (
 
 def find_json_list(data: Any) -> str | None:
     """The path of the list with a name such as "items", or else of the largest list of objects or arrays."""
-    marks: dict[str, tuple[bool, int]] = {}
+    ranks: dict[str, tuple[bool, int]] = {}
     pending: list[tuple[str, Any]] = [("", data)]
     for path, value in pending:  # the list grows as it is read
         name, start = path.rpartition(".")[2], path + "." if path else ""
@@ -26,10 +26,10 @@ def find_json_list(data: Any) -> str | None:
         elif isinstance(value, list) or is_keyed(value):
             has_rows = isinstance(value, dict) or not value or isinstance(value[0], (dict, list))
             if has_rows or is_named_for_rows(path):
-                marks[path] = is_named_for_rows(path), len(repr(value))
+                ranks[path] = is_named_for_rows(path), len(repr(value))
         elif isinstance(value, dict) and path.count(".") < 20:
             pending += [(start + key, inner) for key, inner in value.items()]
-    return max(marks, key=marks.__getitem__, default=None)
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def is_named_for_rows(path: str) -> bool:

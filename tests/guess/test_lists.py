@@ -93,6 +93,7 @@ def found_fields(part):
     [
         ("<p>SKU: T{}</p>", "sku"),
         ("<div>Net weight:<div>{} kg</div></div>", "net_weight"),
+        ("<address>{} Mill Lane</address>", "address"),
         ("<p>{} Reviews</p>", "reviews"),
         ("<p>4.{} out of 5 stars</p>", "rating"),
         ("<p>{} hours ago</p>", "date"),
@@ -139,6 +140,11 @@ def test_two_prices_in_one_box_are_two_fields():
 def test_a_line_that_is_each_rows_own_is_its_title():
     items = "".join(f"<li><div>All about our {name}</div><div>{n} g</div>" for n, name in enumerate(NAMES))
     assert ss.records(items)[1] == {"title": "All about our Plum jam", "text": "1 g"}
+
+
+def test_a_labelled_line_is_not_the_title():
+    items = "".join(f"<li><div>Item number: {n}</div><div>{n} g</div>" for n in range(6))
+    assert set(ss.records(items)[1]) == {"item_number", "text"}
 
 
 def test_a_cell_under_a_heading_is_read_whole():
@@ -471,9 +477,10 @@ def test_a_folders_index_has_dates_and_sizes():
     lines = "".join(
         f'<a href="{n}.txt">{n}.txt</a>{" " * 30}04-Mar-2021 05:0{n}     {9**n}\n' for n in range(6)
     )
-    assert ss.records(f"<h1>Index of /</h1><pre>{lines}</pre>")[3] == {
+    page = f'<h1>Index of /all/</h1><pre><a href="../">../</a>\n{lines}</pre>'
+    assert ss.records(ss.parse(page, url="http://example.test/all/"))[3] == {
         "title": "3.txt",
-        "link": "3.txt",
+        "link": "http://example.test/all/3.txt",
         "date": "04-Mar-2021 05:03",
         "size": "729",
     }

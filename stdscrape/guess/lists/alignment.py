@@ -2,6 +2,7 @@
 
 A class or heading that no row has twice is a landmark: it makes one column wherever it stands.
 Other parts belong together if the same path leads to them from a landmark, or from the row.
+A path is a CSS selector such as `> div > b.price`, and `b.price` is one of its steps.
 """
 
 from __future__ import annotations
@@ -21,7 +22,7 @@ from .siblings import Cells, join_styles, own_texts, split_siblings
 
 _DEEPEST, _MOST_CHILDREN = 16, 60  # the levels that are read, and the children of each part
 _NO_FIELD = frozenset("select svg noscript button br input".split())
-_SPEAKING_TAGS = HEADINGS | {"img", "time", "address", "cite"}
+_SEMANTIC_TAGS = HEADINGS | {"img", "time", "address", "cite"}
 
 
 class Column:
@@ -33,13 +34,14 @@ class Column:
         self, alignment: Alignment, cells: Cells, step: str, path: str, parent: Column | None
     ) -> None:
         self.alignment, self.cells, self.step, self.path = alignment, cells, step, path
-        self.lineage: list[Column] = [self, *(parent.lineage if parent else [])]
+        self.lineage: list[Column] = [self, *(parent.lineage if parent else [])]  # up to the row
+        self.nearby = self.lineage[:-1][:3]  # itself and the two around it, but never the whole row
         self.firsts = [parts[0] for parts in cells.values()]
         self.tag = self.firsts[0].name
         self.is_many = any(len(parts) > 1 for parts in cells.values())  # as tags are
         self.bare_step = re.split(":(?:nth|not|has|contains)", step)[0]
-        mark = re.sub(r"^[^.=]*.?|]$", "", self.bare_step)  # the "price" of `b.price` or `b[itemprop=price]`
-        self.class_name = "" if is_about_looks(self.bare_step) else mark
+        name = re.sub(r"^[^.=]*.?|]$", "", self.bare_step)  # the "price" of `b.price` or `b[itemprop=price]`
+        self.class_name = "" if is_about_looks(self.bare_step) else name
         self.has_xpath = not re.search(r":(?:not|is|contains|has)", path)
 
     @cached_property
@@ -75,14 +77,13 @@ class Column:
         step = "*" if ":nth-child" in self.step else self.tag
         if place := re.search(r"nth-(last-)?(?:of-type|child)\((\d+)", self.step):
             step += f"[last() + 1 - {place[2]}]" if place[1] else f"[{place[2]}]"
-        mark = re.sub(r"\\(?:3(\d) )?", r"\1", self.bare_step)  # without CSS's escapes
-        if hook := re.search(r"\[(.*)=(.*)]", mark):
+        css = re.sub(r"\\(?:3(\d) )?", r"\1", self.bare_step)  # without CSS's escapes
+        if hook := re.search(r"\[(.*)=(.*)]", css):
             step += f"[@{hook[1]}='{hook[2]}']"
-        elif class_name := mark.partition(".")[2]:
+        elif class_name := css.partition(".")[2]:
             step += class_test(class_name)
-        return (
-            (f"{self.lineage[1].xpath}/" if ">" in self.path else f"{self.lineage[-1].xpath}//") + step + text
-        )
+        start = f"{self.lineage[1].xpath}/" if ">" in self.path else f"{self.lineage[-1].xpath}//"
+        return start + step + text
 
     def mostly(self, test: Callable[[str], object]) -> bool:
         """Whether most of a few of its values pass a test. The first alone may all be "Sold out"."""
@@ -104,13 +105,7 @@ class Alignment:
             for part in inside:
                 for step in (part.name, *self.steps[part]):
                     self.by_step.setdefault(step, {}).setdefault(row, []).append(part)
-        # A lead story has a bigger heading than the rest. If no row has two, all are one column.
-        levels = sorted(HEADINGS & self.by_step.keys())
-        headings = {row: parts for level in levels for row, parts in self.by_step[level].items()}
-        self.any_heading = ""
-        if len(levels) > 1 and len(headings) == sum(len(self.by_step[level]) for level in levels):
-            self.any_heading = f":is({','.join(levels)})"
-            self.by_step[self.any_heading] = dict(sorted(headings.items()))
+        self.any_heading = self._join_headings()
         self.totals = {step: sum(map(len, cells.values())) for step, cells in self.by_step.items()}
         self.ranks = {
             step: (-len(cells), is_about_looks(step), self.totals[step], order)
@@ -123,6 +118,16 @@ class Alignment:
         self.met: set[str] = set()  # the landmarks that have a column
         whole = Column(self, {row: [top] for row, top in tops.items()}, "", start, None)
         self.columns = list(self._columns_in(whole))
+
+    def _join_headings(self) -> str:
+        """Add one step for headings of all levels, if no row has two levels. A lead story's is often bigger."""
+        levels = sorted(HEADINGS & self.by_step.keys())
+        headings = {row: parts for level in levels for row, parts in self.by_step[level].items()}
+        if len(levels) < 2 or len(headings) < sum(len(self.by_step[level]) for level in levels):
+            return ""
+        step = f":is({','.join(levels)})"
+        self.by_step[step] = dict(sorted(headings.items()))
+        return step
 
     @cached_property
     def rows_above(self) -> list[Element]:
@@ -153,7 +158,7 @@ class Alignment:
                 yield from self._columns_in(Column(self, self.by_step[step], step, path, column))
 
     def _step_to(self, part: Element) -> str:
-        """Its best class is in the most rows, has a meaning, and is on the fewest other parts."""
+        """The step to a part. Of its classes, the best is in the most rows, has a meaning, and is the rarest."""
         if part.name in ("td", "th") and part.parent and part.parent in self.even_rows:
             return f":nth-child({part.parent.children.index(part) + 1})"
         if part.name in HEADINGS and self.any_heading and self._is_landmark(self.any_heading):
@@ -163,7 +168,7 @@ class Alignment:
         return min(steps, key=self.ranks.__getitem__)
 
     def _rivals(self, step: str, found: dict[str, Cells]) -> list[str]:
-        """Such as `span.date` for `span`. Two that no row has together may be one part, styled in two ways."""
+        """The steps of sibling columns whose parts this step would match first, such as `span.date` for `span`."""
         own = found[step]
 
         def is_in_the_way(row: int, part: Element) -> bool:
@@ -180,7 +185,7 @@ class Alignment:
 
     def _is_landmark(self, step: str) -> bool:
         has_meaning = re.search(r"[.\[]", step) and step in self.by_step and not is_about_looks(step)
-        is_telling = step in _SPEAKING_TAGS or step == self.any_heading or bool(has_meaning)
+        is_telling = step in _SEMANTIC_TAGS or step == self.any_heading or bool(has_meaning)
         return is_telling and self.totals[step] == len(self.by_step[step])
 
     def selector(self, column: Column) -> str:

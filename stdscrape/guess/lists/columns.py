@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from typing import Union
 
@@ -26,36 +26,54 @@ _MOST_PARTS = 20_000  # in all the rows that are read
 
 
 def find_fields(rows: list[Element]) -> FoundFields:
-    """Fields for `records`. Rows with no parts to tell apart get their text."""
+    """Choose the fields with which `records` can read these rows. Rows with no parts get their text."""
     if not rows:
         return {}
     halves = aligned_halves(rows)
-    size = len(halves[0].tops)
+    sample_size = len(halves[0].tops)
     columns = [column for half in halves for column in half.columns]
-    values = value_columns(columns, size)
-    title = title_column(values, size)
+    values = value_columns(columns, sample_size)
+    title = title_column(values, sample_size)
 
+    # The steps come in the order of the record's columns, and an earlier one has first choice of names.
     fields: FoundFields = {}
-    headed = [column for column in values if heading_over(column)]
-    for column in headed:  # a table's headings name its columns, in their order
-        fields[free_name([as_name(heading_over(column))], set(fields))] = column.field
-    if title and title not in headed:
+    table_columns = [column for column in values if heading_over(column)]
+    for column in table_columns:
+        _add(fields, [as_name(heading_over(column))], column.field)
+    if title and title not in table_columns:
         fields.setdefault("title", title_field(title, columns))
-    for name, field in ("link", link_field(columns, title)), ("image", image_field(columns)):
-        if field:
-            fields[free_name([name, "url"], set(fields))] = field
-    around_title = [above for above in title.lineage if above.tag in HEADINGS] if title else []
-    _add_values(
-        fields, [one for one in values if one is not title and one not in headed + around_title], size
-    )
-    labelled = (pair for half in halves for pair in labelled_texts(half).items())
-    for name, field in chain(attribute_fields(columns), index_fields(rows[0]), labelled):
+    if link := link_field(columns, title):
+        _add(fields, ["link", "url"], link)
+    if image := image_field(columns):
+        _add(fields, ["image", "url"], image)
+    done = table_columns + _title_and_its_heading(title)
+    _add_values(fields, [column for column in values if column not in done], sample_size)
+    for name, field in _fields_with_no_column(rows[0], halves, columns):
         fields.setdefault("title_2" if name == "title" and title else name, field)
     return fields or {"text": "."}
 
 
+def _add(fields: FoundFields, names: list[str], field: str) -> None:
+    fields[free_name(names, set(fields))] = field
+
+
+def _title_and_its_heading(title: Column | None) -> list[Column]:
+    """The title's column, and that of any heading around it, which would only repeat the title."""
+    return [title, *(above for above in title.lineage if above.tag in HEADINGS)] if title else []
+
+
+def _fields_with_no_column(
+    row: Element, halves: list[Alignment], columns: list[Column]
+) -> Iterator[tuple[str, str]]:
+    """The names and fields of values that are in an attribute, or in loose text."""
+    yield from attribute_fields(columns)
+    yield from index_fields(row)
+    for half in halves:
+        yield from labelled_texts(half).items()
+
+
 def aligned_halves(rows: list[Element], keep: Element | None = None) -> list[Alignment]:
-    """The columns of some of the rows, and of their second halves if they are pairs. `keep` is among those rows."""
+    """Align a sample of the rows, which includes `keep`. If they are pairs, align the second halves too."""
     seconds = set(second_halves(rows))
     rows = _sample(rows)
     rows = [keep, *(row for row in rows if row is not keep)] if keep else rows
@@ -81,6 +99,7 @@ def _sample(rows: list[Element]) -> list[Element]:
 
 
 def _add_values(fields: FoundFields, columns: list[Column], rows: int) -> None:
+    """Add the prices, and the other values that enough rows have."""
     prices = price_names(columns)
     for column in columns:
         if column in prices:
@@ -88,15 +107,16 @@ def _add_values(fields: FoundFields, columns: list[Column], rows: int) -> None:
                 fields[name] = _first_of([other for other in prices if prices[other] == name])
             continue
         names = list(names_for(column))
-        # If nothing says what it is, it must be in most rows, and differ between them.
-        is_varied = rows < 3 or len(set(column.values.values())) > 1
-        if len(column.values) >= rows / (20 if names else 2) and (names or is_varied):
+        fewest = rows / 20 if names else rows / 2  # a value that nothing names must be in most rows
+        if len(column.values) >= fewest:
             name = free_name(names, {*fields, *prices.values()})
-            fields[name] = [column.field] if column.is_many else _first_of([column, *_stand_ins(column)])
+            fields[name] = (
+                [column.field] if column.is_many else _first_of([column, *_featured_paragraph(column)])
+            )
 
 
-def _stand_ins(column: Column) -> list[Column]:
-    """A featured item may lack the box that holds the others' paragraph, and have its own outside it."""
+def _featured_paragraph(column: Column) -> list[Column]:
+    """The same paragraph in a featured item, if that lacks the box that the others have around theirs."""
     if column.step != "p" or column.text_number:
         return []
     box = column.lineage[1]
@@ -108,9 +128,8 @@ def _first_of(columns: list[Column]) -> str:
     """A field for whichever of these a row has."""
     if any(column.text_number for column in columns):
         return " | ".join(column.xpath for column in columns)
-    return ", ".join(
-        sorted((column.field for column in columns), key=lambda css: css[0] not in ">+")
-    )  # as `records` needs
+    # `records` reads a selector list as relative to the row only if it begins with > or +.
+    return ", ".join(sorted((column.field for column in columns), key=lambda css: css[0] not in ">+"))
 
 
 def free_name(names: Iterable[str], taken: set[str]) -> str:

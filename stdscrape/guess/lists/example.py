@@ -9,7 +9,7 @@ from functools import partial
 from urllib.parse import unquote
 
 from ...errors import ParseError, brief
-from ...extract.links import image_url, url_resolver
+from ...extract.links import Resolver, image_url, url_resolver
 from ...extract.records import query, read_fields
 from ...query.paths import elements_showing, shared_selector
 from ...tree.display import HEADINGS
@@ -17,6 +17,7 @@ from ...tree.nodes import Element, Node
 from .alignment import Column
 from .columns import FoundFields, aligned_halves, find_fields
 from .groups import elements_of
+from .main_parts import is_picture
 from .members import rows_selector
 from .ranking import all_groups
 from .siblings import own_texts
@@ -24,6 +25,9 @@ from .siblings import own_texts
 Holders = dict[Element, float]  # the elements that hold a value, and how well it fits there
 
 _MOST_PLACES = 500  # of each value that are tried
+_VALUE_ATTRIBUTES = ("alt", "title", "datetime", "aria-label", "content", "value")
+# How well a typed value fits a text. A part of the text scores its share of it, which is under 1.
+_SAME, _NEARLY_SAME = 3, 2
 
 
 def learn_selectors(
@@ -47,29 +51,24 @@ def learn_selectors(
 
 
 def _learn_fields(rows: list[Element], item: Element, example: Mapping[str, object]) -> FoundFields:
-    """Of all the ways to read the item, take for each value the one that gives it."""
+    """For each of the example's values, choose the field that reads it best from the item."""
     columns = [column for half in aligned_halves(rows, item) for column in half.columns if 0 in column.cells]
-    found = [field for field in find_fields(rows).values() if isinstance(field, str)]
-    offers = list(
-        dict.fromkeys([*found, *(field for column in reversed(columns) for field in _ways_to_read(column))])
-    )
-    [shown] = read_fields(item.document, [item], {field: field for field in offers})
+    offers = [field for field in find_fields(rows).values() if isinstance(field, str)]
+    offers += [field for column in reversed(columns) for field in _ways_to_read(column)]
+    [record] = read_fields(item.document, [item], {field: field for field in offers})
+    shown = {field: str(value) for field, value in record.items() if value}
     fields: FoundFields = {}
     for name, value in example.items():
-        fitting = [field for field in offers if shown[field] and _fit(str(value), str(shown[field]))]
-        if not fitting:
+        typed = str(value)
+        fits = {field: _fit(typed, text) for field, text in shown.items()}
+        best = max(fits.values(), default=0)
+        if not best:
             raise ParseError(
-                f"the example's {name}, {brief(str(value))!r}, is not in the same item as its other values"
+                f"the example's {name}, {brief(typed)!r}, is not in the same item as its other values"
             )
-        best = max(_fit(str(value), str(shown[field])) for field in fitting)
-        fitting = [field for field in fitting if _fit(str(value), str(shown[field])) == best][:8]
-        fields[name] = _most_filled(
-            [field for field in fitting if field not in fields.values()] or fitting, rows
-        )
-        if best < 2:
-            fields[name] = _narrowed(
-                str(fields[name]), str(value), str(shown[str(fields[name])]), columns, rows
-            )
+        fitting = [field for field in fits if fits[field] == best][:8]
+        field = _most_filled([field for field in fitting if field not in fields.values()] or fitting, rows)
+        fields[name] = field if best >= _NEARLY_SAME else _narrowed(field, typed, shown[field], columns)
     return fields
 
 
@@ -78,32 +77,27 @@ def _plain(value: object) -> str:
 
 
 def _fit(typed: str, shown: str) -> float:
-    """3 if they are the same; 2 if a currency or a URL's site was left out; under 1 if it is a part of the text."""
+    """How well a typed value fits a text, or 0. It is nearly the same if it lacks a currency or a URL's site."""
     typed, shown = _plain(typed), _plain(shown)
     start = shown.find(typed)
     rest = shown.replace(typed, "", 1)
     if start < 0 or (typed[0].isdigit() and shown[start - 1 : start].isdigit()):
         return 0
     if not rest:
-        return 3
+        return _SAME
     lacks_currency = typed[-1].isdigit() and re.fullmatch(r"[a-z]{0,3}\W{0,2}", rest)
     lacks_site = re.match("https?:", shown) and shown.rstrip("/").endswith(typed.rstrip("/"))
-    return 2 if lacks_currency or lacks_site else len(typed) / len(shown)
+    return _NEARLY_SAME if lacks_currency or lacks_site else len(typed) / len(shown)
 
 
 def _holders_of(root: Node, name: str, value: str) -> Holders:
     """The elements that show a value or have it in an attribute, as a link has its URL; and those around them."""
     found = {one: _fit(value, one.text) or 0.01 for one in elements_showing(root, value)[:_MOST_PLACES]}
-    resolve, plain = url_resolver(root.document), _plain(value)
-    for element in root.descendants() if not found or "/" in value else ():
-        texts = [
-            element.get(key, "") for key in ("alt", "title", "datetime", "aria-label", "content", "value")
-        ]
-        texts += [resolve(element["href"]) or ""] if "href" in element else []
-        if element.name == "img" or "url(" in element.get("style", ""):
-            texts += [image_url(element, resolve) or "", resolve(element.get("src", "")) or ""]
-        if any(text and _fit(plain, text) >= 2 for text in texts):
-            found[element] = 2
+    if not found or "/" in value:
+        resolve, plain = url_resolver(root.document), _plain(value)
+        for element in root.descendants():
+            if any(text and _fit(plain, text) >= _NEARLY_SAME for text in _attribute_texts(element, resolve)):
+                found[element] = _NEARLY_SAME
     if not found:
         lines = {line.strip() for line in re.split("[\n\t]", root.text) if len(line) < 300}
         near = "".join(f"; the nearest text is {line!r}" for line in get_close_matches(value, lines, 1, 0.3))
@@ -112,6 +106,14 @@ def _holders_of(root: Node, name: str, value: str) -> Holders:
     for element in sorted(found, key=found.__getitem__):  # the best fit comes last, and stays
         holders.update(dict.fromkeys([element, *element.ancestors()], found[element]))
     return holders
+
+
+def _attribute_texts(element: Element, resolve: Resolver) -> Iterator[str | None]:
+    yield from map(element.get, _VALUE_ATTRIBUTES)
+    if "href" in element:
+        yield resolve(element["href"])
+    if is_picture(element):
+        yield from (image_url(element, resolve), resolve(element.get("src", "")))
 
 
 def _fit_in(item: Element, holders: list[Holders]) -> float:
@@ -130,10 +132,7 @@ def _best_list(root: Node, holders: list[Holders]) -> tuple[Element, str]:
     fitting = [group for group in groups if fits[group] > good]
     for group in groups[:1] + fitting:  # the best group may gain the item as a featured one
         rows = root.select(selector := rows_selector(group))
-        is_of_lists = any(
-            other.count > 1.5 * len(rows) and other.features["all different"] == 1 for other in fitting
-        )
-        if not is_of_lists and any(fit(row) > good for row in rows):
+        if any(fit(row) > good for row in rows):
             return max(rows, key=fit), selector
     for group in groups:
         items = set(elements_of(group.tallies))
@@ -145,15 +144,16 @@ def _best_list(root: Node, holders: list[Holders]) -> tuple[Element, str]:
 
 
 def _ways_to_read(column: Column) -> Iterator[str]:
-    """Each way to read a column."""
+    """Yield a field for the column's text, for each loose text in it, and for each useful attribute."""
     part = column.cells[0][0]
     yield column.field
-    for number in range(1, len(own_texts(part)) + 1) if part.children and column.has_xpath else ():
-        yield column.own_text(number).field
-    for name in ("href", "alt", "title", "datetime", "aria-label", "content", "value", "src"):
+    if part.children and column.has_xpath:
+        for number in range(1, len(own_texts(part)) + 1):
+            yield column.own_text(number).field
+    for name in ("href", *_VALUE_ATTRIBUTES, "src"):
         if name in part:
             yield column.attribute(name)
-    if part.name == "img" or "url(" in part.get("style", ""):
+    if is_picture(part):
         yield column.attribute("currentSrc")
 
 
@@ -163,22 +163,20 @@ def _most_filled(fields: list[str], rows: list[Element]) -> str:
     return max(fields, key=lambda field: sum(bool(record[field]) for record in found))
 
 
-def _narrowed(field: str, typed: str, shown: str, columns: list[Column], rows: list[Element]) -> str:
-    """The value is a part of a text. Cut off the words around it, if most rows have those too: "by Ann"."""
+def _narrowed(field: str, typed: str, shown: str, columns: list[Column]) -> str:
+    """Narrow a field to the typed part of its text, such as the Ann of "by Ann", if every row has the "by"."""
     column = next((column for column in columns if column.field == field and column.has_xpath), None)
     whole_words = r"(?i)(?<!\w)" + r"\s*".join(map(re.escape, typed.split())) + r"(?!\w|[.,]\d)"
     parts = re.split(whole_words, " ".join(shown.split()), maxsplit=1)
     if column is None or len(parts) < 2 or "'" in parts[0] + parts[1]:
         return field
     texts = [" ".join(text.split()) for text in column.values.values()]
-    before, after = parts[0].rstrip("$€£¥").strip(), parts[1].strip()
+    before, after = parts[0].rstrip("$€£¥").split(), parts[1].split()
     path = whole = f"normalize-space({column.xpath})"
-    for function, words in ("substring-after", before.split()[-1:]), ("substring-before", after.split()[:1]):
-        if (
-            words
-            and all(words[0] in text for text in texts)
-            and (function[-1] == "e" or before.count(words[0]) == 1)
-        ):
-            path = f"normalize-space({function}({path}, '{words[0]}'))"
-    [cut] = read_fields(rows[0].document, [column.alignment.tops[0]], {"value": path})
-    return path if path != whole and _fit(typed, str(cut["value"])) >= 2 else field
+    if before and parts[0].count(before[-1]) == 1 and all(before[-1] in text for text in texts):
+        path = f"normalize-space(substring-after({path}, '{before[-1]}'))"
+    if after and all(after[0] in text for text in texts):
+        path = f"normalize-space(substring-before({path}, '{after[0]}'))"
+    item = column.alignment.tops[0]
+    [cut] = read_fields(item.document, [item], {"value": path})
+    return path if path != whole and _fit(typed, str(cut["value"])) >= _NEARLY_SAME else field

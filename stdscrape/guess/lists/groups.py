@@ -89,13 +89,13 @@ def _kind_of(element: Element) -> str:
 
 @lru_cache(maxsize=4096)
 def _kind_for(name: str, classes: str) -> str:
-    """`post-17` and `post-18` are one kind."""
+    """A tag and its first class, without digits, so that `post-17` and `post-18` are one kind."""
     first_class = re.match(r"\s*([^\s\d]+)", classes.lower())
     return f"{name}.{first_class[1]}" if first_class else name
 
 
 def likeness(one: Tally, other: Tally) -> float:
-    """From 0 to 1: of the kinds of element in either, the share that is in both (Jaccard's index)."""
+    """Jaccard's index, from 0 to 1: of the kinds of element in either, the share that is in both."""
     if one.shape == other.shape:
         return 1
     return bin(one.shape & other.shape).count("1") / bin(one.shape | other.shape).count("1")
@@ -127,7 +127,7 @@ def _sort_alike(tallies: list[Tally]) -> list[list[Tally]]:
 
 
 def _belong_together(one: Tally, other: Tally) -> bool:
-    """Items may differ more, by their optional parts, where their class or tag says that they are of a kind."""
+    """Whether two elements are built alike enough to be items of one list."""
     if one.node.name == "tr" and is_no_data(one) != is_no_data(other):
         return False
     alike = likeness(one, other)
@@ -136,10 +136,11 @@ def _belong_together(one: Tally, other: Tally) -> bool:
     are_siblings = one.parent is other.parent
     if are_siblings and one.inner == other.inner and not _classes(one).isdisjoint(_classes(other)):
         return True  # the first of them may have a class of its own
-    if are_siblings and one.node.name == "article":
-        return alike >= 0.1  # HTML says that each is an item, though a lead story is built in its own way
-    is_said = one.kind == other.kind and ("." in one.kind or (are_siblings and one.node.name in _ITEM_TAGS))
-    return is_said and alike >= 0.2
+    # Items that share a class, or are sibling <li>s or the like, may differ more in their optional parts.
+    is_same_kind = one.kind == other.kind and (
+        "." in one.kind or (are_siblings and one.node.name in _ITEM_TAGS)
+    )
+    return is_same_kind and alike >= 0.2
 
 
 def _classes(tally: Tally) -> set[str]:
@@ -147,7 +148,7 @@ def _classes(tally: Tally) -> set[str]:
 
 
 def is_no_data(row: Tally) -> bool:
-    """One cell across a table is a pager or a subheading. A first row that is all in bold has the headings."""
+    """Whether a table row is a pager or subheading (one cell), or the header (first, and all bold)."""
     is_first = row.parent is not None and row is row.parent.children[0]
     is_bold = (
         cell.node.name == "th" or [part.node.name for part in cell.children] in (["b"], ["strong"])
@@ -161,7 +162,7 @@ def elements_of(tallies: list[Tally]) -> list[Element]:
 
 
 def second_halves(rows: list[Element]) -> list[Element]:
-    """Where items are pairs: the <dd> after each <dt>, or the like after each heading or table row."""
+    """If the items are pairs, the element after each row, such as the <dd> after each <dt>. Otherwise []."""
     name = rows[0].name
     if name not in ("dt", "tr") and name not in HEADINGS:
         return []

@@ -28,6 +28,7 @@ def labelled_texts(rows: Alignment) -> dict[str, str]:
 
 
 def labels_text(element: Element) -> bool:
+    """Whether it is a label such as `<b>Size:</b>`, with loose text after it."""
     nodes = element.nodes
     if len(nodes) != 1 or type(label := nodes[0]) is not str or ":" not in label or not element.parent:
         return False
@@ -37,9 +38,14 @@ def labels_text(element: Element) -> bool:
 
 
 def inner_label(column: Column) -> str:
-    """The "Views" of "Views: 18"."""
+    """The label that begins most of a column's values, such as "Views" in "Views: 18", or ""."""
     found = [re.match(r"([^\W\d][^:\d]{1,25}):(?!/)", text) for text in column.values.values()]
     return usual(label[1] if label else "" for label in found)
+
+
+def nearest_label(column: Column) -> str:
+    """The label in a column's values, or else that of the column or a box just around it."""
+    return inner_label(column) or next(filter(None, map(label_of, column.nearby)), "")
 
 
 def label_of(column: Column) -> str:
@@ -49,13 +55,12 @@ def label_of(column: Column) -> str:
 
 
 def heading_over(column: Column) -> str:
-    """From the nearest row above the list that has as many cells. Many tables have no <th> to mark it."""
+    """A table column's heading, from the nearest row above with as many cells. It need not be a <th>."""
     cell, first_row = column.firsts[0], column.lineage[-1].firsts[0]
     if cell.name not in ("td", "th") or column.text_number or cell.parent is None or first_row.name != "tr":
         return ""
     cells = cell.parent.children
     alike = [row.children for row in column.alignment.rows_above if len(row.children) == len(cells)]
-    alike = [row for row in alike if row[-1].name == "th"] or alike
     is_heading = alike and not any(other.name == "td" and re.search(r"\d", other.text) for other in alike[-1])
     heading = alike[-1][cells.index(cell)].text.partition("\n")[0] if is_heading else ""
     return heading if re.search(r"\w", heading) and column.values else ""

@@ -9,42 +9,39 @@ from ...extract.links import image_url, url_resolver
 from ...tree.display import HEADINGS
 from ...tree.nodes import Element
 from .alignment import Column
-from .labels import label_of
+from .labels import nearest_label
 from .naming import holds_dates
 from .places import date_in_index
 from .prices import holds_prices
 
 _TITLE_CLASS = r"(?i)(?<!sub)(?<!sub.)title|headline|subject|(?<!user)name"
 _NO_PICTURE = r"(?i)avatar|icon\b|profile|rating|stars"
+_RATING = r"(?<![\d.])(?:\d(?:\.\d+)?|\d+%)(?!\d)"  # 4, 4.5 or 90%
 
 
 def title_column(values: list[Column], rows: int) -> Column | None:
-    """The first value with the most signs of a title: it is a heading, is a link, or has a class such as "title".
-    Where none has any, a line of words that is different in each row may be the title."""
+    """The first value with the most signs of a title, or else the first line that differs in each row."""
     possible = [column for column in values if _may_be_title(column, rows)]
     best = max(possible, key=_title_signs, default=None)
     if best and _title_signs(best)[0]:
         return best
-    lines = [
-        column
-        for column in possible
-        if len(set(column.values.values())) > 0.8 * rows and not label_of(column)
-    ]
-    return next(
-        (one for one in lines if one.mostly(lambda text: len(text) < 150 and len(text.split()) > 2)), None
-    )
+    for column in possible:
+        is_line = column.mostly(lambda text: len(text) < 150 and len(text.split()) > 2)
+        if is_line and len(set(column.values.values())) > 0.8 * rows and not nearest_label(column):
+            return column
+    return None
 
 
 def _may_be_title(column: Column, rows: int) -> bool:
     texts = set(column.values.values())
     if len(column.values) < 0.6 * rows or len(texts) < 0.3 * rows or column.is_many:
         return False
-    is_labelled = len({text.partition(": ")[0] for text in texts}) == 1 < len(texts)  # "Item number: 17"
     has_words = column.mostly(lambda text: re.search(r"[^\W\d]", text))
-    return has_words and not (is_labelled or holds_prices(column) or holds_dates(column))
+    return has_words and not (holds_prices(column) or holds_dates(column))
 
 
 def _title_signs(column: Column) -> tuple[int, bool, bool]:
+    """Count the signs: it is a heading, is a link, or has a class such as "title". The rest breaks ties."""
     length = sum(map(len, column.values.values())) / len(column.values)
     is_heading = any(above.tag in HEADINGS or above.tag == "dt" for above in column.lineage[:3])
     is_called_title = any(re.search(_TITLE_CLASS, above.class_name) for above in column.lineage[:2])
@@ -60,7 +57,7 @@ def _is_one_link(part: Element) -> bool:
 
 
 def title_field(title: Column, columns: list[Column]) -> str:
-    """If some titles end in "…", a `title` attribute may have them whole."""
+    """The title's field. If some titles end in "…", it is a `title` attribute that has them whole."""
     for column in columns:
         if title in column.lineage and all("title" in part for part in column.firsts):
             pairs = [(part.text, part["title"]) for part in column.firsts]
@@ -73,18 +70,19 @@ def title_field(title: Column, columns: list[Column]) -> str:
 def link_field(columns: list[Column], title: Column | None) -> str | None:
     """The link around the title or inside it; or else the one that differs most between rows, or has a picture."""
 
-    def marks(column: Column) -> tuple[bool, int, bool]:
+    def rank(column: Column) -> tuple[bool, int, bool]:
         targets = {link.get("href", "#") for link in column.firsts}
         places = sum(not target.startswith(("#", "javascript:")) for target in targets)
         is_titles = title is not None and (column in title.lineage or title in column.lineage)
-        return (
-            is_titles and places > len(column.alignment.tops) / 2,
-            places,
-            column.firsts[0].find("img") is not None,
-        )
+        has_picture = column.firsts[0].find("img") is not None
+        return is_titles and places > len(column.alignment.tops) / 2, places, has_picture
 
-    best = max((column for column in columns if column.tag == "a"), key=marks, default=None)
-    return best.attribute("href") if best and marks(best)[1] >= min(2, len(columns[0].cells)) else None
+    best = max((column for column in columns if column.tag == "a"), key=rank, default=None)
+    return best.attribute("href") if best and rank(best)[1] >= min(2, len(columns[0].cells)) else None
+
+
+def is_picture(element: Element) -> bool:
+    return element.name == "img" or "url(" in element.get("style", "")
 
 
 def image_field(columns: list[Column]) -> str | None:
@@ -93,7 +91,7 @@ def image_field(columns: list[Column]) -> str | None:
     urls = {
         column: [image_url(part, resolve) for part in column.firsts]
         for column in columns
-        if column.tag == "img" or "url(" in column.firsts[0].get("style", "")
+        if is_picture(column.firsts[0])
         if not any(re.search(_NO_PICTURE, above.step) for above in column.lineage[:3])
     }
     counts = {
@@ -107,29 +105,30 @@ def image_field(columns: list[Column]) -> str | None:
 
 
 def attribute_fields(columns: list[Column]) -> Iterator[tuple[str, str]]:
-    """A rating that is drawn as stars, and the whole date of a <time> that shows only a part of it."""
+    """The fields for the whole date of a <time> that shows no year, and for a rating that is drawn as stars."""
     for column in columns:
-        first = column.firsts[0]
-        if (
-            column.tag == "time"
-            and first.get("datetime", "")[:4].isdigit()
-            and not column.mostly(lambda text: re.search(r"\d{4}", text))
-        ):
+        has_date = column.tag == "time" and column.firsts[0].get("datetime", "")[:4].isdigit()
+        if has_date and not column.mostly(re.compile(r"\d{4}").search):
             yield "datetime", column.attribute("datetime")
-        if re.search(r"(?i)rating|stars?\b", first.get("class", "")) and not column.values:
-            names = sorted(first.attrs, key=lambda name: name in ("class", "style", "src"))
-            for name in names:
-                values = {part.get(name, "") for part in column.firsts}
-                is_rating = name == "class" or all(
-                    re.search(r"(?<![\d.])(?:\d(?:\.\d+)?|\d+%)(?!\d)", value) for value in values - {""}
-                )
-                if len(values) > 1 and is_rating and name not in ("id", "href"):
-                    yield "rating", column.attribute(name)
-                    break
+        if name := _rating_attribute(column):
+            yield "rating", column.attribute(name)
+
+
+def _rating_attribute(column: Column) -> str | None:
+    """If the column is stars with no text, the attribute that says how many there are."""
+    first = column.firsts[0]
+    if not re.search(r"(?i)rating|stars?\b", first.get("class", "")) or column.values:
+        return None
+    for name in sorted(first.attrs, key=lambda name: name in ("class", "style", "src")):  # these come last
+        values = {part.get(name, "") for part in column.firsts}
+        is_rating = name == "class" or all(re.search(_RATING, value) for value in values - {""})
+        if len(values) > 1 and is_rating and name not in ("id", "href"):
+            return name
+    return None
 
 
 def index_fields(row: Element) -> Iterator[tuple[str, str]]:
-    """In a folder's index, the date and the size are plain text after the link."""
+    """The fields for the date and size in a folder's index, which are plain text after the link."""
     if date := date_in_index(row):
         line = "normalize-space(following-sibling::text()[1])"
         yield "date", f"substring({line}, 1, {len(date)})"

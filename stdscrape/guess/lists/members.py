@@ -32,13 +32,14 @@ def _share_of(parts: list[int], item: Tally) -> float:
 
 
 def _without_strays(group: Candidate) -> list[Tally]:
-    """An advert has few of the items' usual parts. A folder's index begins with links that sort it or lead up."""
+    """The items, without adverts (which lack the usual parts) or a folder index's links to sort and go up."""
     parts, here = _usual_parts(group.tallies), group.page.root.document.url or ""
 
     def leads_away(href: str) -> bool:
         url = absolute(here or None, href or "#") or ""
         leads_up = url.endswith("/") and here.startswith(url) and here.partition("?")[0] != url
-        return leads_up or href[:1] == "?" != first_link(group.tallies[-1])[:1]
+        sorts = href.startswith("?") and not first_link(group.tallies[-1]).startswith("?")
+        return leads_up or sorts
 
     kept = [item for item in group.tallies if _share_of(parts, item) >= 0.4]
     kept = [item for item in kept[:5] if not leads_away(first_link(item))] + kept[5:]
@@ -46,7 +47,7 @@ def _without_strays(group: Candidate) -> list[Tally]:
 
 
 def _unwrapped(item: Tally) -> Tally:
-    """The <article> of `<li><article>`."""
+    """The <article> inside `<li><article>`, or else the item itself."""
     return item.children[0] if [child.node.name for child in item.children] == ["article"] else item
 
 
@@ -59,21 +60,28 @@ def _headings_over(row: Tally) -> list[str]:
 
 
 def _look_alikes(items: list[Tally], group: Candidate) -> list[Tally]:
-    """A further section of the list, or one featured <article> above it, is built like the items."""
+    """The items that stand outside the group: in another table or section, or featured above it."""
     page, parts, first = group.page, _usual_parts(items), items[0]
     if group.is_table and (headings := _headings_over(first)):
         rows = [one for one in page.tallies if one.node.name == "tr" and one.parent not in group.holders]
         return [one for one in rows if not is_no_data(one) and _headings_over(one) == headings]
     alike = [one for one in page.tallies if one.node.name == first.node.name and _share_of(parts, one) >= 0.6]
-    leads = [one for one in alike if one.node.name == "article" and one.end < first.number]
-    found, links = leads if len(leads) == 1 else [], set(map(first_link, items))
-    taken = {number for item in group.tallies for number in range(item.number, item.end + 1)}
+    above = [one for one in alike if one.node.name == "article" and one.end < first.number]
+    featured = above if len(above) == 1 else []
     if len(parts) < 3 or "." not in first.kind:
-        return found  # too little says what an item is
-    for one in alike:
-        is_new = one not in found and taken.isdisjoint(range(one.number, one.end + 1))
-        is_in_place = page.places[one.number] >= page.places[first.number]  # as suggestions are not
-        if one.kind == first.kind and is_new and is_in_place and first_link(one) not in links:
+        return featured  # the items are too plain to be recognised elsewhere
+    same_kind = [one for one in alike if one.kind == first.kind and one not in featured]
+    return featured + _new_items(same_kind, items, group)
+
+
+def _new_items(offered: list[Tally], items: list[Tally], group: Candidate) -> list[Tally]:
+    """Those that do not overlap or repeat an item, and are not in a lesser place such as a sidebar."""
+    places, links = group.page.places, set(map(first_link, items))
+    taken = {number for item in group.tallies for number in range(item.number, item.end + 1)}
+    found = []
+    for one in offered:
+        is_new = taken.isdisjoint(range(one.number, one.end + 1)) and first_link(one) not in links
+        if is_new and places[one.number] >= places[items[0].number]:
             found.append(one)
             links.add(first_link(one))
     return found

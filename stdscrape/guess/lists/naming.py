@@ -9,17 +9,16 @@ from ...query.paths import class_steps, is_about_looks
 from ...tree.display import HEADINGS
 from ...values.dates import parse_date
 from .alignment import Column
-from .labels import as_name, inner_label, label_of, usual
+from .labels import as_name, nearest_label
 
-_BY_TAG = {"time": "date", "address": "address", "cite": "source"}
 _BY_TEXT = {
     "rating": r"(?i)(?:rated )?\d(?:[.,]\d+)? ?(?:/|out of) ?(?:5|10)\b.{0,30}",
     "stock": r"(?i)sold out|(?:in|out of|low) stock.{0,20}",
     "badge": r"(?i)(?:on )?sale!?|new!?|sponsored",
+    "reviews": r"(?i)\(?[\d.,]+k? (?:\w+ )?reviews?\)?",
     "website": r"(?:https?://|www\.)\S+",
     "date": r"(?i)\w+ \w+ ago",
 }
-_COUNTED = r"(?i)\(?[\d.,]+k? (?:\w+ )?(review|rating|comment|answer|view|vote|point|like|colou?r)s?\)?"
 # In a class, the first of these say how a part looks, and the second would fit any part.
 _WORDS_OF_LOOKS = frozenset(
     """font small medium large bold primary secondary typography top bottom left right inline flex show hide
@@ -32,20 +31,17 @@ _WORDS_FOR_ANY = frozenset(
 
 
 def names_for(column: Column) -> Iterator[str]:
-    """The best first. A later one serves if another column has taken that. There may be none."""
-    near = column.lineage[:-1][:3]
-    if label := inner_label(column) or next(filter(None, map(label_of, near)), ""):
+    """Yield the names that would suit a column, best first. There may be none."""
+    if label := nearest_label(column):
         yield as_name(label)
     if holds_dates(column):
         yield "date"
     yield from (name for name, pattern in _BY_TEXT.items() if column.mostly(re.compile(pattern).fullmatch))
-    if column.mostly(lambda text: re.fullmatch(_COUNTED, text)):
-        yield usual(re.sub(_COUNTED, r"\1s", text).lower() for text in column.values.values()) or "count"
     if column.mostly(lambda text: len(text) > 60):
         yield "description"
-    for above in near:
-        if above.tag in _BY_TAG:
-            yield _BY_TAG[above.tag]
+    for above in column.nearby:
+        if above.tag == "address":
+            yield "address"
         first = above.firsts[0]
         # A heading is found by its tag, and its last class is the likeliest to be its own.
         classes = [step.partition(".")[2] for step in class_steps(first) if not is_about_looks(step)]
@@ -61,8 +57,8 @@ def holds_dates(column: Column) -> bool:
 
 
 def _name_from(class_name: str) -> str:
-    """Of "card__author-name", the end says most. A build tool's "Card_price__QkTwz" has a word, and "gPePlN" none."""
-    class_name = re.sub(r"__(?=.*[A-Z\d])\w{5}$", "", class_name)
+    """A name from a class's last words: "card__author-name" gives "author_name", and "gPePlN" gives ""."""
+    class_name = re.sub(r"__(?=.*[A-Z\d])\w{5}$", "", class_name)  # a build tool's hash: "price__QkTwz"
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]|\d+", class_name)
     is_made_up = sum(len(word) < 3 for word in words) > len(words) / 2 or re.search(r"\d[a-zA-Z]", class_name)
     words = [word.lower() for word in words if len(word) > 2 and re.search("[aeiouy]", word)]

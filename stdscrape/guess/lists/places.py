@@ -10,7 +10,7 @@ from .groups import Tally, measure
 
 _AROUND_TAGS = frozenset("nav aside footer header menu dialog".split())
 _AROUND_WORDS = re.compile(
-    r"nav(?:bar|igation)?\b|menu|footer|side-?bar|breadcrumb|pagina|pager|filter|facet|cookie|consent|related|recommend"
+    r"nav(?:bar|igation)?\b|menu|dropdown|footer|side-?bar|breadcrumb|pagina|pager|filter|facet|cookie|consent|related|recommend"
 )
 _EXTRA_WORDS = re.compile(r"popular|recent|widget|carousel|slider|swiper|comment")
 
@@ -32,6 +32,7 @@ class PageMap:
         self._is_article = bool(root.select_one("meta[property='og:type'][content=article]"))
 
     def _place_of(self, tally: Tally) -> float:
+        """1 for the content, and less for an element whose tag or class says that it is beside that."""
         node = tally.node
         assert isinstance(node, Element)
         # A wrapper with the class "sidebar-left" holds the sidebar, and the content too.
@@ -42,17 +43,20 @@ class PageMap:
             return 1
         words = f"{node.get('id', '')} {node.get('class', '')}".lower()
         words = re.sub(r"(?:\b(?:has|with|no)-|--)\S+", "", words)  # "with-sidebar" is no sidebar
-        if "dropdown" in words:
-            return 0.1  # like a <menu>, it is closed until it is clicked
-        return 0.2 if _AROUND_WORDS.search(words) else 0.5 if _EXTRA_WORDS.search(words) else 1
+        if _AROUND_WORDS.search(words):
+            return 0.2
+        return 0.5 if _EXTRA_WORDS.search(words) else 1
 
     def _story_letters(self, tally: Tally) -> int:
         is_paragraph = tally.letters > 80 and tally.node.name == "p" and self.places[tally.number] == 1
         return tally.letters if is_paragraph else 0
 
-    def weight_of_story(self, item: Tally) -> float:
-        """The score that a list needs here. Teasers follow a story, while a shop's text about itself follows
-        its list. So only the paragraphs before it count, unless the page says that it is an article."""
+    def score_needed(self, item: Tally) -> float:
+        """The score that a list needs in order to outweigh the page's prose.
+
+        Teasers follow a story, while a shop's text about itself follows its list. So only the
+        paragraphs before the list count, unless the page says that it is an article.
+        """
         whole = self._story_so_far[-1] if self._is_article else 0
         return 0.2 * self._story_so_far[item.number] + 0.25 * whole
 
@@ -69,7 +73,7 @@ def is_filter(href: str) -> bool:
 
 
 def date_in_index(link: Node) -> str:
-    """A web server's index of a folder is a <pre> of links, each followed by a date. Elsewhere this is ""."""
+    """The date after a link in a web server's index of a folder, which is a <pre>. Elsewhere, ""."""
     if not (isinstance(link, Element) and link.name == "a" and link.parent and link.parent.name == "pre"):
         return ""
     return "".join(re.findall(r"^\S+ \d\d:\d\d", link.text_after or ""))

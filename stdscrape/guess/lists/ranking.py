@@ -1,7 +1,6 @@
 """How much a group of like elements looks like the list that a page is there to show.
 
 Its score is its amount of content, multiplied by each of the features in FEATURES, which go from 0 to 1.
-The thresholds were chosen on labelled list pages and news articles; see docs/conformance.md.
 """
 
 from __future__ import annotations
@@ -52,18 +51,19 @@ class Candidate:
 
     @property
     def ruled_out_by(self) -> str | None:
-        """Why it is no answer, if it is not."""
+        """The reason why it cannot be the page's list, or None."""
         if self.score < 80 and self.content < 0.2 * self.page.letters and not self.is_table:
             return "too small"
-        if self.score < self.page.weight_of_story(self.tallies[0]) and not self.is_table:
+        if self.score < self.page.score_needed(self.tallies[0]) and not self.is_table:
             return "only a part of a story's page"
-        return next(
-            (f'its "{name}" mark' for name, value in self.features.items() if value <= _RULED_OUT), None
-        )
+        for name, value in self.features.items():
+            if value <= _RULED_OUT:
+                return f'its "{name}" feature'
+        return None
 
 
 def _not_a_menu(group: Candidate) -> float:
-    """A menu is short links and no more. But a page that is little else is an index, and they are its list."""
+    """Score short links with nothing else as a menu. If they are most of the page, it may be an index."""
     is_links = group.in_links > 0.85 and group.letters < 25 * group.links and group.pictured < 0.5
     if not is_links or group.texts * group.count >= 1.5 * group.links:
         return 1
@@ -72,19 +72,20 @@ def _not_a_menu(group: Candidate) -> float:
 
 
 def _not_prose(group: Candidate) -> float:
-    """A story's paragraphs are alike too. Its headings are no pairs, as more than one part follows each."""
+    """Rule out a story's paragraphs and headings, which are built alike too."""
     are_pairs = group.seconds and group.letters > 0.8 * sum(holder.letters for holder in group.holders)
     is_linked = group.linked >= 0.9 and group.in_links >= 0.15 and group.texts >= 2 and group.count >= 4
     return 1 if group.name not in _PROSE_TAGS or are_pairs or is_linked else _RULED_OUT
 
 
 def _all_different(group: Candidate) -> float:
-    """Items lead to different pages. Filters lead back to this one, and a copy for phones to the same as its twin."""
+    """Score low unless the items link to different pages. Filters link back to this page."""
     if not group.letters and not group.links:
         return _RULED_OUT  # they are only icons
     targets = [first_link(tally) for tally in group.tallies[:20]]
     if sum(map(is_filter, targets)) > len(targets) / 2 and not group.is_table:
         return _RULED_OUT
+    # Some sites write each item twice, once for phones.
     twins = sum(one == other != "" for one, other in zip(targets[::2], targets[1::2]))
     return 0.4 if 2 * twins >= len(targets) - 1 > 2 and len(set(targets)) > 1 else 1
 

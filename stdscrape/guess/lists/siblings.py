@@ -35,7 +35,7 @@ def split_siblings(step: str, cells: Cells, rivals: list[str]) -> dict[str, Cell
 
 
 def join_styles(found: dict[str, Cells]) -> dict[str, Cells]:
-    """`<p class=lead>` and `<p class=rest>` are one column, if each has words of its own and no row has both."""
+    """Make one column of `<p class=lead>` and `<p class=rest>`, if each has text and no row has both."""
     if any(re.search(FOR_SCREEN_READERS, step) for step in found):
         return found
     by_tag: dict[str, list[tuple[int, Element]]] = {}
@@ -98,32 +98,19 @@ def _by_class(step: str, cells: Cells) -> dict[Element, str]:
     if not pairs or any(len(parts) > 2 for parts in pairs):
         return {}
     classes = {part: class_steps(part) for parts in cells.values() for part in parts}
-    counts = Counter(mark for marks in classes.values() for mark in marks)
-    for mark in sorted(counts, key=counts.__getitem__):
-        if all((mark in classes[one]) != (mark in classes[other]) for one, other in pairs):
-            return {part: mark for part in classes if mark in classes[part]}
+    counts = Counter(name for names in classes.values() for name in names)
+    for name in sorted(counts, key=counts.__getitem__):
+        if all((name in classes[one]) != (name in classes[other]) for one, other in pairs):
+            return {part: name for part in classes if name in classes[part]}
     return {}
 
 
 def _by_place(step: str, cells: Cells, unlike: str) -> dict[str, Cells]:
-    """Siblings with one step are a column each, like a table's cells, or one of many, like tags."""
-    sizes = Counter(map(len, cells.values()))
+    """Make a column for each position, as for a table's cells. `unlike` is a :not() to add to each step."""
     parts = [part for row in cells.values() for part in row]
-    tag = parts[0].name
-    is_open_ended = max(sizes) > 4 or max(sizes.values()) < 0.8 * len(cells)
-    may_be_many = (tag in ("a", "li", "p", "label") or "." in step) and tag not in ("td", "img")
-    if is_open_ended and max(sizes) > 2 and tag != "img" and parts[0].find("img") and not parts[0].text:
-        return {step + unlike: {row: slides[:1] for row, slides in cells.items()}}
-    if is_open_ended and may_be_many:
-        if max(sizes) > 4 or not any(len(part.children) > 2 for part in parts):
-            return {step + unlike: cells}
-    if len(parts) == len(cells):
+    if len(parts) == len(cells) or _are_one_list(step, parts[0].name, cells):
         return {step + unlike: cells}
-    # Count from the end where some rows lack an early part, as those below a cell that reaches down do.
-    if tag == "td":
-        from_end = len(sizes) > 1 and any(row[0].get("rowspan", "1") != "1" for row in cells.values())
-    else:
-        from_end = len(sizes) > 1 and _lines_up_from_end(parts)
+    from_end = _count_from_end(parts, cells)
     by_place: dict[int, Cells] = {}
     for row, siblings in cells.items():
         for part in siblings:
@@ -132,8 +119,25 @@ def _by_place(step: str, cells: Cells, unlike: str) -> dict[str, Cells]:
     return {f"{step}:{nth}({place}){unlike}": by_place[place] for place in sorted(by_place, reverse=from_end)}
 
 
+def _are_one_list(step: str, tag: str, cells: Cells) -> bool:
+    """Whether they are one column of many values, as tags are: there are many, or their number varies."""
+    if tag in ("td", "img") or not (tag in ("a", "li", "p", "label") or "." in step):
+        return False
+    sizes = Counter(map(len, cells.values()))
+    return max(sizes) > 4 or max(sizes.values()) < 0.8 * len(cells)
+
+
+def _count_from_end(parts: list[Element], cells: Cells) -> bool:
+    """Whether some rows lack an early part, as the rows below a cell with a `rowspan` do."""
+    if len(set(map(len, cells.values()))) == 1:
+        return False
+    if parts[0].name == "td":
+        return any(row[0].get("rowspan", "1") != "1" for row in cells.values())
+    return _lines_up_from_end(parts)
+
+
 def _lines_up_from_end(parts: list[Element]) -> bool:
-    """Whether fewer unlike parts would then share columns. The words round a number tell, and a picture's folder."""
+    """Whether counting from the end mixes fewer kinds of part, judged by a number's unit or a picture's folder."""
     from_start, from_end = set(), set()
     for part in parts:
         words = re.sub(r"[\d.,]", "", text) if re.search(r"\d", text := part.text) else ""

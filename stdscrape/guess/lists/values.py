@@ -20,7 +20,7 @@ _BADGE = r"badge|(?<!price.)label|tag|flag|ribbon|sale|sold|stock|status|new|hit
 
 
 def value_columns(columns: list[Column], rows: int) -> list[Column]:
-    """Those that hold a value, but not repeats of another, or words in a value that is kept."""
+    """The columns that hold data. One that repeats another, or is only a part of another, is left out."""
     kept: list[Column] = []
     read: list[Column] = []  # with the repeats, whose parts are no values either
     for column in columns:
@@ -62,8 +62,10 @@ def _own_words(element: Element) -> tuple[str, ...]:
 
 
 def _own_text_columns(column: Column) -> list[Column]:
-    """In `<p><del>$9</del> $5</p>` the price has no element of its own. Nor has each line of an address.
-    Running text differs from those: its links and stressed words come where they please."""
+    """A column for each loose text, such as the $5 of `<p><del>$9</del> $5</p>` or a line of an address.
+
+    A sentence with links or stressed words in it is not split, and gives [].
+    """
     counts = Counter(len(own_texts(first)) for first in column.firsts if own_texts(first))
     [(texts, rows)] = counts.most_common(1)
     parts = [part for first in column.firsts for part in first.children]
@@ -99,7 +101,7 @@ def _says_nothing(column: Column, rows: int) -> bool:
     texts = set(column.values.values())
     if all(text.endswith(":") for text in texts):
         return True
-    classes = " ".join(above.firsts[0].get("class", "") for above in column.lineage[:-1][:3]).lower()
+    classes = " ".join(above.firsts[0].get("class", "") for above in column.nearby).lower()
     if re.search(_NO_DATA, classes):
         return True
     is_clicked = re.search("btn|button", classes) and len(texts) <= min(3, rows / 2)
