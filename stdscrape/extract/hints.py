@@ -28,8 +28,10 @@ def why_no_match(problem: str, document: Document, selector: str, is_xpath: bool
 
 def with_cause(problem: str, document: Document, search: Search, query: str, is_selector: bool = True) -> str:
     """The problem, followed by up to two causes, the likeliest first."""
-    slips = _selector_slips(document, search, query) if is_selector else iter(())
-    causes = list(islice(slips, 1)) or list(islice(_other_places(document, search, query, is_selector), 2))
+    corrections = _corrections(document, search, query) if is_selector else iter(())
+    causes = list(islice(corrections, 1)) or list(
+        islice(_other_places(document, search, query, is_selector), 2)
+    )
     return "; ".join([problem, *causes])
 
 
@@ -40,8 +42,8 @@ def _finds(search: Search, document: Document, query: str) -> bool:
         return False
 
 
-def _selector_slips(document: Document, search: Search, selector: str) -> Iterator[str]:
-    """Each is offered only if the corrected selector does find something."""
+def _corrections(document: Document, search: Search, selector: str) -> Iterator[str]:
+    """Suggest corrections to a selector, but only those that do find something."""
     with_tbody = re.sub(r"(?<!tbody)(?<!thead)(?<!tfoot)(?<![\s/])(\s*>\s*|/)tr\b", r"\1tbody\1tr", selector)
     if with_tbody != selector and _finds(search, document, with_tbody):
         yield f"browsers put a <tbody> between a table and its rows: try {with_tbody!r}"
@@ -55,16 +57,16 @@ def _selector_slips(document: Document, search: Search, selector: str) -> Iterat
         if name not in known[kind]:
             near = [other for other in sorted(known[kind]) if other.lower().startswith(name.lower())]
             for other in get_close_matches(name, known[kind], 3, 0.7) + near[:3]:
-                mended = selector[: found.start(2)] + other + selector[found.end(2) :]
-                if _finds(search, document, mended):
-                    yield f"there is no {kind} {name!r}, but there is {other!r}: try {mended!r}"
+                fixed = selector[: found.start(2)] + other + selector[found.end(2) :]
+                if _finds(search, document, fixed):
+                    yield f"there is no {kind} {name!r}, but there is {other!r}: try {fixed!r}"
 
 
 def _other_places(document: Document, search: Search, query: str, is_selector: bool) -> Iterator[str]:
     nodes = (node for holder in [document, *document.descendants()] for node in holder.nodes)
     comments = [node.data for node in nodes if isinstance(node, Comment)]
     if _finds(search, parse_fragment("\n".join(comments)), query):
-        yield "it is inside an HTML comment, where a script may uncover it"
+        yield "it is inside an HTML comment, which a script may turn into content"
     templates = [template for template in document.find_all("template") if hasattr(template, "content")]
     if any(_finds(search, template.content, query) for template in templates):
         yield "it is inside a <template>, which a script fills in"
@@ -117,5 +119,6 @@ def _has_rows(value: object) -> bool:
         value = pending.pop()
         if isinstance(value, list) and sum(isinstance(item, dict) for item in value) > 1:
             return True
-        pending += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        if isinstance(value, (dict, list)):
+            pending += value.values() if isinstance(value, dict) else value
     return False

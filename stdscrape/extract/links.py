@@ -24,7 +24,7 @@ _SRCSET_CANDIDATE = r"(?a)([^\s,]\S*)(?:(?<=,)|(?:[^,(]|\([^)]*\)?)*)"
 # Where scripts that load pictures lazily keep the address, and what they show until then.
 _LAZY_SRC = ("data-src", "data-lazy-src", "data-original", "data-lazy")
 _LAZY_SRCSET = ("data-srcset", "data-lazy-srcset")
-_STAND_IN = (
+_PLACEHOLDER = (
     r"(?i)^$|^data:|(?<![a-z])(?:blank|spacer|placeholder|1x1|pixel|lazy|loading|transparent)[^/]{0,40}$"
 )
 _BACKGROUND = r"""(?i)background[^;]*?url\(\s*["']?([^"')]+)"""
@@ -91,7 +91,7 @@ def image_url(image: Element, resolve: Resolver) -> str | None:
 
 
 def _loaded_url(image: Element, resolve: Resolver) -> str | None:
-    """An image that loads lazily has a stand-in as `src`, and its address somewhere else."""
+    """The URL that an <img> loads. A lazy one has a placeholder as `src`, and its URL somewhere else."""
     for name in _LAZY_SRC:
         written = image.get(name, "").strip(SPACE)
         if written.startswith("{") and (first := re.search(r'"((?:https?:)?//[^"\\]+)"', written)):
@@ -100,7 +100,7 @@ def _loaded_url(image: Element, resolve: Resolver) -> str | None:
         if re.match(r"(?!data:)[^{\[<#]*(?:/|\.[a-zA-Z]{3})", written) and (url := resolve(written)):
             return url
     src = image.get("src", "").strip(SPACE)
-    if re.search(_STAND_IN, src.partition("?")[0]):
+    if re.search(_PLACEHOLDER, src.partition("?")[0]):
         for url in _other_sizes(image, resolve):
             if not url.startswith("data:"):
                 return url
@@ -166,11 +166,11 @@ def url_resolver(document: Document) -> Resolver:
 
 @lru_cache(maxsize=4096)
 def _link_url(base: str | None, reference: str, encoding: str) -> str | None:
-    """A site's menus are on all its pages, and a link from the root means the same on each."""
+    """A link's absolute URL, or None. It is cached because a site's menus are on all its pages."""
     url = absolute(base, reference, encoding)
     return None if url is None or url.startswith("javascript:") else url
 
 
 def _link_text(link: Element) -> str:
-    """A link that is only a picture is known by the picture's `alt`."""
+    """A link's text, or the `alt` of its picture if it has none."""
     return link.text or collapse((link.find("img") or link).get("alt", ""))

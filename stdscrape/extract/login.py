@@ -9,9 +9,8 @@ from ..url.login import LOGIN_WORDS
 
 PASSWORD_BOX = "input[type=password i]"
 _MENU = ":is(header, nav, aside, footer)"
-_LONGEST_LOGIN_PAGE = (
-    3000  # characters outside its menus and its form. A longer page has content beside its login box.
-)
+# In characters, outside its menus and its form. A longer page has content beside its login box.
+_LONGEST_LOGIN_PAGE = 3000
 
 
 def is_login_page(document: Document, has_no_content: bool = False) -> bool:

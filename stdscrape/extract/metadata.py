@@ -111,11 +111,13 @@ def _feeds_among(linked: list[tuple[Element, str]]) -> list[str]:
 def json_ld_of(root: Node) -> tuple[list[Any], list[str]]:
     items: list[Any] = []
     problems = []
-    scripts = self_and_descendants(root, ("script",))
+    scripts = [script for script in self_and_descendants(root, ("script",)) if "ld+json" in script._glance()]
     blocks = [script for script in scripts if media_type(script.get("type")) == "application/ld+json"]
     for number, block in enumerate(blocks, 1):
+        if not block.raw_text.strip():
+            continue
         try:
-            for value in json_in_block(block) if block.raw_text.strip() else ():
+            for value in json_in_block(block):
                 items += filter(None, value if isinstance(value, list) else [value])
         except ScrapeError as error:
             problems.append(f"JSON-LD block {number}: {error}")

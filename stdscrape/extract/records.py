@@ -46,7 +46,7 @@ def query(root: Node, selector: str) -> list[Element]:
 
 
 def is_xpath(selector: str) -> bool:
-    """XPath shows itself by how it starts, by a slash, or by `[1]` or `[@name]`."""
+    """Whether it is XPath and not CSS, judging by how it starts, by a slash, or by `[1]` or `[@name]`."""
     unquoted = re.sub(r"""\\.|"[^"]*"|'[^']*'|/\*.*?\*/""", "", selector)
     if re.match(_XPATH_START, selector) or re.search(r"\[\s*(?:[\d@.]|[\w-]+\()", unquoted):
         return True
@@ -63,7 +63,7 @@ def attribute_value(element: Element, name: str, resolve: Callable[[str], str | 
 
 
 def _elements_inside(rows: list[Element]) -> list[Element]:
-    """Each once, and in the order of the page. A row may be inside another."""
+    """The elements inside the rows, in page order. Each comes once, even if one row is inside another."""
     inside: dict[Element, None] = {}
     for row in rows:
         if row not in inside:
@@ -101,9 +101,8 @@ def _share_out(
 ) -> list[list[Any]]:
     """Give each match's value to the rows that it is in."""
     found: dict[Node | None, list[Any]] = {row: [] for row in rows}
-    nearest: dict[Node | None, Node | None] = {
-        None: None
-    }  # for each node passed, the row that it is or is in
+    # For each node that has been passed, the row that it is in.
+    nearest: dict[Node | None, Node | None] = {None: None}
 
     def row_around(node: Node) -> Node | None:
         passed, above = [], node.parent
@@ -125,7 +124,7 @@ def _share_out(
 
 
 def _value_reader(attribute: str, document: Document) -> Callable[[Any], Any]:
-    """Makes the function that gives the value of whatever a selector finds, or None."""
+    """Make the function that gives the value of whatever a selector finds, or None."""
     resolve = url_resolver(document)
     notes: dict[Any, Any] = {}
 
@@ -150,7 +149,7 @@ def _value_reader(attribute: str, document: Document) -> Callable[[Any], Any]:
 
 
 def split_attribute(field: str) -> tuple[str, str]:
-    """ "a@href" is a selector and an attribute. In "a/@href" the @ is XPath's own."""
+    """Split "a@href" into a selector and an attribute. In "a/@href" the @ is XPath's own."""
     if field.strip().endswith(_TEXT_AFTER):  # it is read from the element, as an attribute is
         return field.strip().removesuffix(_TEXT_AFTER).strip(), _TEXT_AFTER
     selector, sign, name = field.strip().rpartition("@")

@@ -58,7 +58,7 @@ def shown_value(element: Element) -> str:
 
 
 def _with_cents(element: Element, text: str) -> str:
-    """A shop may draw the point of 161.49 with a style, and write `<b>161</b><small>49</small>`."""
+    """Put the decimal point into a price such as `<b>161</b><small>49</small>`, where a style draws it."""
     joined = re.fullmatch(r"(\D{0,6}\d[\d.,\s]*?)(?<=\d) ?(\d\d)(\D{0,6})", text)
     parts = [part for part in element.descendants() if part.raw_text.strip() == joined[2]] if joined else []
     marks = f"{text} {element.get('class', '')} {parts[-1].get('class', '')}" if parts else ""
@@ -86,7 +86,7 @@ def _icon_text(element: Element) -> str:
 
 
 def _gap(control: Element, step: int) -> str:
-    """A box keeps its value apart from the next word or box, but not from a sign such as $ or %."""
+    """The space to put beside a control's value. There is none next to a sign such as $ or %."""
     place = control.position() + step
     beside = control.parent.nodes[max(place, 0) : place + 1] if control.parent else []
     if beside and isinstance(text := beside[0], str):

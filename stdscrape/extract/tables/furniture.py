@@ -16,7 +16,7 @@ _PAGER_TEXT = rf"{_TURN}|{_PAGER_WORD}|[\d\s|:,/()\[\]·–-]+"
 
 
 def is_pager(row: GridRow, texts: list[str]) -> bool:
-    """Nothing but page numbers and words such as Next. `texts` are those of the row's own cells."""
+    """Whether a row has only page numbers and words such as Next. `texts` are those of its own cells."""
     if len(texts) > 3:  # Previous, the position, Next
         return False
     text = " ".join(texts).lower()
@@ -50,6 +50,6 @@ def _links(row: GridRow) -> list[str]:
 
 
 def repeats_header(row: GridRow, values: list[str]) -> bool:
-    """For a row that reads as a header row does. One word, or numbers, can do that by chance."""
+    """Whether a row with the header's texts is a repeat of it. One word, or numbers, can match by chance."""
     words = {value for value in values if any(map(str.isalpha, value))}
     return len(words) > 1 or all(cell.name == "th" for cell in row.own)

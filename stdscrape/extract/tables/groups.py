@@ -58,9 +58,11 @@ def find_groups(
 
 
 def _headings(rows: list[Slots], values: list[list[str]], spanning: set[int]) -> dict[int, Group]:
-    """By their row's number. Several in a row make one name, as header rows do."""
+    """The groups that begin at these rows, by row number. Adjacent headings make one name, as header rows do."""
     headings: dict[int, Group] = {}
-    for is_spanning, numbers in groupby(range(len(rows)) if spanning else (), spanning.__contains__):
+    if not spanning:
+        return headings
+    for is_spanning, numbers in groupby(range(len(rows)), spanning.__contains__):
         run = list(numbers)
         name = " / ".join(collapse(values[number][0]) for number in run) if is_spanning else ""
         if not name or len(name) > _LONGEST_HEADING or _is_in_footer(rows[run[-1]]):
@@ -85,7 +87,7 @@ def _look_of(element: Element) -> str:
 
 
 def _heading_in_caption(table: Element) -> Group | None:
-    """The first group's heading may be the table's caption."""
+    """The table's caption as a heading, since it may be that of the first group."""
     caption = next((child for child in table.children if child.name == "caption"), None)
     if caption and (look := _look_of(caption)) and len(caption.text) <= _LONGEST_HEADING:
         return Group(collapse(caption.text), look)

@@ -64,14 +64,15 @@ class HeaderFinder:
         return any(cell.name == "td" and self.texts[cell] for cell in cells)
 
     def _is_title(self, row: GridRow, below: GridRow) -> bool:
-        """One cell across the table; or one that lacks its colspan, above a row of headings."""
+        """Whether it is one cell across the table, or a lone cell above a row of headings."""
         is_alone = len(row.own) == 1 < len(below.own) and not any(row.slots[1:])
         return row.is_full_width() or (
             is_alone and row.own[0] not in below.slots and self._is_heading(below, [])
         )
 
     def _is_heading(self, row: GridRow, below: list[GridRow]) -> bool:
-        """The corner may be a <td>. But `<th>name<td>` above others like it is a label with no value."""
+        """Whether it is a row of <th>, apart from its corner cell."""
+        # `<th>name<td>` above others like it is not a header, but a label with no value.
         corner, *rest = row.own
         headings = sum(cell.name == "th" for cell in rest)
         if self._has_data(rest):
@@ -81,7 +82,7 @@ class HeaderFinder:
         return bool(headings) or not rest or any(lower.own[0].name == "td" for lower in below)
 
     def _continues(self, row: GridRow, above: GridRow) -> bool:
-        """A further header row has a <td> only as a blank under a blank; elsewhere that is a missing value."""
+        """Whether it is a further header row. It may have a <td> only as a blank under a blank."""
         return (
             not row.is_full_width()
             and any(cell.name == "th" for cell in row.own)
@@ -119,7 +120,7 @@ class HeaderFinder:
 
     @cached_property
     def _bold_classes(self) -> set[str]:
-        """Excel and Google Sheets make a cell bold through a rule like `.xl65 {font-weight:700}`."""
+        """The classes by which Excel and Google Sheets make a cell bold: `.xl65 {font-weight:700}`."""
         names = set()
         for style in self.document.find_all("style"):
             sheet = style.raw_text

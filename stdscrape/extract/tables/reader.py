@@ -171,11 +171,7 @@ class TableReader:
             for number, row in enumerate(grid)
             if row.own and (any(values[number]) or self._keeps_blank(row, number))
         ]
-        # A pager stands above or below the rest. A table that is only a pager is left as it is.
-        for number in {*kept[:2], *kept[-2:]}:
-            row = grid[number]
-            if len(kept) > 1 and is_pager(row, [texts[cell] for cell in row.own]):
-                kept.remove(number)
+        _drop_pagers(kept, grid, texts)
         grid, values = [grid[number] for number in kept], [values[number] for number in kept]
         header = self.headers.find(grid, texts)
 
@@ -208,11 +204,19 @@ class TableReader:
         return Reading(table, grid, texts, header)
 
     def _keeps_blank(self, row: GridRow, number: int) -> bool:
-        """A row with no text may be a header of icons, or have pictures that the caller wants."""
+        """Whether to keep a row with no text: it is a header of icons, or the caller wants pictures."""
         is_header = number == 0 and self.headers.asked != 0 and all(cell.name == "th" for cell in row.own)
         return (is_header or self.keeps_pictures) and any(cell.find("img") for cell in row.own)
 
 
+def _drop_pagers(kept: list[int], grid: list[GridRow], texts: dict[Element | None, str]) -> None:
+    """Take the pagers at the top and bottom out of these row numbers. A table that is only a pager stays."""
+    for number in {*kept[:2], *kept[-2:]}:
+        row = grid[number]
+        if len(kept) > 1 and is_pager(row, [texts[cell] for cell in row.own]):
+            kept.remove(number)
+
+
 def _column_name(heads: Iterable[str]) -> str:
-    """A header cell that spans several rows is named once."""
+    """Join a column's headings. A cell that spans several header rows counts once."""
     return " / ".join(collapse(head) for head, _ in groupby(filter(None, heads)))

@@ -7,7 +7,7 @@ import re
 from ...extract.markdown.code import is_permalink
 from ...tree.display import HEADINGS
 from ...tree.nodes import Document, Element, Node
-from .boxes import EDGES, NEVER_STORY, Box
+from .boxes import NEVER_STORY, SITE_PARTS, Box
 from .features import GOOD_HINTS
 
 _WIKI_CONTROL = r"\[[^\d\]]{4,40}\]"  # "[edit]", in any language; "[12]" is a footnote
@@ -24,7 +24,7 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
     with_pictures.update(box.parent.node for box in kept if box.parent.node.name == "body")
     copy = Document(root.document.url)
     copy.base = [Element("base", {"href": href}, copy)] if (href := root.document.base_href()) else []
-    top = _twin_of(root, copy) if isinstance(root, Element) else copy
+    top = _add_empty_copy(root, copy) if isinstance(root, Element) else copy
     stack: list[tuple[Node, Node, bool, bool]] = [(root, top, root in with_text, root in with_pictures)]
     while stack:
         original, parent, has_text, has_pictures = stack.pop()
@@ -36,13 +36,15 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
                     continue
                 if original.name in HEADINGS and is_heading_control(node):
                     continue
-                twin = _twin_of(node, parent)  # even an empty one parts the text before it from that after
+                twin = _add_empty_copy(
+                    node, parent
+                )  # even an empty one parts the text before it from that after
                 if node in needed:
                     stack.append((node, twin, node in with_text, node in with_pictures))
                 elif node in box_of:
                     if has_pictures and _is_illustration(box_of[node]):
                         stack.append((node, twin, False, True))  # its caption goes, but not its picture
-                elif node.name not in EDGES and (has_text or node.name != "table"):
+                elif node.name not in SITE_PARTS and (has_text or node.name != "table"):
                     stack.append((node, twin, has_text, has_pictures))
                 if node.name == "template" and node.namespace == "html":
                     twin.content = Document(copy.url)
@@ -61,7 +63,7 @@ def _nodes_around(kept: list[Box]) -> set[Node]:
 
 
 def _is_illustration(box: Box) -> bool:
-    """A picture with a caption and perhaps a credit. A teaser's text is a link, and an advert is so named."""
+    """Whether it is a picture with a caption. A teaser differs by its link, and an advert by its class."""
     if box.node.name == "figure":
         return True
     is_plain = box.hints - box.parent.hints <= {*GOOD_HINTS, "named caption"}
@@ -78,7 +80,7 @@ def is_heading_control(element: Element) -> bool:
     )
 
 
-def _twin_of(element: Element, parent: Node) -> Element:
+def _add_empty_copy(element: Element, parent: Node) -> Element:
     """Add an element like this one, but empty, to `parent`."""
     attrs = element.raw_attrs
     twin = Element(element.name, attrs if isinstance(attrs, str) else attrs.copy(), parent, len(parent.nodes))

@@ -22,7 +22,7 @@ LISTS = ("ul", "ol", "dl", "table")
 _ITEMS = frozenset(["li", "dt", "dd"])  # their text is their list's
 _COUNTED_TAGS = _ITEMS | {"img", "br"}
 _BOX_NAMES = (BLOCKS - _ITEMS) | {*CELLS, "button", "noscript", "label"}
-EDGES = ("nav", "aside", "footer")  # outside <main> and <article>, these are the site's
+SITE_PARTS = ("nav", "aside", "footer")  # outside <main> and <article>, these are the site's
 NEVER_STORY = NEVER_SHOWN | {"select", "textarea", "input", "svg"}
 # Both are round numbers, set by reading pages and not fitted.
 _LABEL_LENGTH = 40  # a label or a date is shorter, so only the characters past these count as prose
@@ -40,7 +40,7 @@ class Box:
         self.node = node
         self.parent = parent or self  # so that looking upwards never fails
         self.in_main: bool = node.name in ("main", "article") or bool(parent and parent.in_main)
-        self.glance = glance  # at its attributes: boxes with the same one have the same hints
+        self.glance = glance  # the text of its attributes, from `Element._glance`
         self.pieces: list[str] = []
         self.text = ""
         self.linked = 0  # how many characters of `text` are in links or buttons
@@ -74,7 +74,7 @@ def boxes_of(root: Node) -> list[Box]:
 
 def _read_boxes(root: Node) -> list[Box]:
     """Walk the tree, and give each piece of text to the nearest box around it."""
-    # An edge that lacks its end tag may hold the story.
+    # A <nav> or the like that lacks its end tag may hold the story.
     around_story = set(ancestors_of(self_and_descendants(root, ("h1", "main", "article"))))
     boxes = [Box(root, None)]
     # For each open element: the nodes still to read, their box and style, and whether they are in a link.
@@ -87,7 +87,7 @@ def _read_boxes(root: Node) -> list[Box]:
                     box.add_text(node, in_link)
                 continue
             name = node.name
-            if name in NEVER_STORY or (name in EDGES and not box.in_main and node not in around_story):
+            if name in NEVER_STORY or (name in SITE_PARTS and not box.in_main and node not in around_story):
                 continue
             if name in _COUNTED_TAGS:
                 box.count(node)
@@ -149,7 +149,7 @@ def _with_wholes_joined(boxes: list[Box]) -> list[Box]:
 
 
 def _is_whole(box: Box) -> bool:
-    """Code, lists and tables would mislead with gaps, unless they lay out the page. A menu's parts fare alike."""
+    """Whether it is code, a menu, or a list or table that does not lay out the page. Half of one would mislead."""
     if box.node.name in LISTS and box.blocks <= 2 * box.items and box.size < _ITEM_LENGTH * box.items:
         return True
     return box.node.name == "pre" or (box.links > 0.9 * box.size and not box.prose)

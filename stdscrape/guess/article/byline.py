@@ -6,9 +6,10 @@ Each has its sources, tried from the most trusted down: JSON-LD, <meta> tags, th
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date, datetime
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from ...values.dates import parse_date
 from .body import is_heading_control
 
 _Meta = dict[str, list[str]]
+_Tags = Callable[[], list[Element]]
 
 _AUTHOR_CLUES = re.compile("auth?or|byline|username")
 _DATE_CLUES = re.compile("date|datum|publish|posted|byline")
@@ -61,8 +63,9 @@ def byline_of(document: Node) -> Byline:
     things = [one for item in items for one in (item, *_as_list(item.get("@graph"))) if isinstance(one, dict)]
     # A page describes its site and its breadcrumbs too. The article comes first.
     things.sort(key=lambda thing: not re.search("Article|Posting", str(thing.get("@type"))))
-    author = next(filter(None, map(_joined_names, _author_texts(document, things, meta))), None)
-    published = next(filter(None, map(_day_in, _date_texts(document, things, meta))), None)
+    content_tags = cache(partial(_content_tags, document))  # not needed if the metadata says everything
+    author = next(filter(None, map(_joined_names, _author_texts(things, meta, content_tags))), None)
+    published = next(filter(None, map(_day_in, _date_texts(document, things, meta, content_tags))), None)
     return Byline(_title(document, things, meta), author, published)
 
 
@@ -93,7 +96,8 @@ def _title(document: Node, things: list[dict[str, Any]], meta: _Meta) -> str | N
     stated = [*headlines, _first_meta(meta, "og:title"), page_title(document)]
     titles = [title for title in stated if title]
     site = _first_meta(meta, "og:site_name")
-    parts = {part for title in titles for part in re.split(_TITLE_BREAK, title)}
+    splits = [re.split(_TITLE_BREAK, title) for title in titles]
+    parts = set(chain.from_iterable(splits))
     # An <h1> that links to the home page is the site's name. The title may then be in an <h2>.
     tags = [tag for tag in self_and_descendants(document, ("h1",))[:10] if not _links_home(tag)]
     tags = tags or [tag for tag in self_and_descendants(document, ("h2",))[:10] if tag.text in parts]
@@ -105,23 +109,23 @@ def _title(document: Node, things: list[dict[str, Any]], meta: _Meta) -> str | N
         return len(known.intersection(re.findall(r"\w+", heading.lower())))
 
     # The content's own heading is the title if a stated title has it as a part, however short it is.
-    firsts = {re.split(_TITLE_BREAK, title)[0] for title in titles}
+    firsts = {split[0] for split in splits}
     outside_header = [text for tag, text in texts.items() if not _is_in(tag, ("header",))]
-    if confirmed := [text for text in in_content if text in parts] or [
-        t for t in outside_header if t in firsts
-    ]:
+    confirmed = [text for text in in_content if text in parts]
+    confirmed = confirmed or [text for text in outside_header if text in firsts]
+    if confirmed:
         return max(confirmed, key=agreement)
     best = max(texts.values(), key=agreement, default=None)
     if not titles:
         return best
-    own = max(re.split(_TITLE_BREAK, titles[0]), key=lambda part: (part != site, len(part)))
+    own = max(splits[0], key=lambda part: (part != site, len(part)))
     if best and 3 * agreement(best) >= agreement(own):  # a reworded title still shares a third of its words
         return best
     return in_content[0] if len(in_content) == len(texts) == 1 else own
 
 
 def _is_in(tag: Element, names: tuple[str, ...]) -> bool:
-    """Real pages nest less deeply than the limit, which keeps the time linear."""
+    """Whether an element around it has one of these names or roles. The limit keeps the time linear."""
     return any(one.name in names or one.get("role") in names for one in islice(tag.ancestors(), 30))
 
 
@@ -130,7 +134,7 @@ def _links_home(heading: Element) -> bool:
     return isinstance(link, Element) and bool(re.fullmatch(r"(?:https?://[^/]+/?|/)", link.get("href", "")))
 
 
-def _author_texts(document: Node, things: list[dict[str, Any]], meta: _Meta) -> Iterator[list[str]]:
+def _author_texts(things: list[dict[str, Any]], meta: _Meta, content_tags: _Tags) -> Iterator[list[str]]:
     """For each source, the texts that may each name an author."""
     names = {str(thing["@id"]): thing.get("name") for thing in things if "@id" in thing}
     for thing in things:
@@ -143,7 +147,7 @@ def _author_texts(document: Node, things: list[dict[str, Any]], meta: _Meta) -> 
     for name, texts in meta.items():
         if re.fullmatch(_AUTHOR_META, name):
             yield [text for text in map(collapse, texts) if text != site]
-    near = _near_headline(_content_tags(document))
+    near = _near_headline(content_tags())
     for tag in _marked_as(near, _AUTHOR_CLUES):
         for one in (*islice(_marked_as(tag.descendants(), _NAME_CLUES), 3), tag):
             yield [twin.get("content") or twin.text for twin in _with_co_authors(one)]
@@ -151,7 +155,7 @@ def _author_texts(document: Node, things: list[dict[str, Any]], meta: _Meta) -> 
 
 
 def _with_co_authors(tag: Element) -> list[Element]:
-    """Co-authors are marked up alike and stand side by side, perhaps each in a wrapper."""
+    """An author's element, and those nearby that are marked up in the same way."""
     line: Element = tag
     for outer in islice(tag.ancestors(), 2):
         # A box with more in it than a byline holds other people too, such as those who reply in a thread.
@@ -166,10 +170,13 @@ def _joined_names(texts: list[str]) -> str:
     return "; ".join(dict.fromkeys(filter(None, map(_name_in, texts))))
 
 
-def _date_texts(document: Node, things: list[dict[str, Any]], meta: _Meta) -> Iterator[str]:
+def _date_texts(
+    document: Node, things: list[dict[str, Any]], meta: _Meta, content_tags: _Tags
+) -> Iterator[str]:
+    """The texts that may hold the date, the most trusted first."""
     yield from (_plain_value(thing.get("datePublished")) for thing in things)
     yield from (collapse(texts[0]) for name, texts in meta.items() if re.fullmatch(_DATE_META, name[-100:]))
-    tags = _content_tags(document)
+    tags = content_tags()
     times = _first_few(tag for tag in tags if tag.name == "time")
     updates = []
     for tag in chain(times, _marked_as(tags, _DATE_CLUES)):
@@ -216,7 +223,7 @@ def _near_headline(tags: list[Element]) -> list[Element]:
 
 
 def _short_lines(tags: list[Element], pattern: str) -> Iterator[str]:
-    """A byline that has no markup is a short piece of text."""
+    """The short texts that match a pattern. Some bylines have no markup of their own."""
     for tag in tags:
         for node in tag.nodes:
             if type(node) is str and 7 < len(line := node.strip()) < 100 and re.search(pattern, line):
@@ -226,7 +233,7 @@ def _short_lines(tags: list[Element], pattern: str) -> Iterator[str]:
 
 
 def _marked_as(tags: list[Element], clues: re.Pattern[str]) -> Iterator[Element]:
-    """The first few whose class or the like has a clue. A glance rules out most."""
+    """The first few elements with a clue in their class, id, rel or itemprop."""
     likely = (
         tag for tag in tags if tag.raw_attrs and tag.name not in _NO_LINE and clues.search(tag._glance())
     )
@@ -234,12 +241,12 @@ def _marked_as(tags: list[Element], clues: re.Pattern[str]) -> Iterator[Element]
 
 
 def _first_few(tags: Iterable[Element]) -> Iterator[Element]:
-    """A byline is among the first that are not set aside. The limits keep the time linear."""
+    """The first few that are outside comments and sidebars. The limits keep the time linear."""
     return islice((tag for tag in islice(tags, 100) if not _is_aside(tag)), 8)
 
 
 def _is_aside(tag: Element) -> bool:
-    """Comments and sidebars have names and dates of their own. A whole page's classes name no byline."""
+    """Whether it cannot be the byline: it is in a comment or a sidebar, or is no line of text."""
     around = [one for one in (tag, *islice(tag.ancestors(), 3)) if one.name != "body"]
     return tag.name in _NO_LINE or any(re.search(_NOT_BYLINE, _names_of(one)) for one in around)
 
@@ -260,7 +267,8 @@ def _name_in(text: str) -> str | None:
 
 
 def _day_in(text: str) -> date | None:
-    """`parse_date` gives UTC, where it may be another day than the one that the page shows."""
+    """The date in a text."""
+    # An ISO time keeps its zone. `parse_date` would give UTC, where it may be another day.
     if iso := re.match(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d)?)(?:\.\d+)?(Z|[+-]\d\d:?\d\d)?$", text):
         zone = re.sub(r"(\d\d):?(\d\d)", r"\1:\2", (iso[2] or "").replace("Z", "+0000"))
         with suppress(ValueError):

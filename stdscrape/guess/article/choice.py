@@ -38,7 +38,7 @@ def chosen_blocks(boxes: list[Box], title: str | None) -> list[Box]:
     _score(boxes)
     stories = {box.parent for box in blocks if box.node.name == "p" and box.score > 0 and box.prose}
     cited = _cited_links(blocks, stories)
-    _settle_amid_stories(blocks, stories, cited)
+    _overrule_scores(blocks, stories, cited)
     kept = [box for box in blocks if box.score > 0 and not _is_never_body(box, title)]
     # A story does not end in a heading, nor in links to others. But a list that outweighs it is a listing.
     unlinked = sum(len(box.text) - box.linked for box in kept)
@@ -52,7 +52,8 @@ def chosen_blocks(boxes: list[Box], title: str | None) -> list[Box]:
 
 
 def _score(boxes: list[Box]) -> None:
-    """A consent panel has more prose than a short story, so outside the page's main part it is ruled out."""
+    """Give each block its score."""
+    # A consent panel has more prose than a short story, so outside the page's main part it is ruled out.
     has_main = any(box.in_main and box.prose for box in boxes)
     for look in (first_look, second_look):
         for box, features in look(boxes):
@@ -80,8 +81,8 @@ def _cited_links(blocks: list[Box], stories: set[Box]) -> set[Box]:
     return cited
 
 
-def _settle_amid_stories(blocks: list[Box], stories: set[Box], cited: set[Box]) -> None:
-    """A story keeps its lists, tables, code and the heading over anything kept, but not an advert's label."""
+def _overrule_scores(blocks: list[Box], stories: set[Box], cited: set[Box]) -> None:
+    """Keep a story's lists, tables, code and the heading over anything kept. Drop its adverts' labels."""
     is_next_kept = False
     for box in reversed(blocks):
         name = box.node.name
@@ -98,6 +99,7 @@ def _settle_amid_stories(blocks: list[Box], stories: set[Box], cited: set[Box]) 
 
 
 def _is_never_body(box: Box, title: str | None) -> bool:
+    """Whether it is a button, the title, or the word over an advert."""
     name = box.node.name
     if name == "button" and len(box.text) < 25:  # a longer one is often a question that opens its answer
         return box.parent.node.name not in SUBHEADINGS
@@ -107,7 +109,7 @@ def _is_never_body(box: Box, title: str | None) -> bool:
 
 
 def _has_something_to_read(body: list[Box]) -> bool:
-    """The best of a page may still be a menu."""
+    """Whether there is a sentence or a long text outside links. The best of a page may still be a menu."""
     unlinked = [len(box.text) - box.linked for box in body]
     return sum(unlinked) >= 200 or any(
         own >= (20 if box.text.endswith(SENTENCE_ENDS) else 80 * (box.items or 1))

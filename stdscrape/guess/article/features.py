@@ -1,7 +1,7 @@
 """What speaks for and against a block of text. Its score is the sum of each feature times its weight.
 
-There are two looks. The first sees a block and the boxes around it, and gives a belief from 0 to 1
-that it is content. The second sees what the first believed of its neighbours, so that a short
+Blocks are scored twice. The first look sees a block and the boxes around it, and gives the probability
+that it is content. The second also sees the probabilities of the block's neighbours, so that a short
 heading amid a story stays, and a long sentence amid the menus goes.
 
 The weights are fitted to labelled pages. The numbers in this file are not: they are round ones that
@@ -13,6 +13,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from math import log, tanh
 
 from ...extract.metadata import page_description
@@ -124,39 +125,43 @@ def first_look(boxes: list[Box]) -> Iterator[tuple[Box, Features]]:
 
 
 def _hand_down_hints(boxes: list[Box]) -> None:
+    """Give each box the hints of its own tag, and those of the boxes around it."""
     page = boxes[0]
-    known: dict[tuple[str, str], frozenset[str]] = {}  # a page repeats its tags
+    known: dict[tuple[str, str], frozenset[str]] = {}  # by start tag, as a page repeats those
     for box in boxes:
         node = box.node
         box.hints = box.parent.hints
         if not isinstance(node, Element) or node.name in ("html", "body"):
             continue
         if (hints := known.get((node.name, box.glance))) is None:
-            hints = known[node.name, box.glance] = _hints_of(node)
+            names = " ".join(filter(None, map(node.attrs.get, ("class", "id", "role"))))
+            hints = known[node.name, box.glance] = _hints_of(node.name, names[:200])
         box.path = hash((box.parent.path, node.name, hints))
         # A box that holds most of the page is not a sidebar, even if its class is "has-sidebar".
         if box.prose > page.prose / 2 and (box.headlines or not page.headlines):
             hints &= GOOD_HINTS
-        box.hints |= hints
+        if hints:
+            box.hints |= hints
 
 
-def _hints_of(tag: Element) -> frozenset[str]:
-    names = " ".join(filter(None, map(tag.attrs.get, ("class", "id", "role"))))
-    words = map(str.lower, _NAME_WORD.findall(names[:200]))
-    return frozenset(filter(None, [_HINT_OF_TAG.get(tag.name), *map(_HINT_OF_WORD.get, words)]))
+@lru_cache(maxsize=4096)  # a site's pages repeat their classes
+def _hints_of(tag: str, names: str) -> frozenset[str]:
+    """The hints in a tag's name, and in the words of its class, id and role."""
+    words = map(str.lower, _NAME_WORD.findall(names))
+    return frozenset(filter(None, [_HINT_OF_TAG.get(tag), *map(_HINT_OF_WORD.get, words)]))
 
 
 def second_look(boxes: list[Box]) -> Iterator[tuple[Box, Features]]:
     """Each block, with what the first look's scores say of the page around it."""
     blocks = [box for box in boxes if box.text]
-    # The logistic function turns a score into a belief. Nothing is believed beyond the page's ends.
-    beliefs = [0.0, *((1 + tanh(box.score / 2)) / 2 for box in blocks), 0.0]
+    # The logistic function turns a score into the chance of being content. Beyond the page's ends it is 0.
+    chances = [0.0, *((1 + tanh(box.score / 2)) / 2 for box in blocks), 0.0]
     by_path: dict[int, float] = defaultdict(float)  # blocks that are built alike fare alike
     by_parent: dict[Box, float] = defaultdict(float)  # a story's paragraphs stand side by side
     for box in boxes:  # the fit looks more than once
         box.content = 0.0
-    for box, belief in zip(blocks, beliefs[1:]):
-        box.content = belief * len(box.text)
+    for box, chance in zip(blocks, chances[1:]):
+        box.content = chance * len(box.text)
         by_path[box.path] += box.content
         by_parent[box.parent] += box.content
     for box in reversed(boxes[1:]):
@@ -177,8 +182,8 @@ def second_look(boxes: list[Box]) -> Iterator[tuple[Box, Features]]:
         features = {
             **of_the_page,
             "first score": box.score,
-            "block before": beliefs[at - 1],
-            "block after": beliefs[at + 1],
+            "block before": chances[at - 1],
+            "block after": chances[at + 1],
             "content in its like": (by_path[box.path] / total) ** 0.5,
             "content beside it": (by_parent[box.parent] / longest_run) ** 0.5,
             "one of many alike": log(alike[box.path]) / 4,
@@ -187,7 +192,7 @@ def second_look(boxes: list[Box]) -> Iterator[tuple[Box, Features]]:
             "label beside prose": 0.0 if box.prose else prose_share,
             "at the end": (before / total) ** 8,
         }
-        before += beliefs[at] * len(box.text)
+        before += chances[at] * len(box.text)
         yield box, features
 
 
