@@ -34,8 +34,8 @@ def as_comment(text: str) -> str:
     return "".join(f"# {line}".rstrip() + "\n" for line in text.split("\n"))
 
 
-def banner(text: str) -> str:
-    return as_comment("=" * 78 + "\n" + text)
+def banner(title: str) -> str:
+    return f"# {'=' * 60} {title}\n"
 
 
 def library_code(
@@ -51,7 +51,7 @@ def library_code(
     for module in reachable.modules():
         kept = [statement for statement in module.statements if statement in reachable.kept[module]]
         body = "\n".join(_statement_text(module, statement, reachable, commands) for statement in kept)
-        sections.append(banner(f"{module.path}\n{module.docstring}") + "\n" + body.strip("\n") + "\n")
+        sections.append(banner(module.path) + as_comment(module.docstring) + "\n" + body.strip("\n") + "\n")
     code = "\n\n".join(sections)
     try:
         symtable(code, "the bundle", "exec")  # it checks the syntax in a third of the time of ast.parse

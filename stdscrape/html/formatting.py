@@ -137,6 +137,6 @@ def _adopt(builder: TreeBuilder, element: Element, block: Element) -> None:
     builder.split_text.add(inner)
     entries[entries.index(element)] = inner
     if bookmark:
-        entries.remove(inner)
+        del entries[entries.index(inner)]
         entries.insert(entries.index(bookmark) + 1, inner)
     builder.splice(element.index, block.index + 1, [*still_open, inner])

@@ -212,19 +212,11 @@ class Document(Node):
         self.is_xml = False
         self.quirks = False  # the doctype asks for the behaviour of old browsers
         self.form_owners: dict[Element, Element] = {}  # see TreeBuilder.join_form
-        # What queries have worked out, kept until `_clear_caches`:
+        # What queries have worked out, kept until `Element.remove` makes it wrong:
         self.elements: list[Element] | None = None  # all of them, in order
         self.base: list[Element] | None = None  # the first <base href>, if there is one
         self.numbers: dict[Node, dict[Any, dict[Element, int]]] = {}  # by parent, for :nth-child
         self.order: dict[Any, int] = {}  # each node's place, for XPath
-
-    def _clear_caches(self, leaving: Element) -> None:
-        """Drop the cached results that an element's removal makes wrong. The other nodes keep their
-        `order`."""
-        self.elements = None
-        self.numbers.pop(leaving.parent or self, None)
-        if self.base and leaving in (self.base[0], *self.base[0].ancestors()):
-            self.base = None
 
     def descendants(self) -> list[Element]:
         """Every element of the document, in order.
@@ -418,7 +410,11 @@ class Element(Node):
         if self.parent is not None:
             # No sibling shifts, so removing many in a row takes linear time.
             self.parent.nodes[self.position()] = ""
-            self.document._clear_caches(self)
+            document = self.document
+            document.elements = None  # `order` stays, as the other nodes keep theirs
+            document.numbers.pop(self.parent, None)
+            if document.base and self in (document.base[0], *document.base[0].ancestors()):
+                document.base = None
             self.parent = None
 
     def position(self) -> int:

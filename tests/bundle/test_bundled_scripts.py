@@ -53,7 +53,7 @@ def test_a_script_gets_only_its_layers_within_a_line_budget(line):
     path = bundled(f"{START}print({line})\n")
     text = path.read_text("utf-8")
     assert text.count("\n") <= most and run(path).returncode == 0
-    modules = re.findall(r"(?m)^ *# =+\n *# (\S+)$", text)
+    modules = re.findall(r"(?m)^ *# =+ (\S+)$", text)
     assert "url/resolve.py" in modules
     assert [name for name in modules for layer in absent.split() if layer in name] == []
     assert ("import socket" in text) == ("net/" not in absent)

@@ -90,7 +90,7 @@ def test_a_vendored_package_makes_the_same_zipapp(editions, form):
 def test_the_one_file_is_plain_source(editions):
     text = (editions["py"][0] / "stdscrape.py").read_text("utf-8")
     assert text.startswith(f'"""stdscrape {ss.__version__}')
-    assert "# html/tokenizer.py\n" in text and "Noah's Ark" in text
+    assert "= html/tokenizer.py\n" in text and "Noah's Ark" in text
     assert 'stdscrape.py", line' in run_edition(editions["py"], "import stdscrape; stdscrape.parse(1)").stderr
 
 

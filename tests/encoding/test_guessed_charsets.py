@@ -83,8 +83,8 @@ def test_a_command_warns_of_a_guess_once(serve, words):
     Path("page.html").write_bytes(page)
     url = serve({"/": Reply(page, type="text/html")}).url
     for source in [url] if "--next" in words else [url, "page.html"]:
-        assert run(words[0], source, *words[1:]).err.count("guessed") == 1
-        assert "guessed" not in run(words[0], source, *words[1:], "--encoding", "latin1").err
+        assert run(words[0], source, *words[1:]).err.count("declares no encoding") == 1
+        assert "no encoding" not in run(words[0], source, *words[1:], "--encoding", "latin1").err
 
 
 def test_explain_knows_the_language_header(serve):
