@@ -10,7 +10,7 @@ from .groups import Tally, measure
 
 _AROUND_TAGS = frozenset("nav aside footer header menu dialog".split())
 _AROUND_WORDS = re.compile(
-    r"nav(?:bar|igation)?\b|menu|dropdown|footer|side-?bar|breadcrumb|pagina|pager|filter|facet|cookie|consent|related|recommend"
+    r"nav(?:bar|igation)?\b|menu|footer|side-?bar|breadcrumb|pagina|pager|filter|facet|cookie|consent|related|recommend"
 )
 _EXTRA_WORDS = re.compile(r"popular|recent|widget|carousel|slider|swiper|comment")
 
@@ -43,6 +43,8 @@ class PageMap:
             return 1
         words = f"{node.get('id', '')} {node.get('class', '')}".lower()
         words = re.sub(r"(?:\b(?:has|with|no)-|--)\S+", "", words)  # "with-sidebar" is no sidebar
+        if "dropdown" in words:
+            return 0.1  # like a <menu>, it is closed until it is clicked
         if _AROUND_WORDS.search(words):
             return 0.2
         return 0.5 if _EXTRA_WORDS.search(words) else 1
