@@ -178,18 +178,16 @@ def test_one_key_has_one_spelling(night, tmp_path):
     result = night(
         table("no|name", "1,001|a", "1,002|b", "1,002a|c"), "tables", "--key", "no", "-o", tmp_path / "a.db"
     )
-    assert sql(tmp_path / "a.db", "select name from records order by name") == [("a",), ("b",)] + [("c",)] * (
-        result.returncode == 0
-    )
+    assert result.returncode == 0
+    assert sql(tmp_path / "a.db", "select name from records order by name") == [("a",), ("b",), ("c",)]
 
 
 def test_a_changed_unit(night, tmp_path):
-    """Grams are not mixed into a column of kilograms: they are kept as text, or refused."""
+    """Grams are not mixed into a column of kilograms: they are kept as text."""
     night(table("id|weight", "a|2 kg", "b|3 kg"), "tables", "--append", "-o", tmp_path / "a.db")
     result = night(table("id|weight", "c|500 g", "d|750 g"), "tables", "--append", "-o", tmp_path / "a.db")
-    assert sql(tmp_path / "a.db", "select weight from records where id > 'b'") == (
-        [] if result.returncode else [("500 g",), ("750 g",)]
-    )
+    assert result.returncode == 0
+    assert sql(tmp_path / "a.db", "select weight from records where id > 'b'") == [("500 g",), ("750 g",)]
 
 
 @pytest.mark.parametrize("status", [404, 500])
