@@ -153,10 +153,9 @@ class LinkPager:
     def _form_calls(self, page: Page, rows: PageRows) -> list[Call]:
         if self._has_turned and not self._form:  # a list that began with links does not go on by a form
             return []
-        if isinstance(self.finder, str) and not (
-            page.document.find("form") and query(page.document, self.finder)
-        ):
-            return []
+        if isinstance(self.finder, str):  # only a control that is enabled can send a form
+            if not page.document.find("form") or all(map(is_disabled, query(page.document, self.finder))):
+                return []
         from .by_form import FormPager
 
         form = self._form or FormPager(self.session, self.finder if isinstance(self.finder, str) else None)

@@ -104,7 +104,7 @@ def test_the_printed_command_is_the_same_job(site):
         return run("records", site.url + "/s", *selectors, "--key", "link", "-o", "f.csv", "--changes", "-")
 
     kept = ["li.item", "title=h3", "link=a@href", "price=span.price"]
-    assert " ".join(kept) in night().err
+    assert " ".join(kept) in night().err.replace('"', "")  # Windows quotes some words
     site["/s"] = shop("abc")
     assert "/p/d,removed" in night(*kept).out
 
