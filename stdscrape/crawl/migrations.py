@@ -10,6 +10,7 @@ from ..runs.scope import url_key, www_forms
 if TYPE_CHECKING:
     import sqlite3
 
+# The numbers are those of frontier.RuleCall: 2 is MADE, 0 NOT_ASKED and 1 DUE.
 _RULE_CALL = "CASE WHEN outcome IN ('done', 'empty') THEN 2 WHEN outcome LIKE 'nofollow%' THEN 0 ELSE 1 END"
 _FROM_FORMAT_1 = (
     "INSERT INTO crawl SELECT identity, NULL FROM old_crawl",

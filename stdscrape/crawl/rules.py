@@ -46,7 +46,7 @@ class Rules(list[Route]):
     def names(self, url: str) -> bool:
         """Whether a URL's rule picks out some pages. One such as "" or ".*" takes them all."""
         rule = self.first_for(url)
-        return bool(rule and not rule.pattern.search("\0"))
+        return bool(rule and not rule.pattern.search("\0"))  # no URL is "\0", so only a catch-all matches
 
     def asks_for_records(self, url: str) -> bool:
         return self.names(url) and bool(self.handler_for(url, url))
@@ -60,7 +60,7 @@ class Rules(list[Route]):
         return None
 
     def is_other_kind(self, final_url: str, asked: str) -> bool:
-        """Whether we asked for a page with records, and final_url on another kind of page."""
+        """Whether we asked for a page with records, and landed on another kind of page."""
         rule = self.first_for(asked)
         return bool(rule and rule.handler) and self.first_for(final_url) is not rule
 

@@ -38,5 +38,6 @@ def is_damaged_utf8(data: bytes) -> bool:
     """Whether UTF-8's sequences are whole at least as often as broken. In other encodings few are."""
     counts = Counter(data.decode("utf-8", "replace"))
     broken = counts.pop("\ufffd", 0) - data.count("\ufffd".encode())
+    # Count the non-ASCII characters, except those that windows-1252 could have made by chance.
     whole = sum(count for letter, count in counts.items() if letter.encode()[1:].strip(_AFTER_A_LETTER))
     return whole >= broken

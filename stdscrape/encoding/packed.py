@@ -32,6 +32,7 @@ def inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
                 has_header = data[:2] == _GZIP_START or (
                     data[0] & 0x0F == 8 and int.from_bytes(data[:2], "big") % 31 == 0
                 )
+                # 15 is the largest window; 32 more means "a gzip or zlib header", and a minus "no header".
                 stream = zlib.decompressobj(32 + 15 if has_header else -15)
             try:
                 while piece := stream.decompress(data, 1 << 18):

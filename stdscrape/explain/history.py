@@ -33,7 +33,7 @@ class History:
         self.changes: list[Change] = []
 
     def compare(self, part: str, node: Node, now: Sequence[Child], at_most: int | None = None) -> list[Child]:
-        """Note a change at the end of a list, or from `at_most` on, and return what was added."""
+        """Note a change at the end of a list, keeping `at_most` old items, and return what was added."""
         before = self.lists.setdefault((part, node), [])
         keep = min(len(before), len(now), len(now) if at_most is None else at_most)
         while keep and before[keep - 1] is not now[keep - 1]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..extract.json_rows import is_keyed
 
+# The empty last choice matches the path "": a reply that is itself the list.
 _NAMES_FOR_ROWS = r"(?i)items|results?|data|rows|records|hits|entries|docs|list|edges|nodes|content|values?|"
 _NAMES_FOR_OTHERS = (
     r"(?i)_?(?:errors|warnings|links|included|columns|fields|facets|facet_results|aggregations|meta)"

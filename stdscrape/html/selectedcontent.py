@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 def fill_selectedcontent(builder: TreeBuilder) -> None:
+    """Copy the contents of each <select>'s chosen <option> into its <selectedcontent>."""
     for select in Node.descendants(builder.document):  # not cached: the tree is yet to change
         if select.name == "select" and "multiple" not in select:
             inside = select.descendants()

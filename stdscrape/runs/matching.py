@@ -60,7 +60,7 @@ def _compile_rule(line: RuleLine) -> _Compiled:
     allows, pattern, _ = line
     normal = _normalized(pattern[:-1]) + "\n" if pattern[-1] == "$" else _normalized(pattern)
     start, *pieces = normal.split("*")
-    return -2 * len(normal) - allows, start, pieces, line
+    return -2 * len(normal) - allows, start, pieces, line  # sorts the longest first, then Allow
 
 
 def _holds_in_order(path: str, position: int, pieces: list[str]) -> bool:

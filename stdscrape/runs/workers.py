@@ -13,7 +13,7 @@ class Workers:
     would wait for the slowest server."""
 
     def __init__(self, most: int) -> None:
-        self.most = most
+        self.most = most  # not enforced here: the scheduler keeps `busy` within it
         self.busy = 0
         self._threads = 0
         self._tasks: SimpleQueue[tuple[Any, Callable[[], Any]] | None] = SimpleQueue()

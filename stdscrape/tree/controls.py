@@ -51,7 +51,7 @@ def options_of(select: Element) -> list[Element]:
 
 
 def selected_options(select: Element, options: list[Element]) -> list[Element]:
-    """A drop-down always has one option chosen: the last one marked, or else the first."""
+    """Return the chosen options. A drop-down has the last one marked, or else the first not disabled."""
     marked = [option for option in options if "selected" in option]
     if "multiple" in select:
         return marked

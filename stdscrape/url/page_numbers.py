@@ -53,7 +53,7 @@ def _last_number(url: str) -> re.Match[str] | None:
 def pages_on(here: str, there: str) -> float:
     """Count how many pages `there` is after `here`, or return `inf` if it is not after it.
 
-    With no page number, the last number in which the URLs differ is used.
+    With no page number, the last number in which the URLs differ is used. An offset counts in rows.
     """
     if (number := page_number(there)) is not None:
         current = page_number(here)

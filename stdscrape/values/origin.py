@@ -20,7 +20,7 @@ class Origin:
 
 
 class PartlyRead(dict[Any, Any]):
-    """A record whose detail page could not be read. Its `unread` columns are None, but may not be empty."""
+    """A record whose detail page could not be read. Its `unread` columns hold None for "unknown"."""
 
     def __init__(self, values: Any = (), unread: Iterable[str] = ()) -> None:
         super().__init__(values)
