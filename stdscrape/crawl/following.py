@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -34,6 +35,7 @@ class Follower:
         self.next_pages: set[str] = set()  # of lists that had records
         self.seen_content: set[tuple[str, str]] = set()  # see _has_seen_content
         self.spellings: dict[str, str] = {}  # the `url_key` that is crawled for each `key_without_sid`
+        self.named_by_sid: set[str] = set()  # those such keys whose sid is no session ID
 
     def queue_start(self, starts: list[str], reads_sitemaps: bool) -> None:
         for url in starts:
@@ -60,6 +62,13 @@ class Follower:
         # A link that adds to the page's own query, and brings the same page, would go on for ever.
         growing = {url for url, _ in links if query_grows(page.url, url)} if "?" in page.url else set()
         is_repeat = bool(growing) and self._has_seen_content(page)
+        # One page has one session. So where its links differ only in a sid, that names the page.
+        with_ids = {
+            url_key(url) for url, _ in links if "id=" in url.lower() and key_without_sid(url) != url_key(url)
+        }
+        self.named_by_sid.update(
+            key for key, count in Counter(map(key_without_sid, with_ids)).items() if count > 1
+        )
         leads_on = False
         for url, rel in links:
             if has_records and "next" in rel:
@@ -91,6 +100,8 @@ class Follower:
     def _has_other_sid(self, url: str) -> bool:
         """Return whether the crawl has this page under another session ID, or none. If not, remember it."""
         key, page_key = url_key(url), key_without_sid(url)
+        if page_key in self.named_by_sid:
+            return False
         known = self.spellings.get(page_key, key)
         other = self.frontier.requests.get(known) if known != key else None
         # One that was skipped does not count: robots.txt often forbids only the URLs with a sid.

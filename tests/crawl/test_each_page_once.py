@@ -54,10 +54,11 @@ def test_session_ids_do_not_make_a_site_endless(serve, mark):
     assert whole_crawl(serve({"*": page, "/robots.txt": ""}), max_pages=40) == ["About", "Home"]
 
 
-def test_a_long_sid_may_name_a_page_too(serve):
-    stories = links(*(f"/story?sid={n:032}" for n in range(3)))
+@pytest.mark.parametrize("start", ["", "af"])
+def test_a_long_sid_may_name_a_page_too(serve, start):
+    stories = links(*(f"/story?sid={start}{n:030}" for n in range(3)))
     server = serve(
-        {"/": stories, "/story": lambda request: f"<h1>Item {int(request.query['sid'])}</h1>{stories}"}
+        {"/": stories, "/story": lambda request: f"<h1>Item {int(request.query['sid'][2:])}</h1>{stories}"}
     )
     crawler = ss.Crawler(server.url, delay=0)
     crawler.on("story", lambda page: page.document.find("h1").text)
