@@ -23,13 +23,13 @@ from .terminal import note
 if TYPE_CHECKING:
     from ..runs.scheduler import Scheduler
 
-PageFunction = Callable[[Page, Args], Records]  # gives a page's records, or raises Nothing
+PageFunction = Callable[[Args, Page], Records]  # gives a page's records, or raises Nothing
 
 
 def make_job(
     args: Args,
     words: list[str],
-    reader: Reader | PageFunction = lambda page, args: [],
+    reader: Reader | PageFunction = lambda args, page: [],
     kind: type[Job] = Job,
     follows_links: bool = False,
     follows_refresh: bool = True,
@@ -37,7 +37,7 @@ def make_job(
     """Build the job for these sources. If it follows links, as paging does, it obeys robots.txt and waits."""
     if not isinstance(reader, Reader):
         recipe = [getattr(reader, "__name__", ""), *(word for word in args.words if word not in words)]
-        reader = FunctionReader(partial(_read_with, reader, args), recipe)
+        reader = FunctionReader(partial(reader, args), recipe)
     reader.warn = reader.tell = note
     sources = [name for word in words for name in expand_wildcards(word)]
     is_paged = args.next is not None or bool(args.page_param)
@@ -77,10 +77,6 @@ def _body(words: list[str]) -> str | list[tuple[str, str]] | None:
     if len(words) == 1 and re.match(r"\s*[{\[]|[^\s=&]+=[^\s&]*(?:&[^\s=&]+=[^\s&]*)+$", words[0]):
         return words[0]
     return split_pairs(words, "=", "--data") or None
-
-
-def _read_with(function: PageFunction, args: Args, page: Page) -> Records:
-    return function(page, args)
 
 
 def only_page(job: Job) -> Page:

@@ -24,7 +24,7 @@ def run_article(args: Args) -> int:
     return emit_prose(args, _article_rows)
 
 
-def _article_rows(page: Page, args: Args) -> Records:
+def _article_rows(args: Args, page: Page) -> Records:
     try:
         found = article(page.document)
     except ParseError:

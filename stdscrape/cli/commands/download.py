@@ -53,7 +53,7 @@ def run_download(args: Args) -> int:
         return run_mirror(args, make_crawler(args), False, [], [])
     if args.exclude or args.max_depth is not None or args.max_pages is not None:
         raise UsageError("--exclude, --max-depth and --max-pages need --recursive")
-    job = make_job(args, args.words, lambda page, args: file_links(page, args.links))
+    job = make_job(args, args.words, lambda args, page: file_links(page, args.links))
     session = job.scheduler.fetcher.session
     scheduler, calls = job.scheduler, _named_calls(job)
     if args.links:  # a URL that a page chose wins no trust, and waits for robots.txt

@@ -26,7 +26,7 @@ def run_feed(args: Args) -> int:
     return run_job(args, make_job(args, args.words, _entry_rows, FeedJob))
 
 
-def _entry_rows(page: Page, args: Args) -> Records:
+def _entry_rows(args: Args, page: Page) -> Records:
     feed = read_feed(page.loaded)
     for repair in feed.repairs:
         note(f"{page.name}: repaired: {repair}")

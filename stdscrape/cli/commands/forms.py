@@ -19,7 +19,7 @@ def run_forms(args: Args) -> int:
     return run_job(args, job)
 
 
-def _form_rows(page: Page, args: Args) -> Records:
+def _form_rows(args: Args, page: Page) -> Records:
     if not (found := forms(page.document)):
         raise nothing_found(page.document, "form", "no form on this page")
     return [

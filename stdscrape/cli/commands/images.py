@@ -18,7 +18,7 @@ def run_images(args: Args) -> int:
     return run_job(args, make_job(args, args.words, _image_rows))
 
 
-def _image_rows(page: Page, args: Args) -> Records:
+def _image_rows(args: Args, page: Page) -> Records:
     if not (found := images(page.document)):
         raise nothing_found(page.document, "img", "no images on this page")
     if output_format(args) in ("json", "jsonl"):

@@ -17,7 +17,7 @@ def run_links(args: Args) -> int:
     return run_job(args, make_job(args, args.words, _link_rows))
 
 
-def _link_rows(page: Page, args: Args) -> Records:
+def _link_rows(args: Args, page: Page) -> Records:
     if not (found := links(page.document)):
         raise nothing_found(page.document, "a[href]", "no links on this page")
     return [{**vars(link), "rel": " ".join(link.rel)} for link in found]

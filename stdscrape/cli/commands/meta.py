@@ -20,7 +20,7 @@ def run_meta(args: Args) -> int:
     return run_job(args, make_job(args, args.words, _script_rows if args.scripts else _meta_rows))
 
 
-def _meta_rows(page: Page, args: Args) -> Records:
+def _meta_rows(args: Args, page: Page) -> Records:
     found = dict(vars(metadata(page.document)))
     for problem in found.pop("problems"):
         note(f"{page.name}: {problem}")
@@ -38,7 +38,7 @@ def _meta_rows(page: Page, args: Args) -> Records:
     ]
 
 
-def _script_rows(page: Page, args: Args) -> Records:
+def _script_rows(args: Args, page: Page) -> Records:
     found = embedded_json(page.document)
     if not any(found.values()):
         raise Nothing("no JSON in this page's scripts")

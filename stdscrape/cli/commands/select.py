@@ -28,7 +28,7 @@ def run_select(args: Args) -> int:
     return run_job(args, make_job(args, args.words[:-1], _selected_rows))
 
 
-def _selected_rows(page: Page, args: Args) -> Records:
+def _selected_rows(args: Args, page: Page) -> Records:
     document, selector = page.document, args.words[-1]
     as_xpath = args.xpath or is_xpath(selector)
     found = document.xpath(selector) if as_xpath else document.select(selector)

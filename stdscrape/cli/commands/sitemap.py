@@ -21,7 +21,7 @@ def run_sitemap(args: Args) -> int:
     return run_job(args, make_job(args, args.words, _sitemap_rows, SitemapJob, follows_links=True))
 
 
-def _sitemap_rows(page: Page, args: Args) -> Records:
+def _sitemap_rows(args: Args, page: Page) -> Records:
     entries = parse_sitemap(page.source, url=args.url, encoding=args.encoding)
     if not entries:
         raise Nothing("the sitemap lists no URLs")

@@ -21,7 +21,7 @@ def run_text(args: Args) -> int:
     return emit_prose(args, _text_rows)
 
 
-def _text_rows(page: Page, args: Args) -> Records:
+def _text_rows(args: Args, page: Page) -> Records:
     parts = page.document.select(args.select) if args.select else [page.document]
     if wants_markdown(args):
         from ...extract.markdown.blocks import markdown

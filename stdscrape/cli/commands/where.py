@@ -24,7 +24,7 @@ def run_where(args: Args) -> int:
     return run_job(args, make_job(args, args.words[:-1], _where_rows))
 
 
-def _where_rows(page: Page, args: Args) -> Records:
+def _where_rows(args: Args, page: Page) -> Records:
     document, text = page.document, args.words[-1]
     found = elements_showing(document, text)
     if not found:
