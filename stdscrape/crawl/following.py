@@ -20,6 +20,8 @@ from .callbacks import Callback, Sender, handler_name, handlers_by_name
 from .frontier import DONE, PENDING, REDIRECTED, CrawlRequest, Frontier
 from .rules import Handler, Rules
 
+_LOGOUT = re.compile(r"(?i)[/=:](?:user)?(?:log|sign)[-_]?(?:out|off)(?:\.\w+|/)?(?:[?&]|$)")
+
 
 class Follower:
     """Applies a crawl's rules, and the site's wishes, to the links that it finds."""
@@ -27,6 +29,7 @@ class Follower:
     def __init__(self, frontier: Frontier, rules: Rules, fetcher: Fetcher, is_stored: bool) -> None:
         self.frontier, self.rules, self.fetcher, self.is_stored = frontier, rules, fetcher, is_stored
         self.named = handlers_by_name(rule.handler for rule in rules if rule.handler)
+        self.has_login = fetcher.session._has_login  # before the site has set any cookie of its own
         self.labels: set[str] = set()  # of every callback so far
         self.unsaved: list[tuple[Callback, bool]] = []  # for the state file, with whether each is pending
         self.followed: dict[str, list[str]] = {}  # each page's `follow` URLs; kept only for max_depth
@@ -78,6 +81,10 @@ class Follower:
                 continue
             if "nofollow" in rel and self.fetcher.obeys_robots:
                 frontier.skip_link(url, depth, "nofollow: the site asks that the link not be followed")
+            elif self.has_login and _LOGOUT.search(url):
+                frontier.skip_link(
+                    url, depth, "login: it would end the login; page.follow takes it all the same"
+                )
             elif is_repeat and url in growing:
                 frontier.skip_link(url, depth, "url_repeats: its query grows, and the page stays the same")
             elif self._has_other_sid(url):

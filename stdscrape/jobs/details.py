@@ -66,9 +66,8 @@ class Details:
             is_unread = detail and not detail.values
             yield row.list_name, [PartlyRead(record, self.fields.fields) if is_unread else record]
         if has_rows and not self.count:
-            job.reader.warn(
-                "--detail finds no URL in any row; it is like a@href, and a saved page needs --url"
-            )
+            problem = "it finds no URL in any row; give a field such as a@href, and --url for a saved page"
+            job.fail("--detail", ParseError(problem))
         self.fields.warn_of_unmatched(job.reader.warn)
 
     def _requests(self, batches: Iterable[Batch]) -> Iterator[tuple[Row, Request | None]]:

@@ -1,6 +1,7 @@
 """A list joined with its detail pages, and who links to a dead page."""
 
 import pytest
+from apps import serving
 from commands import run
 from sites import rows_linking_to
 
@@ -59,3 +60,9 @@ def test_the_report_names_who_links_to_a_dead_page_after_a_resume_too(serve):
         lines = run("crawl", server.url, "--delay", "0", "--state", "s.db").err.splitlines()
         assert sum(line.endswith(f"(linked from {server.url}/a)") for line in lines) == 2
     assert server.targets.count("/a") == 1
+
+
+def test_a_detail_link_that_no_row_has_fails_the_run():
+    with serving({"/": "<li><b>Tea</b><li><b>Jam</b>"}) as site:
+        done = run("records", site + "/", "li", "name=b", "--detail", "link", "--field", "sku=.sku")
+    assert done.returncode == 1 and "no URL in any row" in done.err

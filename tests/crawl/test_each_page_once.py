@@ -77,11 +77,13 @@ def test_a_page_is_read_without_its_sid_if_that_is_excluded(serve):
 
 def test_pages_named_like_sessions_are_reported_and_can_be_followed(serve):
     urls = [f"/story?sid={letter * 32}" for letter in "abc"]
-    server = serve({"/": links(*urls), "/story": lambda request: f"<h1>{request.query['sid'][0]}</h1>"})
+    server = serve(
+        {"/": links(urls[0]), "/story": lambda request: f"<h1>{request.query['sid'][0]}</h1>{links(urls[1])}"}
+    )
     crawler = ss.Crawler(server.url, delay=0)
     crawler.on("story", lambda page: page.document.find("h1").text)
     assert list(crawler) == ["a"]
-    assert reasons(crawler.report.skipped) == dict.fromkeys(urls[1:], "url_repeats")
+    assert reasons(crawler.report.skipped) == {urls[1]: "url_repeats"}
     crawler.on("/$", lambda page: [page.follow(url) for url in urls])
     assert sorted(crawler) == ["a", "b", "c"]
 

@@ -7,6 +7,7 @@ import pytest
 from commands import QUICK, names_in, run
 from sites import CRAWL, LOGIN_BOX, crawler_of, items, links, names, reasons, shop, spoil, whole_crawl
 
+import stdscrape as ss
 from fixtures.server import Reply, redirect
 
 
@@ -98,3 +99,11 @@ def test_a_folders_index_in_several_orders_is_no_error_page(serve):
         )
         routes[f"/p/{n}"] = shop(12)[f"/p/{n}"]
     assert whole_crawl(serve(routes), per_host=1) == items(range(12))
+
+
+@pytest.mark.parametrize("path", ["/logout", "/account/sign-out/", "/index.php?action=logout&t=1"])
+def test_a_crawl_does_not_end_its_own_login(serve, path):
+    server = serve(shop(3))
+    server.routes["/"] += links(path)
+    crawler = crawler_of(server, session=ss.Session(auth="token"))
+    assert (names(crawler), reasons(crawler.report.skipped)) == (items(range(3)), {path: "login"})

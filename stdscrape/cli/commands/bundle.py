@@ -1,5 +1,7 @@
 """The `bundle` command: stdscrape as one file."""
 
+from __future__ import annotations
+
 import os
 import shlex
 
