@@ -66,12 +66,9 @@ class Follower:
         growing = {url for url, _ in links if query_grows(page.url, url)} if "?" in page.url else set()
         is_repeat = bool(growing) and self._has_seen_content(page)
         # One page has one session. So where its links differ only in a sid, that names the page.
-        with_ids = {
-            url_key(url) for url, _ in links if "id=" in url.lower() and key_without_sid(url) != url_key(url)
-        }
-        self.named_by_sid.update(
-            key for key, count in Counter(map(key_without_sid, with_ids)).items() if count > 1
-        )
+        with_ids = {url_key(url) for url, _ in links if "id=" in url.lower()}
+        counts = Counter(map(key_without_sid, with_ids))
+        self.named_by_sid.update(key for key in counts if counts[key] > 1)
         leads_on = False
         for url, rel in links:
             if has_records and "next" in rel:

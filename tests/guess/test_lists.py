@@ -494,3 +494,12 @@ def test_a_featured_item_keeps_a_summary_that_is_in_no_box():
     )
     found = ss.records(f"<aside>{lead}</aside><ol>{rest}</ol>")
     assert [record["summary"] for record in found[:2]] == ["All about the lead", "All about 2"]
+
+
+def test_headings_are_found_above_a_row_that_leads_up():
+    rows = "".join(f"<tr><td><a href={n}.txt>{n}.txt</a><td>2021-03-04<td>1{n}" for n in range(6))
+    up = "<tr><td><a href=/>Parent Directory</a><td><td>-"
+    page = ss.parse(
+        f"<table><tr><th>Name<th>Modified<th>Size{up}{rows}</table>", url="http://example.test/all/"
+    )
+    assert ss.records(page)[0]["modified"] == "2021-03-04"

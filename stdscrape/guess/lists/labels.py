@@ -61,6 +61,7 @@ def heading_over(column: Column) -> str:
         return ""
     cells = cell.parent.children
     alike = [row.children for row in column.alignment.rows_above if len(row.children) == len(cells)]
+    alike = [row for row in alike if row[-1].name == "th"] or alike  # "Parent Directory" may stand between
     is_heading = alike and not any(other.name == "td" and re.search(r"\d", other.text) for other in alike[-1])
     heading = alike[-1][cells.index(cell)].text.partition("\n")[0] if is_heading else ""
     return heading if re.search(r"\w", heading) and column.values else ""
