@@ -75,3 +75,9 @@ def require(module: str, feature: str) -> None:
             f"{feature} needs the {module} module, which this Python was built without; "
             "use a Python that has it"
         ) from None
+
+
+def log_warning(message: str) -> None:
+    import logging  # slow to import, and seldom needed
+
+    logging.getLogger("stdscrape").warning("%s", message)

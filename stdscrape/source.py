@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import IO, Any, NamedTuple, Protocol, Union
 
 from .encoding.charset import Decoded, decode, guess_warning, media_type
-from .errors import ParseError, ScrapeError, brief
+from .errors import ParseError, ScrapeError, brief, log_warning
 from .url.masking import mask_url
 
 
@@ -49,12 +49,6 @@ class Loaded(NamedTuple):
     url: str | None
     media_type: str
     name: str  # the file's, or what messages should call it
-
-
-def log_warning(message: str) -> None:
-    import logging  # slow to import, and seldom needed by a reader
-
-    logging.getLogger("stdscrape").warning("%s", message)
 
 
 def read_source(

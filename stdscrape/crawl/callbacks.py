@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from types import CodeType, FunctionType, MethodType
 from typing import Any, NamedTuple
 
+from ..encoding.digest import text_digest
 from ..runs.scope import url_key
 from .rules import Handler
 
@@ -64,7 +64,7 @@ class Sender:
 
 
 def _label_for(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:20]
+    return text_digest(text)[:20]
 
 
 def handler_name(handler: Handler) -> str:

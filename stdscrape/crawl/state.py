@@ -15,7 +15,6 @@ same URL, and so can put the secret back.
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import re
@@ -25,6 +24,7 @@ from datetime import date, datetime, time as time_of_day
 from decimal import Decimal
 from typing import Any
 
+from ..encoding.digest import text_digest
 from ..errors import ScrapeError, require
 from ..files import STATE_APPLICATION_ID, FilePath, writing
 from ..runs.scope import url_key
@@ -245,7 +245,7 @@ class State:
 
 
 def _placeholder(secret: str) -> str:
-    return f"<secret {hashlib.sha256(secret.encode('utf-8', 'replace')).hexdigest()[:8]}>"
+    return f"<secret {text_digest(secret)[:8]}>"
 
 
 def _tagged(value: Any) -> Any:

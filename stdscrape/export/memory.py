@@ -5,13 +5,13 @@ A database keeps it in a table, and a text file in a small file beside it.
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from ..encoding.digest import text_digest
 from ..errors import ScrapeError
 from ..files import replacing
 from ..values.origin import Origin
@@ -60,7 +60,7 @@ class Memory:
 
 
 def _short_hash(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:12]
+    return text_digest(text)[:12]
 
 
 def parse_memory(text: str | bytes, place: str) -> Memory:

@@ -50,6 +50,7 @@ class Merge:
         self.changes = change_list(keys, rows.folder)
         self.listed: set[str] = set()  # the last_seen of the rows that any job still lists
         self.matched_runs: set[str] = set()  # the last_seen of the rows that this run gave again
+        self.own: list[str] = []  # the columns that this run writes, less the key's
         self.now = ""
         if self.has_times and (clash := set(SEEN_COLUMNS).intersection(rows.columns)):
             raise ScrapeError(f"the records have a column {min(clash)}, which `changes` needs; rename it")
@@ -160,7 +161,7 @@ class Merge:
 
     def _note(self, record: Record, change: str, column: str = "", old: Any = None, new: Any = None) -> None:
         if self.report:
-            values = [*map(record.get, self.keys), change, column or None, old, new]
+            values = [*map(record.get, self.keys), change, column, old, new]
             cells = [None if value == "" else value for value in values]
             self.changes.add_one(dict(zip(self.changes.columns, cells)))
 

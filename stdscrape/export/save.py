@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import IncompleteError, ScrapeError, require
+from ..errors import IncompleteError, ScrapeError, log_warning, require
 from ..files import FilePath, is_device, refuse_crawl_state, replacing, same_file
 from ..values.names import records_in
 from ..values.origin import Origin
@@ -81,9 +81,7 @@ def save(
     if not saved.records:
         warnings.append(f"no records, so {path} was left as it was")
     for warning in warnings:
-        import logging  # slow to import, and seldom needed
-
-        logging.getLogger("stdscrape").warning("%s", warning)
+        log_warning(warning)
     return saved.records
 
 
@@ -117,8 +115,8 @@ def changes_writer(path: str, main_path: str, escape_formulas: bool) -> Callable
     format = file_format(path, None)
     if same_file(path, main_path):
         raise ScrapeError(f"the changes would overwrite {main_path}; give them a file of their own")
-    options = SaveOptions(table="changes", escape_formulas=escape_formulas)
-    return lambda rows: _replace_file(rows, path, format, options)
+    options = SaveOptions(format, table="changes", escape_formulas=escape_formulas)
+    return lambda rows: _replace_file(rows, path, options)
 
 
 def write_file(
@@ -150,11 +148,12 @@ def write_file(
         if options.append and not rows.shortfall:
             return add_to_file(rows, path, options, origin)
         path = partial_path(path) if rows.shortfall else path
-        return Saved(rows.total, _replace_file(rows, path, format, options), path, rows.shortfall)
+        return Saved(rows.total, _replace_file(rows, path, options), path, rows.shortfall)
 
 
-def _replace_file(rows: Rows, path: str, format: str, options: SaveOptions) -> int:
+def _replace_file(rows: Rows, path: str, options: SaveOptions) -> int:
     """Write a new file or table. Returns how many cells were escaped as formulas."""
+    format = str(options.format)
     if format == "sqlite":
         from .database import write_database
 

@@ -20,9 +20,8 @@ from html import escape
 from itertools import count
 from typing import Any
 
-from ..errors import LimitError, ScrapeError, counted
+from ..errors import LimitError, ScrapeError, counted, log_warning
 from ..files import is_device, replacing
-from ..source import log_warning
 from ..values.columns import Unit
 from .rows import Rows, by_column, cell_text
 

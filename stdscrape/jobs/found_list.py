@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from itertools import groupby
 from typing import Any
 
 from ..extract.hints import likely_cause
@@ -77,22 +78,27 @@ def _updated_fields(kept: FoundFields, found: FoundFields, items: list[Element])
     """Merge today's guess into an earlier run's fields. It takes three items to trust a new column."""
 
     def values(field: str | list[str]) -> set[tuple[int, str]]:
-        records = (read_fields(item.document, [item], {"value": field})[0] for item in items)
+        pages = groupby(items, key=lambda item: item.document)
+        records = (
+            record
+            for document, rows in pages
+            for record in read_fields(document, list(rows), {"value": field})
+        )
         return {(row, str(record["value"])) for row, record in enumerate(records) if record["value"]}
 
-    fields = dict(kept)
+    fields, has_enough_items = dict(kept), len(items) > 2
     found = {name: field for name, field in found.items() if field not in kept.values()}
     old = {name: values(field) for name, field in kept.items()} if found else {}
     for name, field in found.items():
         new = values(field)
         # A sale changes how prices are marked up, so there today's guess is the better one.
         is_new_price = (
-            name in ("price", "old_price") and len(new) >= len(old.get(name, ())) and len(items) > 2
+            name in ("price", "old_price") and len(new) >= len(old.get(name, ())) and has_enough_items
         )
         is_duplicate = any(len(new & other) > len(new) / 2 for other in old.values())
         if name in old and new != old[name] and (new > old[name] or is_new_price):
             fields[name] = field
-        elif len(items) > 2 and not is_duplicate:
+        elif has_enough_items and not is_duplicate:
             fields[free_name([name], set(fields))] = field
     return fields
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..errors import ScrapeError, brief
+from ..errors import ScrapeError, brief, log_warning
 from ..paging.page_rows import PageRows
 from ..runs.page import Page
-from ..source import log_warning
 
 if TYPE_CHECKING:
     from ..extract.records import Field

@@ -26,6 +26,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from ..encoding.digest import text_digest
 from ..errors import FetchError, LimitError, ScrapeError
 from ..files import FilePath, replacing
 from ..url.login import is_login_url
@@ -76,7 +77,7 @@ class Cache(urllib.request.BaseHandler):
             raise self._missing(request)
         if method not in ("GET", "HEAD"):
             self._forget(self._path(request))  # RFC 9111, "Invalidating Stored Responses"
-            self.posted[request.url.host] = _digest(
+            self.posted[request.url.host] = text_digest(
                 repr([self.posted.get(request.url.host, ""), url, request.call.body])
             )
         if not stored:
@@ -129,7 +130,7 @@ class Cache(urllib.request.BaseHandler):
         return stored, age
 
     def _file_for(self, *key: object) -> str:
-        return os.path.join(self.folder, _digest(json.dumps(key, sort_keys=True)))
+        return os.path.join(self.folder, text_digest(json.dumps(key, sort_keys=True)))
 
     def _path(self, request: PreparedRequest) -> str:
         """Return the file for exactly this URL, these headers and these cookies."""
@@ -142,7 +143,9 @@ class Cache(urllib.request.BaseHandler):
 
     def _reuse_path(self, request: PreparedRequest) -> str:
         """Return the file that `reuse` writes, whose name ignores the cookies that the site has set."""
-        sent = {_digest(pair.strip()) for pair in request.fields.get("cookie", "").split(";") if pair.strip()}
+        sent = {
+            text_digest(pair.strip()) for pair in request.fields.get("cookie", "").split(";") if pair.strip()
+        }
         given = self.given.setdefault(request.url.host, set())
         given.update(sent - self.set_by_sites)  # they still count once the site has replaced them
         login = [self.cookie_file, sorted(given), self.posted.get(request.url.host, "")]
@@ -239,7 +242,7 @@ def _is_intact(record: dict[str, Any], content: bytes) -> bool:
 
 
 def _entry_digest(record: dict[str, Any], content: bytes) -> str:
-    return _digest(json.dumps(record) + hashlib.sha256(content).hexdigest())
+    return text_digest(json.dumps(record) + hashlib.sha256(content).hexdigest())
 
 
 def _names_secret(headers: Headers) -> bool:
@@ -293,7 +296,7 @@ def _hashed_set_cookie(cookie: http.cookiejar.Cookie) -> tuple[str, str]:
 
 
 def _cookie_digest(cookie: http.cookiejar.Cookie) -> str:
-    return _digest(f"{cookie.name}={cookie.value}")
+    return text_digest(f"{cookie.name}={cookie.value}")
 
 
 def _without_cookies(stored: Response) -> Response:
@@ -301,8 +304,4 @@ def _without_cookies(stored: Response) -> Response:
 
 
 def _hashed(value: str) -> str:
-    return value if value.startswith("sha256:") else "sha256:" + _digest(value)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+    return value if value.startswith("sha256:") else "sha256:" + text_digest(value)

@@ -12,9 +12,9 @@ import os
 import re
 import threading
 
-from ..errors import ScrapeError
+from ..errors import ScrapeError, log_warning
 from ..files import FilePath, is_device, locked, replacing, writing
-from ..source import log_warning, read_file
+from ..source import read_file
 from .cookies import NOT_IN_COOKIE, Cookie, filed_domain
 from .wire import line_bytes
 

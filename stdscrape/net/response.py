@@ -10,8 +10,7 @@ from typing import Any
 
 from ..borrowed import RESPONSE_HINTS, refuse_names
 from ..encoding.charset import Decoded, decode, guess_warning
-from ..errors import HTTPError, ScrapeError
-from ..source import log_warning
+from ..errors import HTTPError, ScrapeError, log_warning
 from ..url.masking import mask_url
 from .headers import Headers
 

@@ -282,10 +282,11 @@ class PagedList:
         outcome, page, pager = answer.outcome, answer.outcome.page, self.pager
         if outcome.result is Result.LEFT_OUT:
             return Ending(str(outcome.error), outcome, next_was_tried=bool(self.gaps))
-        if not self.count and not self.gaps and pager.try_another_start(is_empty=page is not None):
-            return None
-        if page is None and not self.count and not self.gaps:
-            return Ending(str(outcome.error), outcome)
+        if not self.count and not self.gaps:  # it is the first page
+            if pager.try_another_start(is_empty=page is not None):
+                return None
+            if page is None:
+                return Ending(str(outcome.error), outcome)
         if page is None and pager.expects_new_page:
             return _failure(outcome, f"http: there is no such page, {_NOT_UNDERSTOOD}")
         has_more = envelope_of(page, answer.rows).has_more if page else None
@@ -295,15 +296,17 @@ class PagedList:
         has_turned = page is not None and pager.turn(page, answer.rows)
         leads_on = bool(has_more) or (has_turned and (isinstance(pager, LinkPager) or pager.expects_rows))
         self.gaps.append(Gap(outcome, "has no rows" if page else "is missing", leads_on))
-        if has_more or (page and page.is_json and pager.expects_new_page):
-            most_gaps = _MOST_EMPTY_REPLIES
-        elif leads_on:
-            most_gaps = _MOST_EMPTY_PAGES if self.count else 1
-        else:
-            most_gaps = 1 if self.count else 0
-        if is_over or len(self.gaps) > most_gaps:
+        if is_over or len(self.gaps) > self._most_gaps(page, bool(has_more)):
             return self._ended_at_gap()
         return None if has_turned else self._look_past_gap()
+
+    def _most_gaps(self, page: Page | None, has_more: bool) -> int:
+        """How many pages with no rows may follow each other, going by the latest of them."""
+        if has_more or (page and page.is_json and self.pager.expects_new_page):
+            return _MOST_EMPTY_REPLIES
+        if self.gaps[-1].leads_on:
+            return _MOST_EMPTY_PAGES if self.count else 1
+        return 1 if self.count else 0
 
     def _look_past_gap(self) -> Ending | None:
         """After a short page the list is over. After a full one, the next number may show that it is not."""

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..encoding.charset import media_type
-from ..errors import ScrapeError
-from ..source import Loaded, log_warning, read_source, root_name
+from ..errors import ScrapeError, log_warning
+from ..source import Loaded, read_source, root_name
 from ..url.masking import mask_url
 from ..url.resolve import absolute
 

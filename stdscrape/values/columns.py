@@ -141,16 +141,21 @@ def _unit_of(shape: str, parts: NumberParts) -> Unit | None:
         return None
     if (parts.power or parts.raised) and not (is_money and len(parts.raised) in (0, 2)):
         return None
-    # Only a currency may stand before the number: USD, Rs., or a sign with letters such as US$.
-    if before and not re.fullmatch(r"[A-Z]{3}|Rs\.?|Rp\.?|kr\.?|[RS]/?", before):
-        if not has_sign(before) or not re.fullmatch(r"[A-Z]{0,3} ?\W[A-Z]{0,3}", before):
-            return None
+    if before and not _is_currency_prefix(before):  # nothing else may stand before the number
+        return None
     is_attached = not shape[parts.end : parts.end + 1].isspace()
     if after and not (has_sign(after) and len(after) <= 8 and "9" not in after):
         if not _is_measure(after, is_attached):
             return None
     space_before = " " if before and shape[parts.start - 1].isspace() else ""
     return Unit(before + space_before, after if is_attached or not after else " " + after)
+
+
+def _is_currency_prefix(word: str) -> bool:
+    """Whether it is like USD or Rs., or is a sign, which may have letters as US$ does."""
+    if re.fullmatch(r"[A-Z]{3}|Rs\.?|Rp\.?|kr\.?|[RS]/?", word):
+        return True
+    return bool(has_sign(word) and re.fullmatch(r"[A-Z]{0,3} ?\W[A-Z]{0,3}", word))
 
 
 def _is_measure(word: str, is_attached: bool) -> bool:

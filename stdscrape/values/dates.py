@@ -333,9 +333,7 @@ def _calendar_day(numbers: list[str], month: int, text: str, day_first: bool | N
     elif len(numbers) == 3 and len(numbers[2]) == 4:
         first, second = int(numbers[0]), int(numbers[1])
         if day_first is None:
-            day_first = first > 12 or first == second or bool(re.search(r"\d\. ?\d\d?\. ?\d", text))
-            if not day_first and second <= 12:
-                raise ValueError("03/04 is March in America and April elsewhere")
+            day_first = _is_day_first(first, second, text)
         day, month, year = (numbers[0], second, numbers[2]) if day_first else (numbers[1], first, numbers[2])
     else:
         raise ValueError("not a date")
@@ -343,6 +341,15 @@ def _calendar_day(numbers: list[str], month: int, text: str, day_first: bool | N
         raise ValueError("not a year")
     century = 0 if len(year) == 4 else 2000 if int(year) < 50 else 1900  # RFC 5322, obs-year
     return century + int(year), month, int(day)
+
+
+def _is_day_first(first: int, second: int, text: str) -> bool:
+    """Tell the order from the date itself. One that is written with points, as 3.4.2026, has its day first."""
+    if first > 12 or first == second or re.search(r"\d\. ?\d\d?\. ?\d", text):
+        return True
+    if second <= 12:
+        raise ValueError("03/04 is March in America and April elsewhere")
+    return False
 
 
 def _is_us_summer(day: datetime) -> bool:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from ..errors import log_warning
 from .columns import BLANKS, Conversion, DateColumn, NumberColumn, Unit
 from .names import is_table, record_dict, records_in
 from .numbers import check_decimal
@@ -168,9 +169,7 @@ def typed(records: Iterable[Any], *, decimal: str | None = None) -> list[dict[An
         types.convert(record)
     result.units = {name: conversion.unit for name, conversion in types.conversions.items()}
     for doubt in types.doubts:
-        import logging
-
-        logging.getLogger("stdscrape").warning("%s", doubt)
+        log_warning(doubt)
     return result
 
 

@@ -18,10 +18,7 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
     root = boxes[0].node
     box_of = {box.node: box for box in boxes}
     with_text = {box.node for box in kept}
-    needed = _nodes_around(kept)
-    # A picture stays if the box around it is mostly kept. But the page's own are logos and tracking pixels.
-    with_pictures = {box.node for box in boxes if box.content > box.size / 2 and box.node.name != "body"}
-    with_pictures.update(box.parent.node for box in kept if box.parent.node.name == "body")
+    needed, with_pictures = _nodes_around(kept), _nodes_with_pictures(boxes, kept)
     copy = Document(root.document.url)
     copy.base = [Element("base", {"href": href}, copy)] if (href := root.document.base_href()) else []
     top = _add_empty_copy(root, copy) if isinstance(root, Element) else copy
@@ -36,9 +33,8 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
                     continue
                 if original.name in HEADINGS and is_heading_control(node):
                     continue
-                twin = _add_empty_copy(
-                    node, parent
-                )  # even an empty one parts the text before it from that after
+                # Even an empty copy parts the text before it from the text after it.
+                twin = _add_empty_copy(node, parent)
                 if node in needed:
                     stack.append((node, twin, node in with_text, node in with_pictures))
                 elif node in box_of:
@@ -60,6 +56,12 @@ def _nodes_around(kept: list[Box]) -> set[Node]:
             nodes.add(box.node)
             box = box.parent
     return nodes
+
+
+def _nodes_with_pictures(boxes: list[Box], kept: list[Box]) -> set[Node]:
+    """A picture stays if the box around it is mostly kept. But the page's own are logos and tracking pixels."""
+    nodes = {box.node for box in boxes if box.content > box.size / 2 and box.node.name != "body"}
+    return nodes | {box.parent.node for box in kept if box.parent.node.name == "body"}
 
 
 def _is_illustration(box: Box) -> bool:
