@@ -30,6 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             _load_without_gc(words[0])
         status = _dispatch(words)
         sys.stdout.flush()
+        if argv is None:
+            gc.freeze()  # or Python would free each page's tree, node by node, just before it exits
         return status
     except ScrapeError as error:
         note(str(error))

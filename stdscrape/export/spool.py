@@ -29,7 +29,7 @@ class Spool:
             self.file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (see close)
 
     def add(self, batch: list[dict[str, Any]]) -> None:
-        line = json.dumps(batch, default=lambda value: {self.mark: [type(value).__name__, str(value)]})
+        line = json.dumps(batch, check_circular=False, default=self._tagged)
         with writing(self.name):
             self.file.write(line.encode() + b"\n")
             self.file.flush()
@@ -38,6 +38,9 @@ class Spool:
         self.file.seek(0)
         for line in self.file:
             yield json.loads(line, object_hook=self._restored if self.mark.encode() in line else None)
+
+    def _tagged(self, value: object) -> dict[str, list[str]]:
+        return {self.mark: [type(value).__name__, str(value)]}
 
     def _restored(self, value: dict[str, Any]) -> Any:
         if self.mark not in value:

@@ -14,7 +14,7 @@ import unicodedata
 import zipfile
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import lru_cache
 from html import escape
 from itertools import count
@@ -51,6 +51,7 @@ _FROZEN_HEADER = """<sheetViews><sheetView workbookViewId="0">
 # A date is a count of days. Excel takes 1900 for a leap year, so the count holds only from that March.
 _DAY_ZERO, _FIRST_DAY = datetime(1899, 12, 30), 61
 _NO_UNIT = Unit()
+_EXCEL_DIGITS = Context(prec=15)
 _WIDEST = 60  # characters in a column
 # A cell names a style by number, and the style has a format code.
 _DAY_CODE, _TIME_CODE, _UTC_CODE = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", 'yyyy-mm-dd hh:mm:ss" UTC"'
@@ -147,7 +148,7 @@ class _CellWriter:
         self.rows = rows
         self.codes = {_DAY_CODE: 0, _TIME_CODE: 1, _UTC_CODE: 2}  # each format code's place in their list
         self.names = list(rows.columns)
-        self.widths = {name: _width(name) + 3 for name in self.names}  # with room for the filter's button
+        self.widths = {name: _widest([name]) + 3 for name in self.names}  # with room for the filter's button
         self.too_long = 0  # numbers that had to be text
         self.continued: dict[str, str] = {}  # the column in which each column's long texts go on
         self.rests: dict[str, dict[int, str]] = {}  # what such a column has yet to get, by row
@@ -195,14 +196,14 @@ class _CellWriter:
     def _cells(self, letter: str, name: str, values: Sequence[Any], numbers: range) -> list[str]:
         cells = dict.fromkeys(numbers, "")
         texts: dict[int, str] = {}  # by row
-        shown = []
+        shown, unit = [], self.rows.units.get(name, _NO_UNIT)
         for row, value in zip(numbers, values):
             if type(value) is str:
                 texts[row] = value
             elif isinstance(value, bool):
                 cells[row] = f'<c r="{letter}{row}" t="b"><v>{value:d}</v></c>'
                 shown.append("FALSE")
-            elif number := self._number(name, value):
+            elif number := self._number(value, unit):
                 cells[row] = f'<c r="{letter}{row}" s="{self._style(number[1])}"><v>{number[0]}</v></c>'
                 shown.append(number[2])
             elif value is not None:
@@ -210,13 +211,13 @@ class _CellWriter:
         if max(map(len, texts.values()), default=0) > _LONGEST_CELL // 2:
             texts = {row: self._cut(name, row, text) for row, text in texts.items()}
         cells.update(zip(texts, _text_cells(letter, list(texts), list(texts.values()), _TEXT_STYLE)))
-        self.widths[name] = max([self.widths[name], *map(_width, shown), *map(_width, texts.values())])
+        self.widths[name] = max(self.widths[name], _widest([*shown, *texts.values()]))
         return list(cells.values())
 
-    def _number(self, name: str, value: Any) -> _ExcelNumber | None:
+    def _number(self, value: Any, unit: Unit) -> _ExcelNumber | None:
         if type(value) not in (int, float, Decimal):
             return _as_days(value) if isinstance(value, date) else None
-        number = _as_number(value, self.rows.units.get(name, _NO_UNIT))
+        number = _as_number(value, unit)
         self.too_long += number is None
         return number
 
@@ -253,7 +254,7 @@ def _as_number(value: float | Decimal, unit: Unit) -> _ExcelNumber | None:
         places = 0
     elif isinstance(value, Decimal):
         # Excel's numbers end near 1e308, and its formats at 30 decimal places.
-        if abs(value.adjusted()) > 300 or Decimal(f"{value:.15g}") != value:
+        if abs(value.adjusted()) > 300 or _EXCEL_DIGITS.plus(value) != value:
             return None
         exponent = int(value.as_tuple().exponent)
         places = max(-exponent, 0) if exponent >= -30 and value.adjusted() < 15 else None
@@ -299,11 +300,13 @@ def _text_cells(letter: str, rows: list[int], texts: list[str], style: int) -> l
     return [f'<c r="{letter}{row}" {start}{text}</t></is></c>' for row, text in zip(rows, texts)]
 
 
-def _width(text: str) -> int:
-    """Measure a text. A Chinese, Japanese or Korean character takes the room of two."""
-    if text.isascii():
-        return len(text)
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text[:_WIDEST])
+def _widest(texts: list[str]) -> int:
+    """Measure the widest text. A Chinese, Japanese or Korean character takes the room of two."""
+    joined = "".join(texts)
+    letters = () if joined.isascii() else set(joined)
+    if doubled := {ord(letter): "ww" for letter in letters if unicodedata.east_asian_width(letter) in "WF"}:
+        texts = [text[:_WIDEST].translate(doubled) for text in texts]
+    return max(map(len, texts), default=0)
 
 
 def _column_letters(index: int) -> str:

@@ -22,6 +22,7 @@ from .tables.cells import shown_value
 
 # Callable is quoted since Python 3.9.0 and 3.9.1 cannot put it in a Union.
 Field = Union[str, list[str], "Callable[[Element], Any]"]
+RowMap = dict[Any, Any]  # each element inside the rows, and the nearest row around it
 
 URL_ATTRIBUTES = frozenset("href src action formaction poster cite data data-src data-href data-url".split())
 _TEXT_AFTER = "::text-after"
@@ -32,8 +33,8 @@ def read_fields(document: Document, rows: list[Element], fields: Mapping[str, Fi
     """A dict for each of a document's rows, with the value of each field."""
     if not isinstance(fields, Mapping):
         raise TypeError('fields is a dict from column name to selector, like {"name": "h3"}')
-    inside = _elements_inside(rows)
-    columns = [_column(field, document, rows, inside) for field in fields.values()]
+    row_around = _rows_around(rows)
+    columns = [_column(field, document, rows, row_around) for field in fields.values()]
     return [dict(zip(fields, values)) for values in zip(*columns)] if fields else [{} for _ in rows]
 
 
@@ -58,20 +59,23 @@ def attribute_value(element: Element, name: str, resolve: Callable[[str], str | 
         return image_url(element, resolve)
     if name == _TEXT_AFTER:
         return element.text_after or None
-    value = element.get(name, element.get(name.lower()))
-    return resolve(value) or value if value is not None and name.lower() in URL_ATTRIBUTES else value
+    attrs, lower = element.attrs, name.lower()
+    value = attrs[name] if name in attrs else attrs.get(lower)
+    return resolve(value) or value if value is not None and lower in URL_ATTRIBUTES else value
 
 
-def _elements_inside(rows: list[Element]) -> list[Element]:
-    """The elements inside the rows, in page order. Each comes once, even if one row is inside another."""
-    inside: dict[Element, None] = {}
+def _rows_around(rows: list[Element]) -> RowMap:
+    """Map the elements inside the rows, in page order. Each is visited once, even if rows are nested."""
+    is_row = set(rows)
+    around: RowMap = {}
     for row in rows:
-        if row not in inside:
-            inside.update(dict.fromkeys(row.descendants()))
-    return list(inside)
+        if row not in around:
+            for element in row.descendants():
+                around[element] = element.parent if element.parent in is_row else around[element.parent]
+    return around
 
 
-def _column(field: Field, document: Document, rows: list[Element], inside: list[Element]) -> list[Any]:
+def _column(field: Field, document: Document, rows: list[Element], row_around: RowMap) -> list[Any]:
     """A field's value in each row."""
     if callable(field):
         return list(map(field, rows))
@@ -91,35 +95,31 @@ def _column(field: Field, document: Document, rows: list[Element], inside: list[
             list(islice((own for own in map(value, find(row)) if own is not None), most)) for row in rows
         ]
     else:  # one search serves all the rows
-        matches = compile_css(selector, document.is_xml, document.quirks)(inside, document)
-        found = _share_out(matches, rows, value, wants_all)
+        matches = compile_css(selector, document.is_xml, document.quirks)(list(row_around), document)
+        return _share_out(matches, rows, row_around, value, wants_all)
     return found if wants_all else [values[0] if values else None for values in found]
 
 
 def _share_out(
-    matches: list[Element], rows: list[Element], value: Callable[[Any], Any], wants_all: bool
-) -> list[list[Any]]:
-    """Give each match's value to the rows that it is in."""
-    found: dict[Node | None, list[Any]] = {row: [] for row in rows}
-    # For each node that has been passed, the row that it is in.
-    nearest: dict[Node | None, Node | None] = {None: None}
-
-    def row_around(node: Node) -> Node | None:
-        passed, above = [], node.parent
-        while above is not None and above not in found and above not in nearest:
-            passed.append(above)
-            above = above.parent
-        row = above if above in found else nearest[above]
-        for node in passed:
-            nearest[node] = row
-        return row
-
+    matches: list[Element],
+    rows: list[Element],
+    row_around: RowMap,
+    value: Callable[[Any], Any],
+    wants_all: bool,
+) -> list[Any]:
+    """Give each match's value to the rows that it is in: all the values, or only each row's first."""
+    found: dict[Element, Any] = {row: [] for row in rows} if wants_all else dict.fromkeys(rows)
     for match in matches:
-        row = match.parent if match.parent in found else row_around(match)
-        own = value(match) if wants_all or not found[row] else None
-        while own is not None and row is not None and (wants_all or not found[row]):
-            found[row].append(own)
-            row = row_around(row)
+        row = row_around[match]
+        own = value(match) if wants_all or found[row] is None else None
+        while own is not None and row is not None:
+            if wants_all:
+                found[row].append(own)
+            elif found[row] is None:
+                found[row] = own
+            else:
+                break  # so the rows around this one have their first too
+            row = row_around.get(row)
     return [found[row] for row in rows]
 
 

@@ -149,9 +149,11 @@ class Scheduler:
             request.was_sent |= not needs_robots
             host.in_flight.append(host.queue.popleft())
             if needs_robots:  # the request keeps its place, and this turn fetches robots.txt
-                self.workers.start((request, name), partial(fetcher.advance, request.transfer))
+                task = partial(fetcher.advance, request.transfer)
             else:
-                self.workers.start((request, name), partial(request.advance, fetcher))
+                task = partial(request.advance, fetcher)
+            is_alone = not (self.workers.busy or self.due or host.queue)
+            self.workers.start((request, name), task, is_alone)
         self._wake(name, pace.ready_at)
         return None
 

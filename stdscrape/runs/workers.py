@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 from collections.abc import Callable
 from queue import Empty, Queue, SimpleQueue
@@ -20,8 +21,11 @@ class Workers:
         # Not SimpleQueue: before Python 3.13, its `get` can wait for ever if the timeout is tiny.
         self._results: Queue[tuple[Any, Any]] = Queue()
 
-    def start(self, label: Any, task: Callable[[], Any]) -> None:
+    def start(self, label: Any, task: Callable[[], Any], is_alone: bool) -> None:
+        """Give a task to a thread. One that `is_alone` is done here, as nothing could overlap with it."""
         self.busy += 1
+        if is_alone and sys.platform != "win32":  # where Ctrl-C cannot stop a wait on a socket
+            return self._do(label, task)
         if self._threads < self.busy:
             self._threads += 1
             threading.Thread(target=self._work, name="stdscrape-fetch", daemon=True).start()
@@ -42,8 +46,10 @@ class Workers:
 
     def _work(self) -> None:
         for label, task in iter(self._tasks.get, None):
-            # No variable here holds the result: that would keep its page's tree alive for longer.
-            try:
-                self._results.put((label, task()))
-            except Exception as error:
-                self._results.put((label, error))
+            self._do(label, task)
+
+    def _do(self, label: Any, task: Callable[[], Any]) -> None:
+        try:
+            self._results.put((label, task()))
+        except Exception as error:
+            self._results.put((label, error))

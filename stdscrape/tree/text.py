@@ -44,7 +44,7 @@ _RULED_OR_OVERRIDDEN = NAMES_WITH_RULES | _MAY_BE_OVERRIDDEN
 
 def collapse(text: str) -> str:
     """Trim, and make each run of white space or no-break spaces one space. Soft hyphens go."""
-    if text.isascii():
+    if text.isascii() or text.isprintable():  # a printable text has only plain spaces
         return " ".join(text.split())
     text = text.replace("\xad", "").replace("\xa0", " ").replace("\u202f", " ").replace("\u2007", " ")
     # str.split() would also take the ideographic and typographic spaces, which are content.
