@@ -116,9 +116,7 @@ def _statement_text(
 
     if statement.defines == ["COMMAND_NAMES"]:
         replace(_lines_of(statement.node), f"COMMAND_NAMES = {commands!r}")
-    uses = (
-        Uses(statement.node) if statement.optional_members else statement.uses
-    )  # with those in its optional members
+    uses = Uses(statement.node) if statement.optional_members else statement.uses  # optional members too
     for node in uses.relative_imports:  # each goes with the blank line that follows it
         lines = _lines_of(node)
         stand_ins = None

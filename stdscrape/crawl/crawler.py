@@ -109,7 +109,7 @@ class Crawler:
             LOG.warning("the crawl got no page: %s: %s", mask_url(url), reason)
 
     def whole_records(self) -> Iterator[Any]:
-        """Run the crawl, just as iterating does. Programs written for 0.2.0 call this."""
+        """Run the crawl, just as iterating does."""
         return iter(self)
 
     def _records(self) -> Iterator[Any]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,12 +11,12 @@ from ..extract.links import linked_urls, rel_of
 from ..runs.fetcher import Fetcher
 from ..runs.page import Page
 from ..runs.refresh import refresh_of
-from ..runs.scope import key_without_sid, query_grows, url_key
+from ..runs.scope import query_grows, url_key, without_session_id
 from ..runs.shape import fingerprint
 from ..url.page_numbers import page_number, pages_on
 from ..url.resolve import absolute, is_web, split_url
 from .callbacks import Callback, Sender, handler_name, handlers_by_name
-from .frontier import DONE, PENDING, REDIRECTED, CrawlRequest, Frontier
+from .frontier import CrawlRequest, Frontier
 from .rules import Handler, Rules
 
 _LOGOUT = re.compile(r"(?i)[/=:](?:user)?(?:log|sign)[-_]?(?:out|off)(?:\.\w+|/)?(?:[?&]|$)")
@@ -37,12 +36,9 @@ class Follower:
         self.frames: set[str] = set()  # their URLs, as a frame need not have the site's layout
         self.next_pages: set[str] = set()  # of lists that had records
         self.seen_content: set[tuple[str, str]] = set()  # see _has_seen_content
-        self.spellings: dict[str, str] = {}  # the `url_key` that is crawled for each `key_without_sid`
-        self.named_by_sid: set[str] = set()  # those such keys whose sid is no session ID
 
     def queue_start(self, starts: list[str], reads_sitemaps: bool) -> None:
         for url in starts:
-            self._has_other_sid(url)
             self.frontier.add(url, 0)
         for site in dict.fromkeys(split_url(url).origin + "/" for url in starts if reads_sitemaps):
             self._queue_sitemap_pages(site)
@@ -65,10 +61,6 @@ class Follower:
         # A link that adds to the page's own query, and brings the same page, would go on for ever.
         growing = {url for url, _ in links if query_grows(page.url, url)} if "?" in page.url else set()
         is_repeat = bool(growing) and self._has_seen_content(page)
-        # One page has one session. So where its links differ only in a sid, that names the page.
-        with_ids = {url_key(url) for url, _ in links if "id=" in url.lower()}
-        counts = Counter(map(key_without_sid, with_ids))
-        self.named_by_sid.update(key for key in counts if counts[key] > 1)
         leads_on = False
         for url, rel in links:
             if has_records and "next" in rel:
@@ -84,8 +76,6 @@ class Follower:
                 )
             elif is_repeat and url in growing:
                 frontier.skip_link(url, depth, "url_repeats: its query grows, and the page stays the same")
-            elif self._has_other_sid(url):
-                frontier.skip_link(url, depth, "url_repeats: only its session ID differs from another URL's")
             else:
                 leads_on |= frontier.add(url, depth, page.url)
         for url in _frame_urls(page):
@@ -100,19 +90,6 @@ class Follower:
         is_seen = key in self.seen_content
         self.seen_content.add(key)
         return is_seen
-
-    def _has_other_sid(self, url: str) -> bool:
-        """Return whether the crawl has this page under another session ID, or none. If not, remember it."""
-        key, page_key = url_key(url), key_without_sid(url)
-        if page_key in self.named_by_sid:
-            return False
-        known = self.spellings.get(page_key, key)
-        other = self.frontier.requests.get(known) if known != key else None
-        # One that was skipped does not count: robots.txt often forbids only the URLs with a sid.
-        if other and other.status in (PENDING, DONE, REDIRECTED):
-            return True
-        self.spellings[page_key] = key
-        return False
 
     def queue_followed(
         self, page: Page, links: list[tuple[str, Any, Handler | None, Callback | None]]
@@ -145,11 +122,9 @@ class Follower:
         return leads_on
 
     def restore(self, callbacks: Iterable[tuple[Callback, bool]]) -> None:
-        """Load an earlier run's callbacks, and remember its URLs."""
+        """Load an earlier run's callbacks."""
         for callback, is_pending in callbacks:
             self._remember(callback, is_pending)
-        for request in self.frontier.requests.values():
-            self._has_other_sid(request.url)
 
     def _remember(self, callback: Callback, is_pending: bool) -> None:
         self.labels.add(callback.label)
@@ -184,7 +159,9 @@ def page_links(page: Page, fetcher: Fetcher) -> list[tuple[str, list[str]]]:
     if not page.is_html:
         return []
     page_rel = ["nofollow"] if _says_nofollow(page, fetcher.session.user_agent) else []
-    return [(url, rel_of(link) + page_rel) for link, url in linked_urls(page.document)]
+    links = linked_urls(page.document)
+    urls = without_session_id(page.url, [url for _, url in links])
+    return [(url, rel_of(link) + page_rel) for (link, _), url in zip(links, urls)]
 
 
 def _says_nofollow(page: Page, user_agent: str) -> bool:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from ..values.jsontext import locate, value_at
 from ..values.names import unique_names
+
+_NUMBERED_FIELD = r"[a-z][A-Za-z_]+\d"  # such as address1 or oauth2, which is no id
 
 
 def json_records(data: Any, path: str) -> list[dict[str, Any]]:
@@ -24,17 +27,13 @@ def json_records(data: Any, path: str) -> list[dict[str, Any]]:
 
 def is_keyed(value: Any) -> bool:
     """Whether it is a list in the form {"17": {...}, "18": {...}}, and not one record that has objects in it."""
-    if (
-        not isinstance(value, dict)
-        or not value
-        or not all(isinstance(row, dict) and row for row in value.values())
-    ):
+    rows = list(value.values()) if isinstance(value, dict) else []
+    if not rows or not all(isinstance(row, dict) and row for row in rows):
         return False
-    first, *others = value.values()
-    has_like_rows = bool(others) and all(
-        2 * len(first.keys() & row.keys()) > min(len(first), len(row)) for row in others
-    )
-    return has_like_rows or all(any(map(str.isdigit, key)) for key in value)
+    first, *others = rows
+    if others and all(2 * len(first.keys() & row.keys()) > min(len(first), len(row)) for row in others):
+        return True  # they have most of their keys in common
+    return all(re.search(r"\d", key) and not re.fullmatch(_NUMBERED_FIELD, key) for key in value)
 
 
 def _names_beside(holder: Any, rows: list[list[Any]]) -> list[str]:
@@ -43,10 +42,7 @@ def _names_beside(holder: Any, rows: list[list[Any]]) -> list[str]:
     pending = [holder]
     for value in pending:  # the list grows as it is read, so the nearest comes first
         if isinstance(value, dict):
-            pending += [
-                value[key]
-                for key in sorted(value, key=lambda key: not key.startswith(("col", "field", "head")))
-            ]
+            pending += map(value.get, sorted(value, key=lambda key: not re.match("col|field|head", key)))
         elif isinstance(value, list) and value is not rows and len(value) == width:
             names = [
                 one.get("name") or one.get("label") or one.get("id") if isinstance(one, dict) else one

@@ -78,9 +78,9 @@ def _quoted_reply(page: Page) -> str:
 
 def is_error_reply(data: Any, first: Any, has_lost_rows: bool) -> bool:
     """Tell whether a reply says that it is an error, or has another shape than the list's first."""
-    from ..runs.error_pages import NO_RESULTS
+    from ..runs.error_pages import NO_RESULTS, NOTICE_LENGTH
 
-    if not data or (len(text := repr(data)) < 200 and re.search(NO_RESULTS, text)):
+    if not data or (len(text := repr(data)) < NOTICE_LENGTH and re.search(NO_RESULTS, text)):
         return False
     if not isinstance(data, dict) or not isinstance(first, dict):
         return type(data) is not type(first)

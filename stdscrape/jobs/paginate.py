@@ -16,7 +16,7 @@ from ..net.transport import LOG
 from ..paging.by_link import NextFinder
 from ..paging.page_rows import PageRows, row_keys
 from ..paging.paged_list import PagedList, Paging
-from ..runs.error_pages import NO_RESULTS
+from ..runs.error_pages import NO_RESULTS, NOTICE_LENGTH
 from ..runs.fetcher import Fetcher
 from ..runs.outcome import Result
 from ..runs.page import Page
@@ -27,7 +27,6 @@ from ..values.jsontext import value_at
 from .json_reader import is_error_reply
 from .reader import Reader
 
-_NOTICE_LENGTH = 200  # characters. A notice such as "No more results" is a sentence or two at most.
 # The keys that describe the reply itself, and so differ between replies that have the same data.
 _ABOUT_THE_REPLY = re.compile(
     r"(?is).*(?:page|paging|pagination|offset|cursor|token|time|stamp|count|total|next|prev|request|nonce|trace).*"
@@ -124,7 +123,7 @@ class WholePages(Reader):
         if is_error_reply(data, self.first, has_lost_rows=holder is None and not is_one_record):
             raise ParseError(f"the JSON is not the list's, but {brief(repr(data), 100)}")
         has_data = (
-            is_one_record and any(rest.values()) and not re.search(NO_RESULTS, repr(rest)[:_NOTICE_LENGTH])
+            is_one_record and any(rest.values()) and not re.search(NO_RESULTS, repr(rest)[:NOTICE_LENGTH])
         )
         return PageRows([], holder=holder, identity=repr(rest) if has_data else "")
 
@@ -146,7 +145,7 @@ class WholePages(Reader):
 
     def _is_past_the_end(self, page: Page, text: str, new_text: str, is_repeat: bool) -> bool:
         """Judge a page that has no rows by its `new_text`, which is the text that the first page lacks."""
-        if len(new_text) >= _NOTICE_LENGTH:
+        if len(new_text) >= NOTICE_LENGTH:
             return False
         if re.search(NO_RESULTS, new_text):
             return True

@@ -159,10 +159,8 @@ class Bridge(urllib.request.BaseHandler):
             response.url = context.prepared.full_url  # without what a handler added to it
             context.prepared.was_streamed |= prepared.was_streamed
         reply = UrllibReply(response)
-        if "content-encoding" in reply.headers and prepared.call.decompress(
-            response
-        ):  # it is unpacked by now
-            del reply.headers["content-encoding"], reply.headers["content-length"]
+        if "content-encoding" in reply.headers and prepared.call.decompress(response):
+            del reply.headers["content-encoding"], reply.headers["content-length"]  # it is unpacked by now
         return reply
 
     def http_response(self, request: urllib.request.Request, reply: Any) -> Any:

@@ -269,9 +269,7 @@ class Session:
         if not TOKEN.fullmatch(method):
             raise FetchError(f"{method!r} is not an HTTP method")
         url = web_url(url)
-        with (
-            self._login_lock
-        ):  # or another thread's URL could be the first as well, or lend this one its login
+        with self._login_lock:  # or two threads' URLs could both be the first, or swap their logins
             self._credentials.learn(url)
             call = self._prepare_found(url)
         call.method = method.upper()

@@ -22,7 +22,7 @@ class NumberPager:
     """`call` is the request to make next. The first is the URL as it was typed, as only its page
     can show whether the site counts from 0 or from 1."""
 
-    expects_new_page = False
+    expects_new_page = may_repeat = False  # as in LinkPager
 
     def __init__(self, first: Call, name: str, step: int | None) -> None:
         self.parameter, self.name = Parameter(first, name), name

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from ..errors import HTTPError, ParseError, ScrapeError, SelectorError, counted
 from ..limits import MAX_PAGINATION
 from ..net.request import Call
-from ..runs.error_pages import NO_RESULTS, ErrorPages, summarize
+from ..runs.error_pages import NO_RESULTS, NOTICE_LENGTH, ErrorPages, summarize
 from ..runs.outcome import Outcome, Result
 from ..runs.page import Page
 from ..runs.scheduler import Request, Scheduler
@@ -31,6 +31,7 @@ from .page_rows import PageRows
 
 _NOT_UNDERSTOOD = "though the page before named a next one; a cursor needs the right param= (--page-param)"
 
+_WRONG_LIST = "so they may be adverts or a menu; choose the list with example= (--example) or a selector"
 # How many empty pages in a row to look past, if the list says that it goes on.
 _MOST_EMPTY_REPLIES = 100  # an API that filters its rows may send many replies with none
 _MOST_EMPTY_PAGES = 5  # a Next link is less sure, as it may be printed on any page
@@ -222,10 +223,8 @@ class PagedList:
         step is too short. A pinned row stays in its place, and a new row pushes down only one."""
         pager, earlier = self.pager, self.last.rows.keys if self.last else ()
         places = {key: place for place, key in enumerate(earlier)}
-        if not isinstance(pager, NumberPager) or len(places) < len(
-            earlier
-        ):  # rows that are alike tell nothing
-            return 0
+        if not isinstance(pager, NumberPager) or len(places) < len(earlier):
+            return 0  # rows that are alike tell nothing
         moved = sum(places.get(key, -1) > place for place, key in enumerate(rows.keys))
         if pager.is_offset:
             # Two equal rows may meet at a page's edge, so a single one counts only if the step was a guess.
@@ -325,12 +324,10 @@ class PagedList:
             return None
         if self.gaps:
             return self._ended_at_gap()
-        if (
-            isinstance(pager, LinkPager)
-            and pager.expects_new_page
-            and not (pager.may_repeat and is_last_again)
-        ):
+        if pager.expects_new_page and not (pager.may_repeat and is_last_again):
             return _failure(outcome, f"overlap: it repeats an earlier page, {_NOT_UNDERSTOOD}")
+        if self.count == 1 and isinstance(pager, LinkPager) and _has_new_text(outcome, self.last.outcome):
+            return _failure(outcome, f"overlap: the page is new but its rows are not, {_WRONG_LIST}")
         self.evidence.tried.add(url_key(outcome.url))
         if is_last_again:  # if even the second page is the same, the site may not know the parameter
             return Ending(
@@ -398,6 +395,14 @@ def _failure(outcome: Outcome, reason: str = "") -> Ending:
     """End the list in failure. A page that was read needs a `reason` why it is of no use."""
     failure = outcome.failed(reason) if reason else outcome
     return Ending(str(failure.error), failure)
+
+
+def _has_new_text(outcome: Outcome, earlier: Outcome) -> bool:
+    """Whether a page says more that is new than a notice, a clock or another page number would."""
+    if not (outcome.page and earlier.page and outcome.page.is_html):
+        return False
+    lines = set(outcome.page.document.text.splitlines()).difference(earlier.page.document.text.splitlines())
+    return len(lines) > 2 and sum(map(len, lines)) > NOTICE_LENGTH
 
 
 def _identity(rows: PageRows) -> int:

@@ -25,6 +25,7 @@ from .shape import fingerprint, heading_of, page_layout
 
 _Judged = TypeVar("_Judged")
 MAX_HELD = 20  # a suspect page waits for this many more, as an outage seldom spares that many in a row
+NOTICE_LENGTH = 200  # characters. A notice such as "No more results" is a sentence or two at most.
 NO_RESULTS = r"""(?ix)
     \bno[ ](?:\w+[ ]){0,2}(?:results?|items|products|matches|records|entries|posts|rows|found)\b
   | \b0[ ]results | \bno[ ]more\b | \bnothing[ ] | out[ ]of[ ]range | invalid[ _]page"""

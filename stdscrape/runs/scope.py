@@ -112,6 +112,19 @@ def key_without_sid(url: str) -> str:
     return url_key(_LIKELY_SESSION.sub("", url) if "?" in url else url)
 
 
+def without_session_id(page_url: str, links: list[str]) -> list[str]:
+    """Take a session ID out of a page's links, as a browser that keeps its cookies would never see it.
+
+    A long `sid=` is one if most of the links within the site have it, and the page's own URL does not.
+    """
+    pairs = Counter(pair for url in set(links) if "?" in url for pair in _LIKELY_SESSION.findall(url))
+    for pair, count in pairs.most_common(1):
+        site = split_url(page_url).origin
+        if pair not in page_url and count > max(sum(url.startswith(site) for url in set(links)) / 2, 1):
+            return [re.sub(f"(?<=[?&]){pair}&|[?&]{pair}(?!&)", "", url) for url in links]
+    return links
+
+
 def path_repeats(url: URL) -> bool:
     """Whether this is where a relative link that leads to itself ends up: /a/a/a/a/a/a."""
     if url.path.count("/") <= MAX_SEGMENT_REPEATS:

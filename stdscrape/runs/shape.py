@@ -30,9 +30,8 @@ def page_layout(document: Document) -> frozenset[str]:
         names = {child: _layout_name(child) for child in element.children[:_MAX_LAYOUT_ELEMENTS]}
         counts = Counter(names.values())
         for child, name in names.items():
-            if len(elements) < _MAX_LAYOUT_ELEMENTS and not (
-                name and counts[name] > 1
-            ):  # what repeats is content
+            is_content = name and counts[name] > 1  # a template's parts do not repeat
+            if len(elements) < _MAX_LAYOUT_ELEMENTS and not is_content:
                 elements.append(child)
                 parts.add(name)
     is_fragment = not (assets or document.find(["title", "header", "footer"]))

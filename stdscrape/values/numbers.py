@@ -66,9 +66,8 @@ _SIGN_WITH_LETTERS = re.compile(rf"(?:(?<![^\W\d])[A-Z]{{1,3}}|){_SIGN}(?:[A-Z]{
 # The word on each side of an amount ends where another number or a remark begins.
 _LAST_WORD = re.compile(r"(?s)(?:.*[\s\d:(]|)(.*)")
 _FIRST_WORD = re.compile(r"[^\s\d*,;()/–-]*(?:/(?!\w)\.?|)")
-_CURRENCY_FIRST = re.compile(
-    rf"[A-Z]{{0,3}}{_CURRENCY_PATTERN}|[A-Z]{{3}}\b|[A-Z]\.[A-Z]\."
-)  # US$, MXN, U.S.
+# As in US$, MXN and U.S.
+_CURRENCY_FIRST = re.compile(rf"[A-Z]{{0,3}}{_CURRENCY_PATTERN}|[A-Z]{{3}}\b|[A-Z]\.[A-Z]\.")
 _CURRENCY_ENDS = re.compile(rf"\.? ?[A-Z]{{0,2}}{_CURRENCY_PATTERN}(?! ?\d)")
 _HAS_CENTS = re.compile(r"[.,]\d\d$")
 # How certain it is that the text beside an amount is its currency: "pieces", "zł" or "pcs", "USD", "$".

@@ -594,3 +594,17 @@ def test_a_found_column_that_goes_empty_late():
         done = command("records", site + "/shop", "--next", "--delay", "0")
     assert usual.returncode == 0 and usual.out.count("£") == 48
     assert done.out.count("£") == 48 and "'price' has moved to span.cost" in done.err
+
+
+@pytest.mark.parametrize(
+    "data, count",
+    [
+        ({"address1": {"street": "Mill Lane"}, "phone2": {"number": "555"}}, 1),
+        ({"17": {"name": "Tea"}, "18": {"title": "Jam"}}, 2),
+        ({"Q42": {"name": "Tea"}, "9fb2": {"title": "Jam"}}, 2),
+        ({"item1": {"name": "Tea"}, "item2": {"name": "Jam"}}, 2),
+    ],
+)
+def test_an_object_is_a_list_only_if_its_keys_are_ids_or_its_values_are_alike(tmp_path, data, count):
+    (tmp_path / "reply.json").write_text(json.dumps({"found": data}))
+    assert len(list(ss.scrape(tmp_path / "reply.json", "found"))) == count

@@ -117,3 +117,20 @@ def test_a_next_link_that_leads_back_before_the_pagers_end_is_no_end(serve, pagi
 def test_the_first_page_again_before_the_pagers_end_is_no_end(serve, paging, fault):
     server = serve_list(serve, pages := four(with_pager))
     assert_cut_short_at_page_3(lambda: save_rows(server, *paging), pages, fault)
+
+
+def test_a_list_that_is_the_same_on_a_new_page_is_not_the_paged_one(serve):
+    """The adverts outweigh the results, and so are taken for the list."""
+
+    def page(request):
+        number = int(request.query.get("page", 1))
+        adverts = "".join(
+            f'<div class="deal"><img src="/{n}.png"><h3><a href="/deal/{n}">Deal {n}: a very fine teapot</a></h3><b>${n}.50</b></div>'
+            for n in range(8)
+        )
+        notes = "".join(f"<p>Notice {number}.{n}: {'the shop is open as usual. ' * 2}</p>" for n in range(4))
+        return f'<main>{adverts}</main>{notes}<a href="?page={number + 1}">Next</a>'
+
+    job = ss.scrape(serve({"/": page}).url, next=True, delay=0)
+    with pytest.raises(ss.IncompleteError, match="may be adverts.*--example"):
+        list(job)
