@@ -16,7 +16,7 @@ _LONGEST_LOGIN_PAGE = 3000
 def is_login_page(document: Document, has_no_content: bool = False) -> bool:
     """Whether the page is short and has a password box, and either nothing else or a heading such as "Log in".
 
-    Where the caller has found that it `has_no_content`, the box is enough.
+    Where the caller has found that it `has_no_content`, a box outside its menus is enough.
     """
     box = document.select_one(PASSWORD_BOX)
     if box is None:
@@ -27,4 +27,4 @@ def is_login_page(document: Document, has_no_content: bool = False) -> bool:
         return False
     heading, title = document.find("h1"), document.find("title")
     lead = f"{title.text if title else ''} {heading.text if heading else around[:60]}"
-    return has_no_content or not around or bool(re.search(LOGIN_WORDS, lead))
+    return (has_no_content and not box.closest(_MENU)) or not around or bool(re.search(LOGIN_WORDS, lead))

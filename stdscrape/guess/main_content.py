@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..extract.markdown.code import is_permalink
 from ..tree.display import HEADINGS, is_shown
 from ..tree.nodes import Document, Element, Node
-from ..tree.relatives import ancestors_of
+from ..tree.relatives import ancestors_of, parents_of
 from .article.byline import byline_of
 from .article.reader import article_body
 
@@ -55,7 +55,10 @@ def _marked_main(document: Document, with_role: list[Element]) -> Element | None
         if is_shown(main) and main.children:
             stories = [story for story in main.find_all("article") if story.find("h1")]
             return stories[0] if len(stories) == 1 else main
-    return None
+    # A blog's list of posts has no one article, and each of its posts needs its title.
+    posts = document.find_all("article")
+    holders = parents_of(posts) if len(posts) > 2 else []
+    return holders[0] if len(holders) == 1 and len(holders[0].text) > len(document.text) / 2 else None
 
 
 def _is_site_boilerplate(element: Element) -> bool:

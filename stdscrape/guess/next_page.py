@@ -120,6 +120,8 @@ def _says_next(guess: Guess, here: str) -> bool:
         )
     if re.match(rf"\W*older (?:{ROWS_WORD})", caption):  # "Older posts"
         return True
+    if words in (["more"], ["older"]) and "↑" not in caption and _adds_cursor(here, url):
+        return True
     if re.search(f"{NEXT_WORD}|{MORE_WORD}", caption):  # "More teapots"
         is_other_number = page_number(url) not in (None, page_number(here) or 0)
         return len(words) <= _MOST_WORDS and is_other_number and _stays_in_list(guess, here)
@@ -147,6 +149,14 @@ def _is_next_icon(guess: Guess, here: str) -> bool:
 def _stays_in_list(guess: Guess, here: str) -> bool:
     """Whether the URL is this one with other numbers, or is a numbered page in a pager."""
     return is_same_list(here, guess.url) or (page_number(guess.url) is not None and is_in_pager(guess.link))
+
+
+def _adds_cursor(here: str, url: str) -> bool:
+    """Whether the URL is this one with a single parameter added or changed, whose value has a date or a long id."""
+    new = set(url.partition("#")[0].partition("?")[2].split("&")).difference(
+        here.partition("?")[2].split("&")
+    )
+    return path_of(here) == path_of(url) and len(new) == 1 and bool(re.search(r"=.*\d{4}", min(new)))
 
 
 def _leaves_list(url: str, here: str) -> bool:

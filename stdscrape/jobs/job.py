@@ -18,7 +18,7 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import IncompleteError, ScrapeError, SelectorError
+from ..errors import IncompleteError, ScrapeError, SelectorError, counted
 from ..paging.page_rows import PageRows
 from ..runs.outcome import Outcome, Result
 from ..runs.page import Page
@@ -34,6 +34,10 @@ if TYPE_CHECKING:
     from ..paging.paged_list import Paging
     from ..runs.error_pages import Summary
     from ..runs.scheduler import Scheduler
+
+_WHY_TWICE = (
+    "unless the site pins them to each page, its order changed, and others may be missing: sort it by an id"
+)
 
 
 class PageResult(NamedTuple):
@@ -262,6 +266,8 @@ class Job:
                 yield page.name, rows.records
             for outcome in pages.passed_over:
                 self.count_unread(outcome)
+            if pages.repeated_rows:
+                self.reader.warn(f"{counted(pages.repeated_rows, 'row')} came twice; {_WHY_TWICE}")
             if pages.ending.outcome:
                 self.report.add(pages.ending.outcome)
             if pages.may_have_missed_rows:

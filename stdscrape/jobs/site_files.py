@@ -34,8 +34,11 @@ from ..url.resolve import is_web, split_url
 from .download import FileRequest, linked_call
 from .file_tree import FileTree, SavedFile
 
-# Any link but one that only sorts an index, as ?C=N;O=D and ?sort=size&order=asc do.
-_NOT_A_SORT_LINK = r"^(?!.*/\?(?:(?:[CONMSD]=[A-Z]|(?:sort|order)\w*=\w*)(?:[;&]|$))+$)"
+# Any link but one that only sorts an index, as ?C=N;O=D and ?sort=size&order=asc do, or that
+# packs the whole folder, as ?download=zip does.
+_NOT_A_SORT_LINK = (
+    r"^(?!.*/\?(?:(?:[CONMSD]=[A-Z]|(?:sort|order)\w*=\w*|(?:download=)?(?:zip|tar\w*))(?:[;&]|$))+$)"
+)
 
 
 class _NothingToSave(Exception):

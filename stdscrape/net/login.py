@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from ..errors import FetchError, ScrapeError, brief
+from ..errors import FetchError, HTTPError, ScrapeError, brief
 from ..extract.forms import Form, forms
 from ..extract.login import PASSWORD_BOX
 from ..html.parser import PageSource
 from ..url.masking import mask_url
-from .response import Response
+from .response import Response, http_error
 
 _SHOWN = "input:not([type=hidden i])"
 
@@ -41,14 +41,25 @@ def passwords_among(form: Form, names: Collection[str]) -> set[str]:
 
 
 def check_login(sent: Form, names: Collection[str], reply: Response) -> None:
-    """Raise if the login form came back. A form to change the password is not it: its action differs."""
+    """Raise if the reply is an error, or the login form came back."""
+    problem = f"{mask_url(reply.url)}: the login form came back; check the name and password"
+    if reply.status_code >= 400:
+        is_refused = reply.status_code in (401, 403) and _came_back(sent, names, reply)
+        raise HTTPError(problem, reply) if is_refused else http_error(reply)
+    if _came_back(sent, names, reply):
+        raise FetchError(problem)
+
+
+def _came_back(sent: Form, names: Collection[str], reply: Response) -> bool:
+    """Whether the reply has the same login form. One to change the password is not it: its action differs."""
     passwords = passwords_among(sent, names)
     if not passwords or "html" not in (reply.headers.text("content-type") or "html"):
-        return
-    for form in forms(reply):
-        is_same = form.action == sent.action or _control_names(sent, _SHOWN) <= _control_names(form)
-        if is_same and passwords_among(form, passwords) == passwords:
-            raise FetchError(f"{mask_url(reply.url)}: the login form came back; check the name and password")
+        return False
+    return any(
+        form.action == sent.action or _control_names(sent, _SHOWN) <= _control_names(form)
+        for form in forms(reply)
+        if passwords_among(form, passwords) == passwords
+    )
 
 
 def _goes_elsewhere(form: Form) -> bool:

@@ -210,7 +210,7 @@ class Session:
 
         if not isinstance(form, Form):
             chosen = form_with_fields(form, values or ())
-            reply = self.submit(chosen, values, check=check)
+            reply = self.submit(chosen, values, check=False)
             if check:
                 check_login(chosen, values or (), reply)
             return reply

@@ -12,7 +12,15 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..extract.forms import forms
-from ..extract.pager import ARROW_ON, caption_of, is_disabled, is_in_pager, next_rank, says_only_next
+from ..extract.pager import (
+    ARROW_ON,
+    caption_of,
+    is_disabled,
+    is_in_pager,
+    markings_of,
+    next_rank,
+    says_only_next,
+)
 from ..extract.records import query
 from ..net.request import Call
 from ..net.session import Session
@@ -78,10 +86,8 @@ class FormPager:
     def _press(self, control: Element, holder: Element) -> Call | None:
         form = forms(holder)[0]
         for button in form.buttons:
-            is_same = button.name == control.get("name", "") and button.value == control.get(
-                "value", button.value
-            )
-            if is_same and is_web(button.action):
+            sent = control.get("name", ""), control.get("value", button.value)
+            if (button.name, button.value) == sent and is_web(button.action):
                 call = self.session._prepare_found(button.action)
                 fill_call(call, form, button, {})
                 return call
@@ -142,5 +148,7 @@ class FormPager:
 
 def _is_next_button(button: Element) -> bool:
     caption = caption_of(button)
-    is_named_next = button.get("name", "").lower().endswith("next")
+    is_named_next = button.get("name", "").lower().endswith("next") or (
+        is_in_pager(button) and "next" in markings_of(button, levels=1)
+    )
     return is_named_next or says_only_next(caption) or bool(re.fullmatch(ARROW_ON, caption))

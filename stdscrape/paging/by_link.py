@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -171,10 +172,10 @@ class LinkPager:
 
 
 def envelope_of(page: Page, rows: PageRows) -> Envelope:
-    try:
-        return Envelope(page.json if page.is_json else None, rows.holder)
-    except ParseError:  # JSON Lines, say
-        return Envelope(None, None)
+    if page.is_json:
+        with suppress(ParseError):  # JSON Lines, say
+            return Envelope(page.json, rows.holder, page.response.headers)
+    return Envelope(None, None, {})
 
 
 def _selected_links(page: Page, selector: str) -> list[str]:

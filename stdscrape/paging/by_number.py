@@ -18,6 +18,15 @@ from .page_rows import PageRows
 from .parameter import Parameter
 
 
+def counting_parameter(call: Call) -> str:
+    """The name of a page number or an offset that the request sets to the list's start, or ""."""
+    for name, value in Parameter(call, "").values.items():
+        is_page = "page" in name.lower() and not is_size_name(name)
+        if value in ("0", "1") and (is_page or is_offset_name(name)):
+            return name
+    return ""
+
+
 class NumberPager:
     """`call` is the request to make next. The first is the URL as it was typed, as only its page
     can show whether the site counts from 0 or from 1."""

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from ..errors import ScrapeError
 from ..url.page_numbers import is_offset_name
+from ..values.jsontext import read_json
 
 # Names are matched in lower case, and without their punctuation.
 _HAS_MORE = r"(?:has)?more(?:results|items|pages)?|hasnext(?:page)?|exceededtransferlimit|is?truncated"
@@ -18,14 +22,16 @@ _PAGE_TOTAL = r"(?:total|num|nb)?pages|pagecount|lastpage"
 _PAGE = r"(?:current)?page(?:number|num|no|index)?|number"
 _NEXT_URL = r"(?:odata)?next(?:page|records)?(?:url|uri|link|href)?"
 _NEXT_CURSOR = r"next(?:page)?(?:cursor|token)"
+_NO_TOKEN = ("", 0, -1, "0", "-1", "null")
 
 
 class Envelope:
-    """`values` has each key and value that is outside the rows, outermost first."""
+    """`values` has each key and value that is outside the rows, outermost first. Some are in the headers."""
 
-    def __init__(self, data: Any, rows: Any) -> None:
+    def __init__(self, data: Any, rows: Any, headers: Mapping[str, str]) -> None:
         self.values: list[tuple[str, Any]] = []
         objects = [data] if isinstance(data, dict) and data is not rows else []
+        objects.append(_paging_headers(headers))
         for holder in objects:  # the list grows as it is read
             for key, value in holder.items():
                 if value is rows and rows is not None:
@@ -83,6 +89,14 @@ class Envelope:
         return None
 
     @property
+    def next_token(self) -> tuple[str, Any] | None:
+        """Whatever a key such as "next" holds, though it may be no URL and no cursor that we can send."""
+        pairs = self.named(f"{_NEXT_URL}|{_NEXT_CURSOR}")
+        return next(
+            (pair for pair in pairs if type(pair[1]) in (str, int) and pair[1] not in _NO_TOKEN), None
+        )
+
+    @property
     def cursors(self) -> dict[str, Any]:
         """Parameters to send back, where the reply's own names show what they are called."""
         for key, value in self.values:
@@ -93,6 +107,18 @@ class Envelope:
                 # next_cursor goes back as cursor, and nextPageToken as pageToken.
                 return {re.sub(r"(?i)next_?(.)", lambda start: start[1].lower(), key): value}
         return {}
+
+
+def _paging_headers(headers: Mapping[str, str]) -> dict[str, Any]:
+    """Read headers such as X-Total-Count: 95, X-Pagination: {"page": 1} and Content-Range: 0-9/95."""
+    values = {}
+    for name, text in headers.items():
+        if name.lower() == "content-range" and not text.startswith("bytes"):
+            values["total"] = text.rpartition("/")[2]
+        elif found := re.fullmatch(r"(?i)(?:x-)?(?:wp-|pagination-)?(.*(?:total|pag|more).*)", name):
+            with suppress(ScrapeError):
+                values[found[1].lower()] = read_json(text)
+    return values
 
 
 def _inner_value(value: Any, key: str) -> Any:

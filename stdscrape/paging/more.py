@@ -2,9 +2,9 @@
 
 The signs are mostly numbers, so the page's language hardly matters:
 
-    "Page 3 of 10", "21-30 of 95"     a total that is a page or more above the rows that were read
+    "Page 3 of 10", "21-30 of 95"     a total that is well above the rows that were read
     links to later page numbers       a Next that is enabled, and was not followed
-    in JSON, a flag such as has_more, or a next URL
+    in JSON, a flag such as has_more, or a next URL or cursor
 """
 
 from __future__ import annotations
@@ -130,11 +130,17 @@ class Evidence:
         find_signs = self._in_json if page.is_json else self._in_html
         return next(find_signs(page, rows, next_was_tried), None)
 
-    def _is_far_short_of(self, total: int) -> bool:
-        """Whether a page or more is missing. Less proves nothing, as a total drifts while a list is read."""
+    def _is_far_short_of(self, total: int, next_was_tried: bool) -> bool:
+        """Whether more rows are missing than a total could drift by while the list is read.
+
+        That is a page. But it is only a few rows if the last page was full, and nothing beyond it was tried.
+        """
         if self.rows_before is None or not self.page_size:
             return False
-        return total - self.rows_before - self.rows_read >= self.page_size
+        margin = self.page_size
+        if self.is_last_page_full and not next_was_tried:
+            margin = min(margin, max(3, margin // 5))
+        return total - self.rows_before - self.rows_read >= margin
 
     def _in_json(self, page: Page, rows: PageRows, next_was_tried: bool) -> Iterator[str]:
         envelope = envelope_of(page, rows)
@@ -143,9 +149,11 @@ class Evidence:
         if envelope.next_url and not next_was_tried:
             if url_key(page.resolve(envelope.next_url[1]) or page.url) not in self.urls | self.tried:
                 yield f"its {envelope.next_url[0]} is {brief(mask_url(envelope.next_url[1]))}"
+        elif self.count == 1 and not next_was_tried and (token := envelope.next_token):
+            yield f"its {token[0]} is {brief(repr(token[1]))}"
         # A count that is no more than a page_size may be of this page's rows.
         totals = [(total, key) for key, total in envelope.row_totals if total > self.page_size]
-        if totals and self._is_far_short_of(min(totals)[0]):
+        if totals and self._is_far_short_of(min(totals)[0], next_was_tried):
             yield f"its {min(totals)[1]} is {min(totals)[0]:,}, and only {self.rows_read:,} rows came"
         if envelope.page_totals and self.rows_before is not None:
             key, total = envelope.page_totals[0]
@@ -163,7 +171,7 @@ class Evidence:
         controls = _controls_around(page, rows)
         yield from self._later_numbers(page, controls)
         totals = _totals(page, rows, text)
-        if totals and self._is_far_short_of(min(totals)):
+        if totals and self._is_far_short_of(min(totals), next_was_tried):
             yield f"it says {totals[min(totals)]!r}, and only {self.rows_read:,} rows came"
         if not next_was_tried:
             yield from self._next_not_followed(page, controls)

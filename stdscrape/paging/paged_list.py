@@ -24,7 +24,7 @@ from ..runs.scope import url_key
 from ..url.masking import mask_url
 from ..url.page_numbers import is_offset_name
 from .by_link import LinkPager, NextFinder, envelope_of
-from .by_number import NumberPager
+from .by_number import NumberPager, counting_parameter
 from .envelope import Envelope
 from .more import Evidence
 from .page_rows import PageRows
@@ -32,6 +32,7 @@ from .page_rows import PageRows
 _NOT_UNDERSTOOD = "though the page before named a next one; a cursor needs the right param= (--page-param)"
 
 _WRONG_LIST = "so they may be adverts or a menu; choose the list with example= (--example) or a selector"
+_MOST_ROWS_REMEMBERED = 20_000  # to bound memory; enough to notice an order that is not stable
 # How many empty pages in a row to look past, if the list says that it goes on.
 _MOST_EMPTY_REPLIES = 100  # an API that filters its rows may send many replies with none
 _MOST_EMPTY_PAGES = 5  # a Next link is less sure, as it may be printed on any page
@@ -112,6 +113,8 @@ class PagedList:
         self.gaps: list[Gap] = []  # the pages since then
         self.evidence, self.error_pages = Evidence(first.url), ErrorPages()
         self.seen: set[int] = set()  # the identity of each page with rows
+        self.seen_rows: set[int] = set()  # the hash of each row's key
+        self.repeated_rows = 0
         self.overlapping: int | None = None  # that of the last page which overlapped
         self.accept: str | None = None
         self.request: Request | None = None  # one that has been made ahead
@@ -252,7 +255,7 @@ class PagedList:
             else None
         )
         self.evidence.note(page, rows, start)
-        self.seen.add(_identity(rows))
+        self._remember(rows)
         self.count, self.last, self.gaps = self.count + 1, answer, []
         envelope = envelope_of(page, rows)
         if envelope.has_more is False and not self.evidence.sign_of_more(next_was_tried=True):
@@ -267,12 +270,23 @@ class PagedList:
             return Ending(f"{mask_url(page.url)} leads back to an earlier page")
         return Ending(f"{mask_url(page.url)} has no {pager.sought(page)}")
 
+    def _remember(self, rows: PageRows) -> None:
+        self.seen.add(_identity(rows))
+        hashes = set(map(hash, rows.keys))
+        if len(hashes) == len(rows.keys):  # where one page has equal rows, so may two
+            self.repeated_rows += len(hashes & self.seen_rows)
+        if len(self.seen_rows) < _MOST_ROWS_REMEMBERED:
+            self.seen_rows |= hashes
+
     def _go_on_by_number(self, page: Page, rows: PageRows, envelope: Envelope) -> bool:
-        """With nothing named, a first reply that says `"page": 1` or `"offset": 0` can be asked for the next."""
-        key, _ = envelope.position(is_offset=False) or envelope.position(is_offset=True) or ("", 0)
-        if self.paging.next or self.count > 1 or not key:
+        """With nothing named, a first reply in JSON is asked for the next page if it, or its request, has a number."""
+        if self.paging.next or self.count > 1 or not page.is_json:
             return False
-        name = key if is_offset_name(key) or key.lower().startswith("page") else "page"
+        key, _ = envelope.position(is_offset=False) or envelope.position(is_offset=True) or ("", 0)
+        if key:
+            name = key if is_offset_name(key) or key.lower().startswith("page") else "page"
+        elif not (name := counting_parameter(self.first)):
+            return False
         self.pager, self.paging = NumberPager(self.first, name, None), self.paging._replace(param=name)
         return self.pager.turn(page, rows)
 

@@ -167,3 +167,14 @@ def test_a_pager_is_no_row(pager):
 )
 def test_totals_and_notes_stay(last):
     assert len(rows(f"<table><tr><th>Case<th>Court<tr><td>17<td>North<tr>{last}</table>")) == 2
+
+
+@pytest.mark.parametrize("pager", ["1..2 out of 47 <a href=?from=2>next &gt;&gt;</a>", "1-2 of 2"])
+def test_a_range_of_rows_is_a_pager(pager):
+    [table] = ss.tables(f"<table><tr><th>A<th>B<tr><td>1<td>2<tr><td>3<td>4<tr><th colspan=2>{pager}")
+    assert table.records() == [{"A": "1", "B": "2"}, {"A": "3", "B": "4"}]
+
+
+def test_an_icon_from_a_font_gives_its_title():
+    cells = "<td><i class='fa fa-check' title=Yes></i><td><a href=/edit><i title=Edit></i></a><td><i title=No></i>Tea"
+    assert ss.tables(f"<table><tr>{cells}")[0].rows == [["Yes", "", "Tea"]]

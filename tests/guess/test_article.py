@@ -252,3 +252,27 @@ def test_explain(cli):
 def test_a_headings_own_controls_are_left_out(extra, kept):
     story = "<p>Warm the pot before the leaves go in, and let them stand for four minutes or so.</p>" * 3
     assert f"\nPots{kept}\n" in ss.article(f"<article>{story}<h2>Pots{extra}</h2>{story}</article>").text
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "<table><tr><td class=gutter><pre>1\n2</pre><td><pre>if tea:\n    pour()</pre></table>",
+        "<table><tr><td><pre><span style='user-select:none'>1\n2</span></pre><td><pre>if tea:\n    pour()</pre></table>",
+        "<pre><span class=linenos>1</span>if tea:\n<span class=linenos>2</span>    pour()</pre>",
+    ],
+)
+def test_line_numbers_are_no_part_of_the_text(code):
+    prose = "<p>" + "Warm the pot before the leaves go in. " * 6 + "</p>"
+    found = ss.article(f"<article>{prose}{code}{prose}</article>")
+    for text in found.text, found.markdown, ss.markdown(code):
+        assert "if tea:\n    pour()" in text
+        assert "1" not in text
+
+
+def test_a_logo_is_no_title():
+    top = "<title>goods:kettle [Town Wiki]</title><h1 class=logo><a href=/wiki?id=start>Town Wiki</a></h1>"
+    assert (
+        ss.article(top + "<main><h1>Amber kettle</h1><p>Warm the pot before the leaves go in.").title
+        == "Amber kettle"
+    )

@@ -503,3 +503,52 @@ def test_headings_are_found_above_a_row_that_leads_up():
         f"<table><tr><th>Name<th>Modified<th>Size{up}{rows}</table>", url="http://example.test/all/"
     )
     assert ss.records(page)[0]["modified"] == "2021-03-04"
+
+
+def table_of(rows, headings=("Name", "Maker", "Stock")):
+    head = "".join(f"<th>{name}" for name in headings)
+    return (
+        f"<table><tr>{head}"
+        + "".join("<tr>" + "".join(f"<td>{cell}" for cell in row) for row in rows)
+        + "</table>"
+    )
+
+
+LEFTOVERS = [
+    "<div class=d-none>Are you sure that you want to delete these?</div><div class=d-none>Please select a record.</div>",
+    "<div class=row><nav><a href=/>Forum index</a></nav></div><div class=row><h1>Search</h1></div>"
+    "<div class=row><p><i></i>Your search returned nothing</p></div>",
+]
+
+
+@pytest.mark.parametrize("leftovers", LEFTOVERS)
+def test_a_search_gives_its_one_hit_or_nothing(leftovers):
+    pager = "<tr><th colspan=3>1..1 out of 1</table>"
+    one_hit = table_of([("Zebra mirror", "Ann Lee", "4")]).replace("</table>", pager)
+    assert ss.records(one_hit + leftovers) == [{"name": "Zebra mirror", "maker": "Ann Lee", "stock": "4"}]
+    assert ss.records(table_of([]) + leftovers) == []
+
+
+def test_a_row_of_a_table_with_other_columns_is_no_item():
+    legend = "<table><tr><td>Key:<td>Open<td>Fixed<td>Closed</table>"
+    found = ss.records(legend + table_of([(name, f"Maker {n}", "✔") for n, name in enumerate(NAMES)]))
+    assert [(record["name"], record["stock"]) for record in found] == [(name, "✔") for name in NAMES]
+
+
+def test_a_date_over_several_rows_is_not_the_first_half_of_one():
+    entries = [
+        f"<tr><td>1{n}:00<td>Restock the shelf of {name}<td>by clerk {n}" for n, name in enumerate(NAMES * 2)
+    ]
+    days = [
+        f"<tr class=day><td>2026-05-{n + 10}<td><td>" * (n != 3) + entry for n, entry in enumerate(entries)
+    ]
+    assert len(ss.records(f"<table>{''.join(days)}</table>")) == len(entries)
+
+
+def test_tags_are_one_column_though_most_items_have_as_many():
+    counts = [1, 3, *[2] * 10]
+    tags = ["".join(f"<li class=tag>tag {n + k}" for k in range(count)) for n, count in enumerate(counts)]
+    posts = "".join(
+        f"<article><h2><a href=/{n}>Post {n}</a></h2><ul>{own}</ul></article>" for n, own in enumerate(tags)
+    )
+    assert [len(record["tag"]) for record in ss.records(posts)] == counts

@@ -107,3 +107,18 @@ def test_a_link_to_the_very_next_number_needs_few_words(caption):
 def test_a_choice_of_columns_is_no_pager():
     html = "<p class=pager><b>1</b> <a href=?cols=2>2</a></p><p class=pager><b>1</b> <a href=?page=2>2</a>"
     assert ss.next_page(ss.parse(html, url="https://example.org/shop")) == "https://example.org/shop?page=2"
+
+
+@pytest.mark.parametrize(
+    "caption, query, is_next",
+    [
+        ("More ↓", "n=10&b=2026-08-16", True),
+        ("Older", "n=10&offset=1762241520670", True),
+        ("More ↑", "n=10&a=2026-08-16", False),
+        ("More", "n=20", False),
+        ("More", "n=10&filters=all", False),
+    ],
+)
+def test_a_bare_more_may_add_a_cursor(caption, query, is_next):
+    page = ss.parse(f"<a href='?{query}'>{caption}</a>", url="https://example.org/log?n=10")
+    assert ss.next_page(page) == (f"https://example.org/log?{query}" if is_next else None)

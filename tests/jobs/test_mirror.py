@@ -204,3 +204,18 @@ def test_nothing_is_written_through_a_symbolic_link():
     os.symlink("../mine/b.txt", "out/b.txt")
     found = mirrored({**pages, "/d/a.txt": plain("new"), "/b.txt": plain("new")})
     assert found["d-2/a.txt"] == found["b-2.txt"] == "new" and files("mine") == {"a.txt": "a", "b.txt": "b"}
+
+
+def test_a_list_of_posts_keeps_their_titles():
+    story = "<p>Warm the pot before the leaves go in, and let them stand for four minutes."
+    posts = "".join(f"<article><header><h1>Post {n}</h1></header>{story}</article>" for n in range(3))
+    with serving({"/": f"<title>Tea</title><div>Menu</div><section>{posts}</section>"}) as site:
+        ss.mirror(site, "out", markdown=True, delay=0)
+    assert re.findall("# (.*)|Menu", Path("out/index.md").read_text()) == ["Post 0", "Post 1", "Post 2"]
+
+
+def test_a_folder_is_not_downloaded_again_as_a_zip():
+    packed = 200, {"Content-Type": "application/zip"}, b"PK\3\4"
+    index = "<a href=a.zip>a.zip</a> <a href=?download=zip>All</a>"
+    with serving({"/pub/": index, "/pub/a.zip": packed, "/pub/?download=zip": packed}) as site:
+        assert ss.mirror(site + "/pub/", "out", delay=0).records == 1

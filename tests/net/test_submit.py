@@ -62,3 +62,13 @@ def test_a_page_stands_for_its_form_that_has_the_fields_and_a_failed_login_raise
         with pytest.raises(ss.FetchError, match="came back"):
             session.submit(session.get(server.url), {"user": "me", "word": "wrong"})
     assert elsewhere.requests == []
+
+
+@pytest.mark.parametrize(
+    "status, advice", [(401, "check the name"), (403, "check the name"), (500, "HTTP 500")]
+)
+def test_a_login_form_that_comes_back_with_an_error_status(serve, status, advice):
+    form = "<form method=post><input name=user><input type=password name=word></form>"
+    server = serve({"/": lambda request: Reply(form, status if request.body else 200)})
+    with ss.Session() as session, pytest.raises(ss.HTTPError, match=advice):
+        session.submit(session.get(server.url), {"user": "me", "word": "wrong"})

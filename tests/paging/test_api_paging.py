@@ -1,6 +1,7 @@
 """Lists that are turned by a path in JSON, a cursor or a POST."""
 
 import json
+from contextlib import nullcontext
 from urllib.parse import parse_qsl
 
 import pytest
@@ -114,3 +115,58 @@ def test_an_empty_reply_with_the_same_cursor_is_the_end(serve):
 
     done = get(serve({"/api": api}), "--next", "next", "--page-param", "c")
     assert (done.out, done.returncode) == (ALL, 0)
+
+
+def numbered_api(describe):
+    """Serves 47 rows, by page or by offset. `describe` gives the body and the headers around them."""
+
+    def api(request):
+        size, page = int(request.query.get("limit", 10)), int(request.query.get("page", 1))
+        start = int(request.query.get("_start", page * size - size))
+        body, headers = describe([{"id": n} for n in range(47)][start : start + size], page)
+        return Reply(json.dumps(body), headers=headers, type="application/json")
+
+    return {"/api": api}
+
+
+@pytest.mark.parametrize(
+    "query, describe",
+    [
+        ("", lambda rows, page: (rows, {"X-Pagination": json.dumps({"total": 47, "page": page})})),
+        ("", lambda rows, page: (rows, {"X-Page": str(page), "X-Total-Pages": "5"})),
+        ("?_start=0&limit=10", lambda rows, page: (rows, {"X-Total-Count": "47"})),
+        ("?page=1", lambda rows, page: ({"items": rows, "count": 47}, {})),
+        ("?page=1", lambda rows, page: (rows, {})),
+    ],
+)
+def test_a_number_in_the_headers_or_the_request_turns_the_page(serve, query, describe):
+    job = ss.scrape(serve(numbered_api(describe)).url + "/api" + query, next=True, delay=0)
+    assert [row["id"] for row in job] == list(range(47))
+
+
+@pytest.mark.parametrize(
+    "query, describe, sign",
+    [
+        ("?limit=30", lambda rows, page: ({"items": rows, "count": 47}, {}), "count is 47"),
+        ("", lambda rows, page: (rows, {"X-Total-Count": "47"}), "total-count is 47"),
+        ("", lambda rows, page: (rows, {"X-WP-TotalPages": "5"}), "totalpages is 5"),
+        ("", lambda rows, page: (rows, {"Content-Range": "0-9/47"}), "total is 47"),
+        ("", lambda rows, page: ({"items": rows, "next_page": "Pmk6MTA"}, {}), "next_page is 'Pmk6MTA'"),
+        ("?limit=45", lambda rows, page: ({"items": rows, "count": 47, "next": None}, {}), None),
+        ("", lambda rows, page: ({"items": rows, "next": 0}, {"X-RateLimit-Total": "900"}), None),
+    ],
+)
+def test_one_reply_that_shows_more_is_not_whole(serve, query, describe, sign):
+    job = ss.scrape(serve(numbered_api(describe)).url + "/api" + query, next=True, delay=0)
+    with pytest.raises(ss.IncompleteError, match=sign) if sign else nullcontext():
+        assert list(job)
+
+
+@pytest.mark.parametrize("second, warning", [(range(3, 6), None), (range(2, 5), "1 row came twice")])
+def test_rows_that_come_twice_are_reported(serve, caplog, second, warning):
+    def api(request):
+        ids, onward = (second, None) if request.query else (range(3), "?p=2")
+        return Reply(json.dumps({"items": [{"id": n} for n in ids], "next": onward}), type="application/json")
+
+    assert len(list(ss.scrape(serve({"/api": api}).url + "/api", next=True, delay=0))) == 6
+    assert warning in caplog.text if warning else not caplog.text

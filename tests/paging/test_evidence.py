@@ -544,3 +544,19 @@ def test_a_page_that_comes_again_is_known_though_its_links_have_another_query(ru
 def test_a_page_that_a_script_draws_is_no_error_page(run):
     app = library({5: "<title>API</title><div id=docs></div><script src=/docs.js></script><h1>Book 5</h1>"})
     assert sorted(set(run(app, "crawl", "/books", "--field", "name=h1")) - {"Books"}) == names(8)
+
+
+def test_a_button_whose_place_in_the_pager_says_next(run):
+    def app(request):
+        page = int(request.query.get("to", 1))
+        button = f"<div class=pagenav-next><button name=to value={page + 1}>less recent</button></div>"
+        return layout(f"<form>{shelf(page, 25)}{button * (page < 3)}</form>")
+
+    assert run(app, "records", "/books", *BOOKS, "--next") == names(25)
+
+
+def test_an_empty_list_beside_a_login_box_is_empty():
+    box = "<nav><form><input name=user><input type=password name=word></form></nav>"
+    with serving(lambda request: layout(f"{box}<ul class=books></ul>")) as site:
+        job = ss.scrape(site, "li.book", {"name": "h3"}, delay=0)
+        assert (list(job), job.is_really_empty) == ([], True)

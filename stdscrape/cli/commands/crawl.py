@@ -82,7 +82,9 @@ def _note_report(report: Report, args: Args) -> None:
     more = note_pages(report, args)
     if report.done and not report.records:
         advice = "check --match and --rows against the list that `crawl URL` prints"
-        if args.article:
+        if any(reason.startswith("nofollow") for reason in report.skipped.values()):
+            advice = "the site marks links as nofollow, which --ignore-robots overrules"
+        elif args.article:
             advice = "`explain article URL` shows why a page has no article"
         note(f"no page gave a record; {advice}")
     verdict = "" if report.whole else "the run is not whole: "

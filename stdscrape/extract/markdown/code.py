@@ -7,6 +7,7 @@ Headings get a sign that links to them. None of that is the author's text.
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from ...tree.display import BLOCKS, is_shown
 from ...tree.nodes import Element
@@ -31,13 +32,28 @@ def is_permalink(link: Element) -> bool:
 
 
 def is_line_numbers(element: Element) -> bool:
-    """Its class says so, and it holds nothing else. Some tools give the code itself such a class."""
-    return bool(_LINE_NUMBERS.search(element.get("class", "")) and re.fullmatch(r"[\d\s]*", element.text))
+    """Its class says so or it cannot be copied, and it holds nothing else. The code may have such a class too."""
+    is_marked = _LINE_NUMBERS.search(element.get("class", "")) or "user-select:none" in element.get(
+        "style", ""
+    )
+    return bool(is_marked and re.fullmatch(r"[\d\s]*", element.text))
+
+
+def line_numbers_of(block: Element) -> list[Element]:
+    """The line numbers of a <pre>. They are inside it, or in a table cell beside its own."""
+    cells = [cell.previous_sibling for cell in islice(block.ancestors(), 4) if cell.name == "td"]
+    inside = block.descendants() if _marks_lines(block) else []
+    return [part for part in [*cells, *inside] if part and is_line_numbers(part)]
+
+
+def _marks_lines(block: Element) -> bool:
+    glances = " ".join([part._glance() for part in block.descendants()])
+    return bool(re.search(r"line|gutter|\bln|user-select", glances))
 
 
 def code_text(block: Element) -> str:
     """The text of a <pre>, with a break after each line's element and no line numbers."""
-    if not re.search(r"(?i)line|gutter|\bln", " ".join([part._glance() for part in block.find_all()])):
+    if not _marks_lines(block):
         return block.text
     pieces = [""]
     owes_break = False  # a line's element has ended, and the page has not given the break itself

@@ -10,6 +10,7 @@ import re
 from itertools import filterfalse
 
 from ...tree.controls import input_type, options_of, selected_options
+from ...tree.display import is_shown
 from ...tree.nodes import Element
 from ...tree.text import collapse, visible_text
 
@@ -29,7 +30,7 @@ class CellReader:
         override = self._text_of
         texts = {cell: visible_text(cell, override) for cell in cells}
         blank = [cell for cell in filterfalse(texts.get, cells) if cell.children]
-        icons = {cell: visible_text(cell, self._icon_of) for cell in blank}
+        icons = {cell: visible_text(cell, self._icon_of) or _icon_title(cell) for cell in blank}
         if remember:
             self.texts.update(texts)
             self.icons.update(icons)
@@ -83,6 +84,12 @@ def _icon_text(element: Element) -> str:
     if element.name == "img":
         return collapse(element.get("alt", ""))
     return "[x]" if "checked" in element and input_type(element) in ("checkbox", "radio") else ""
+
+
+def _icon_title(cell: Element) -> str:
+    """What a font's icon says of itself, as in `<i class="fa fa-check" title="Yes">`."""
+    icons = [child for child in cell.children if child.name in ("i", "span") and is_shown(child)]
+    return collapse(icons[0].get("title") or icons[0].get("aria-label", "")) if len(icons) == 1 else ""
 
 
 def _gap(control: Element, step: int) -> str:

@@ -10,9 +10,9 @@ import re
 from .grid import GridRow
 
 _TURN = r"\b(?:first|prev|previous|next|last)\b|[<>«»‹›←→…]|\.\.\."
-_POSITION = r"\bpage:? ?\d+ ?(?:of|/) ?\d+"
-_PAGER_WORD = r"\b(?:pages?|of|to|in|go|size|showing|items|results|records|entries)\b"
-_PAGER_TEXT = rf"{_TURN}|{_PAGER_WORD}|[\d\s|:,/()\[\]·–-]+"
+_POSITION = r"\bpage:? ?\d+ ?(?:of|/) ?\d+|\d ?(?:\.\.|[-–]|to) ?\d+ (?:out )?of \d"
+_PAGER_WORD = r"\b(?:pages?|out|of|to|in|go|size|showing|items|results|records|entries)\b"
+_PAGER_TEXT = rf"{_TURN}|{_PAGER_WORD}|[\d\s|:,./()\[\]·–-]+"
 
 
 def is_pager(row: GridRow, texts: list[str]) -> bool:

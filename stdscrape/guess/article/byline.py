@@ -130,6 +130,9 @@ def _is_in(tag: Element, names: tuple[str, ...]) -> bool:
 
 
 def _links_home(heading: Element) -> bool:
+    """Whether a heading is the site's name: it links to the home page, or is called the logo."""
+    if "logo" in heading.classes:
+        return True
     link = heading.find("a") or heading.parent
     return isinstance(link, Element) and bool(re.fullmatch(r"(?:https?://[^/]+/?|/)", link.get("href", "")))
 

@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 from ...errors import ParseError, brief
+from ...extract.markdown.code import line_numbers_of
 from ...html.parser import PageSource, as_node
 from ...tree.nodes import Node
 from ...tree.results import PointsToNodes
@@ -69,7 +70,14 @@ def article_body(root: Node, title: str | None) -> Node | None:
     """Return a copy of the tree that holds only the article's body, or None if there is no article."""
     boxes = boxes_of(root)
     kept = chosen_blocks(boxes, title)
-    return copy_with(boxes, kept) if kept else None
+    if not kept:
+        return None
+    body = copy_with(boxes, kept)
+    if any(box.node.name in ("pre", "table") for box in kept):
+        for block in body.find_all("pre"):
+            for numbers in line_numbers_of(block):
+                numbers.remove()
+    return body
 
 
 def article_record(found: Article, as_markdown: bool = False) -> dict[str, Any]:

@@ -49,7 +49,7 @@ class Column:
         if self.tag not in ("td", "th") and not any(part.text for part in self.firsts):
             return {}  # only in a table is a picture's `alt` a value
         texts = {row: "\n".join(map(shown_value, parts)) for row, parts in self.cells.items()}
-        return {row: text for row, text in texts.items() if re.search(r"\w", text)}
+        return {row: text for row, text in texts.items() if re.search(r"[\w✓-✘]", text)}  # or a tick
 
     def own_text(self, number: int) -> Column:
         """The column of a text that has no element of its own."""

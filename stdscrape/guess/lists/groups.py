@@ -102,15 +102,25 @@ def likeness(one: Tally, other: Tally) -> float:
 
 
 def repeated_groups(root: Tally) -> list[list[Tally]]:
-    """The groups in which some members are siblings, outermost first."""
+    """The groups in which some members are siblings, or that are a table's only row; outermost first."""
     groups, repeated = [[root]], []
     for group in groups:  # this list grows too
         children = [child for tally in group for child in tally.children if child.letters or child.images]
         for alike in _sort_alike(children):
             groups.append(alike)
-            if len(alike) > 1.3 * len({tally.parent for tally in alike}):
+            if len(alike) > 1.3 * len({tally.parent for tally in alike}) or is_only_row(alike):
                 repeated.append(alike)
     return repeated
+
+
+def is_only_row(group: list[Tally]) -> bool:
+    """Whether it is one row under a table's headings, as in a search with one hit."""
+    row = group[0]
+    if len(group) > 1 or row.node.name != "tr" or not (row.parent and row.parent.parent):
+        return False
+    rows = [one for section in row.parent.parent.children for one in section.children if one.children[1:]]
+    has_headings = len(rows) == 2 and all(cell.node.name == "th" for cell in rows[0].children[1:])
+    return has_headings and rows[1] is row and len(row.children) == len(rows[0].children)
 
 
 def _sort_alike(tallies: list[Tally]) -> list[list[Tally]]:
@@ -128,12 +138,14 @@ def _sort_alike(tallies: list[Tally]) -> list[list[Tally]]:
 
 def _belong_together(one: Tally, other: Tally) -> bool:
     """Whether two elements are built alike enough to be items of one list."""
-    if one.node.name == "tr" and is_no_data(one) != is_no_data(other):
-        return False
+    are_siblings = one.parent is other.parent
+    if one.node.name == "tr":
+        is_other_table = not are_siblings and len(one.children) != len(other.children)
+        if is_other_table or is_no_data(one) != is_no_data(other):
+            return False
     alike = likeness(one, other)
     if alike >= 0.5:
         return True
-    are_siblings = one.parent is other.parent
     if are_siblings and one.inner == other.inner and not _classes(one).isdisjoint(_classes(other)):
         return True  # the first of them may have a class of its own
     # Items that share a class, or are sibling <li>s or the like, may differ more in their optional parts.
@@ -161,12 +173,20 @@ def elements_of(tallies: list[Tally]) -> list[Element]:
     return [tally.node for tally in tallies if isinstance(tally.node, Element)]
 
 
+def _is_twin(row: Element) -> bool:
+    """Whether a table row is built as the one before it is."""
+    cells = [list(map(_kind_of, [one, *one.children])) for one in (row, row.previous_sibling or row)]
+    return len(row.children) > 1 and cells[0] == cells[1]
+
+
 def second_halves(rows: list[Element]) -> list[Element]:
     """If the items are pairs, the element after each row, such as the <dd> after each <dt>. Otherwise []."""
     name = rows[0].name
-    if name not in ("dt", "tr") and name not in HEADINGS:
+    if (name not in ("dt", "tr") and name not in HEADINGS) or (name == "tr" and len(rows) == 1):
         return []
     members = set(rows)
     seconds = [after for after in next_of(rows) if after not in members and after.nodes]
     kinds = set(map(_kind_of, seconds))
+    if name == "tr" and any(after not in members and _is_twin(after) for after in next_of(seconds)):
+        return []  # these head groups of rows, as the dates of a log do
     return seconds if name == "dt" or (len(seconds) >= 0.9 * len(rows) and len(kinds) == 1) else []

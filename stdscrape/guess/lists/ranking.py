@@ -52,14 +52,24 @@ class Candidate:
     @property
     def ruled_out_by(self) -> str | None:
         """The reason why it cannot be the page's list, or None."""
-        if self.score < 80 and self.content < 0.2 * self.page.letters and not self.is_table:
-            return "too small"
+        if self.score < 80 and not self.is_table:
+            if self.content < 0.2 * self.page.letters:
+                return "too small"
+            is_loose_text = self.name == "div" and self.texts + self.pictured + self.linked <= 1
+            if self.features["alike"] < 0.6 or is_loose_text:
+                return "only the parts of a page that is nearly empty"
         if self.score < self.page.score_needed(self.tallies[0]) and not self.is_table:
             return "only a part of a story's page"
         for name, value in self.features.items():
             if value <= _RULED_OUT:
                 return f'its "{name}" feature'
         return None
+
+
+def _alike(group: Candidate) -> float:
+    """The mean likeness of neighbours."""
+    pairs = list(map(likeness, group.tallies, group.tallies[1:])) or [1]
+    return max(sum(pairs) / len(pairs), 0.2)
 
 
 def _not_a_menu(group: Candidate) -> float:
@@ -91,8 +101,8 @@ def _all_different(group: Candidate) -> float:
 
 
 FEATURES: dict[str, Callable[[Candidate], float]] = {
-    "many": lambda group: 1 - 1.6 / group.count,
-    "alike": lambda group: max(sum(map(likeness, group.tallies, group.tallies[1:])) / (group.count - 1), 0.2),
+    "many": lambda group: 1 - 1.6 / group.count if group.count > 1 else 0.5,  # a lone row has its headings
+    "alike": _alike,
     "several parts": lambda group: min(max(group.texts + group.pictured, 1), 4) / 4,
     "linked": lambda group: 0.4 + 0.6 * group.linked,
     "titled or pictured": lambda group: 0.6 + 0.2 * group.headed + 0.2 * group.pictured,

@@ -124,7 +124,7 @@ def _are_one_list(step: str, tag: str, cells: Cells) -> bool:
     if tag in ("td", "img") or not (tag in ("a", "li", "p", "label") or "." in step):
         return False
     sizes = Counter(map(len, cells.values()))
-    return max(sizes) > 4 or max(sizes.values()) < 0.8 * len(cells)
+    return max(sizes) > 4 or len(sizes) > 2 or max(sizes.values()) < 0.8 * len(cells)
 
 
 def _count_from_end(parts: list[Element], cells: Cells) -> bool:
