@@ -64,7 +64,8 @@ class ListReader(Reader):
         if isinstance(selectors, str):
             self.json = JsonReader(selectors)
         else:
-            self.kept = selectors
+            self.kept, self.found = selectors, []
+            self.is_sampling = self.given is None and self.example is None
 
     def read(self, page: Page, is_first: bool) -> PageRows:
         if is_first:

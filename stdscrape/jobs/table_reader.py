@@ -20,7 +20,7 @@ class Choice(NamedTuple):
     """Describes the table that was chosen on a first page. It was number `place` of `tables` there."""
 
     columns: list[str]
-    label: tuple[str | None, str | None]
+    label: list[str | None]  # its id and class
     place: int
     tables: int
 
@@ -52,12 +52,10 @@ class TableChooser(Reader):
         return ["table", self.index, self.match, self.joins, self.links]
 
     def found_selectors(self) -> Any:
-        return self.kept or self.chosen
+        return list(map(list, self.kept or self.chosen))
 
     def reuse_selectors(self, selectors: Any) -> None:
-        self.kept = [
-            Choice(columns, tuple(label), place, count) for columns, label, place, count in selectors
-        ]
+        self.kept, self.first = [Choice(*choice) for choice in selectors], None
 
     def read(self, page: Page, is_first: bool) -> PageRows:
         found = self.tables_on(page)
@@ -113,8 +111,8 @@ class TableChooser(Reader):
         return found[index]
 
 
-def _table_label(table: Table) -> tuple[str | None, str | None]:
-    return (table.element.get("id"), table.element.get("class")) if table.element else (None, None)
+def _table_label(table: Table) -> list[str | None]:
+    return [table.element.get("id"), table.element.get("class")] if table.element else [None, None]
 
 
 def _size(table: Table) -> int:
@@ -155,7 +153,7 @@ def _same_table(found: list[Table], first: Choice, may_guess: bool) -> Table | N
     alike = [table for table in alike if _table_label(table) == first.label] or (alike if names else [])
     if len(found) == first.tables and any(found[first.place] is table for table in alike):
         return found[first.place]
-    if not alike or (len(found) < first.tables and not names and first.label == (None, None)):
+    if not alike or (len(found) < first.tables and not names and not any(first.label)):
         return None
     return max(alike, key=_size)
 

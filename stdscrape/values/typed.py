@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from ..errors import log_warning
@@ -134,16 +134,32 @@ class TypedRecords(list[dict[Any, Any]]):
 
     units: dict[Any, Unit]
     origin: Origin | None = None
+    source: Iterable[Any]  # what `typed` was given, if it has an origin
+    selectors: Any = None  # those that it guessed
     texts: list[dict[Any, Any]]  # the records as they were given
-    types: ColumnTypes
+    types: ColumnTypes | None = None
 
-    def untyped(self) -> tuple[list[dict[Any, Any]], ColumnTypes | None]:
+    def __getstate__(self) -> dict[str, Any]:
+        return {"units": self.units}  # the rest cannot go to another process
+
+    def untyped(self) -> tuple[Iterable[dict[Any, Any]], ColumnTypes | None]:
         """Return the records as text, for `save` to type as its file needs. Edited records stay as they are."""
-        if self != [self.types.convert(record.copy()) for record in self.texts]:
+        if not self.types or self != [self.types.convert(record.copy()) for record in self.texts]:
             return self, None
         types = ColumnTypes(self.types.decimal)
         types.languages = self.types.languages
-        return self.texts, types
+        return self._as_remembered() if self.selectors else self.texts, types
+
+    def _as_remembered(self) -> Iterator[dict[Any, Any]]:
+        """The job ran before the file could give it the selectors of earlier runs. Run it again if they differ."""
+        assert self.origin
+        if self.origin.selectors == self.selectors:
+            yield from self.texts
+        else:
+            log_warning(
+                "today's guess differs from the file's columns, so the pages are read again for those"
+            )
+            yield from self.source
 
 
 def typed(records: Iterable[Any], *, decimal: str | None = None) -> list[dict[Any, Any]]:
@@ -161,6 +177,8 @@ def typed(records: Iterable[Any], *, decimal: str | None = None) -> list[dict[An
     texts = list(dicts) if isinstance(records, list) else [one.copy() for one in dicts]  # dicts may be reused
     result = TypedRecords(record.copy() for record in texts)
     result.texts, result.types, result.origin = texts, types, getattr(records, "origin", None)
+    if result.origin:
+        result.source, result.selectors = records, result.origin.selectors
     types.languages.update(getattr(records, "languages", ()))  # which `scrape` knows, now that it has run
     for start in range(0, len(result), 2000):
         types.see(result[start : start + 2000])

@@ -555,3 +555,28 @@ def test_a_crawl_reports_a_page_that_has_gone(night, tmp_path):
     for numbers in range(3), range(2):
         result = night(listing(str, numbers), "crawl", *words, others=pages)
     assert result.out.splitlines()[1:] == [f"{JOBS[2]},removed,,,"]
+
+
+def test_a_typed_job_keeps_the_columns_that_it_would_no_longer_guess(serve):
+    """On the third night every item is in stock, and a column that never differs is not guessed."""
+    stock = ["In stock", "Sold out"] * 3
+
+    def shop(request):
+        return "".join(
+            f"<li class=item><h3><a href=/{n}>Teapot {n}</a></h3><b>${n}.50</b><i class=state>{state}</i>"
+            for n, state in enumerate(stock)
+        )
+
+    def night():
+        server.requests.clear()
+        ss.save(
+            ss.typed(ss.scrape(server.url, delay=0, robots=False)), "out.csv", key="link", changes="c.csv"
+        )
+        return [(row["column"], row["new"]) for row in saved("c.csv")], len(server.requests)
+
+    server = serve({"/": shop})
+    night()
+    assert night() == ([], 1)
+    stock = ["In stock"] * 6
+    assert night() == ([("stock", "In stock")] * 3, 2)
+    assert [row["price"] for row in saved("out.csv")][:2] == ["0.50", "1.50"]

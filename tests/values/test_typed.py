@@ -1,5 +1,6 @@
 """Whole columns of numbers and dates."""
 
+import pickle
 import random
 import re
 from datetime import date, datetime, timedelta, timezone
@@ -137,3 +138,9 @@ def test_dates_come_back_equal_or_stay_text():
         assert column(texts) in (days, texts), texts
         converted += column(texts) == days
     assert converted > 900
+
+
+def test_typed_records_can_go_to_another_process():
+    records = pickle.loads(pickle.dumps(ss.typed([{"id": "1", "price": "$4.50"}])))
+    assert records == [{"id": 1, "price": Decimal("4.50")}]
+    assert ss.save(records, "out.csv", key="id") == 1
