@@ -142,5 +142,5 @@ def test_dates_come_back_equal_or_stay_text():
 
 def test_typed_records_can_go_to_another_process():
     records = pickle.loads(pickle.dumps(ss.typed([{"id": "1", "price": "$4.50"}])))
-    assert records == [{"id": 1, "price": Decimal("4.50")}]
+    assert records == [{"id": 1, "price": 4.5}]
     assert ss.save(records, "out.csv", key="id") == 1
