@@ -53,12 +53,17 @@ class Stage:
         path.write_text(text, encoding="utf-8")
         return path
 
-    def leave_root(self):
-        """Under root, give the folder and all later commands to nobody: some servers do not run as root."""
+    def give_folder_away(self):
+        """Under root, give the folder to nobody, for a server that changes to that user by itself."""
         if os.geteuid() == 0:
-            self.user = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
             for path in [self.folder, *self.folder.rglob("*")]:
                 os.lchown(path, NOBODY, NOBODY)
+
+    def leave_root(self):
+        """Under root, give the folder and all later commands to nobody: some servers do not run as root."""
+        self.give_folder_away()
+        if os.geteuid() == 0:
+            self.user = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
 
     def start(self, words, output):
         return subprocess.Popen(
