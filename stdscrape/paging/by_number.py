@@ -14,17 +14,24 @@ from ..url.masking import mask_url
 from ..url.page_numbers import is_offset_name, is_size_name
 from ..url.resolve import split_url
 from .by_link import envelope_of, rel_next_links
+from .envelope import Envelope
 from .page_rows import PageRows
 from .parameter import Parameter
 
 
-def counting_parameter(call: Call) -> str:
-    """The name of a page number or an offset that the request sets to the list's start, or ""."""
-    for name, value in Parameter(call, "").values.items():
+def counting_parameter(call: Call, envelope: Envelope, has_more: bool) -> str:
+    """The name of the page number or offset that an API's first reply echoes, or that its request has.
+
+    Failing those, a reply that `has_more` gets the usual name. An API that does not know it repeats the reply.
+    """
+    if echoed := envelope.position(is_offset=False) or envelope.position(is_offset=True):
+        return echoed[0] if is_offset_name(echoed[0]) or echoed[0].lower().startswith("page") else "page"
+    values = Parameter(call, "").values
+    for name, value in values.items():
         is_page = "page" in name.lower() and not is_size_name(name)
         if value in ("0", "1") and (is_page or is_offset_name(name)):
             return name
-    return ""
+    return "" if not has_more else "offset" if "limit" in values else "page"
 
 
 class NumberPager:

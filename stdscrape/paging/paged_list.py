@@ -22,7 +22,6 @@ from ..runs.page import Page
 from ..runs.scheduler import Request, Scheduler
 from ..runs.scope import url_key
 from ..url.masking import mask_url
-from ..url.page_numbers import is_offset_name
 from .by_link import LinkPager, NextFinder, envelope_of
 from .by_number import NumberPager, counting_parameter
 from .envelope import Envelope
@@ -279,13 +278,11 @@ class PagedList:
             self.seen_rows |= hashes
 
     def _go_on_by_number(self, page: Page, rows: PageRows, envelope: Envelope) -> bool:
-        """With nothing named, a first reply in JSON is asked for the next page if it, or its request, has a number."""
+        """With nothing named, ask for the second page of JSON by a number, if anything suggests one."""
         if self.paging.next or self.count > 1 or not page.is_json:
             return False
-        key, _ = envelope.position(is_offset=False) or envelope.position(is_offset=True) or ("", 0)
-        if key:
-            name = key if is_offset_name(key) or key.lower().startswith("page") else "page"
-        elif not (name := counting_parameter(self.first)):
+        has_more = not envelope.next_token and bool(self.evidence.sign_of_more(next_was_tried=False))
+        if not (name := counting_parameter(self.first, envelope, has_more)):
             return False
         self.pager, self.paging = NumberPager(self.first, name, None), self.paging._replace(param=name)
         return self.pager.turn(page, rows)

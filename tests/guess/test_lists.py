@@ -552,3 +552,8 @@ def test_tags_are_one_column_though_most_items_have_as_many():
         f"<article><h2><a href=/{n}>Post {n}</a></h2><ul>{own}</ul></article>" for n, own in enumerate(tags)
     )
     assert [len(record["tag"]) for record in ss.records(posts)] == counts
+
+
+def test_the_index_of_an_empty_folder_has_no_list():
+    index = table_of([("<a href=/pub/>Parent Directory</a>", "-", "-")])
+    assert ss.records(ss.parse(index, url="https://example.org/pub/empty/")) == []

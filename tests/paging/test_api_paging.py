@@ -117,11 +117,11 @@ def test_an_empty_reply_with_the_same_cursor_is_the_end(serve):
     assert (done.out, done.returncode) == (ALL, 0)
 
 
-def numbered_api(describe):
+def numbered_api(describe, page_name="page"):
     """Serves 47 rows, by page or by offset. `describe` gives the body and the headers around them."""
 
     def api(request):
-        size, page = int(request.query.get("limit", 10)), int(request.query.get("page", 1))
+        size, page = int(request.query.get("limit", 10)), int(request.query.get(page_name, 1))
         start = int(request.query.get("_start", page * size - size))
         body, headers = describe([{"id": n} for n in range(47)][start : start + size], page)
         return Reply(json.dumps(body), headers=headers, type="application/json")
@@ -137,6 +137,7 @@ def numbered_api(describe):
         ("?_start=0&limit=10", lambda rows, page: (rows, {"X-Total-Count": "47"})),
         ("?page=1", lambda rows, page: ({"items": rows, "count": 47}, {})),
         ("?page=1", lambda rows, page: (rows, {})),
+        ("", lambda rows, page: ({"items": rows, "count": 47}, {})),
     ],
 )
 def test_a_number_in_the_headers_or_the_request_turns_the_page(serve, query, describe):
@@ -157,7 +158,8 @@ def test_a_number_in_the_headers_or_the_request_turns_the_page(serve, query, des
     ],
 )
 def test_one_reply_that_shows_more_is_not_whole(serve, query, describe, sign):
-    job = ss.scrape(serve(numbered_api(describe)).url + "/api" + query, next=True, delay=0)
+    api = numbered_api(describe, page_name="no one would guess")
+    job = ss.scrape(serve(api).url + "/api" + query, next=True, delay=0)
     with pytest.raises(ss.IncompleteError, match=sign) if sign else nullcontext():
         assert list(job)
 

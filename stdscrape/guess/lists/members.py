@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ...query.paths import shared_selector
-from ...url.resolve import absolute
 from .groups import Tally, elements_of, is_no_data
 from .places import first_link
 from .ranking import Candidate
@@ -33,13 +32,11 @@ def _share_of(parts: list[int], item: Tally) -> float:
 
 def _without_strays(group: Candidate) -> list[Tally]:
     """The items, without adverts (which lack the usual parts) or a folder index's links to sort and go up."""
-    parts, here = _usual_parts(group.tallies), group.page.root.document.url or ""
+    parts = _usual_parts(group.tallies)
 
     def leads_away(href: str) -> bool:
-        url = absolute(here or None, href or "#") or ""
-        leads_up = url.endswith("/") and here.startswith(url) and here.partition("?")[0] != url
         sorts = href.startswith("?") and not first_link(group.tallies[-1]).startswith("?")
-        return leads_up or sorts
+        return sorts or group.page.leads_up(href)
 
     kept = [item for item in group.tallies if _share_of(parts, item) >= 0.4]
     kept = [item for item in kept[:5] if not leads_away(first_link(item))] + kept[5:]

@@ -6,6 +6,7 @@ import re
 from itertools import accumulate
 
 from ...tree.nodes import Element, Node
+from ...url.resolve import absolute
 from .groups import Tally, measure
 
 _AROUND_TAGS = frozenset("nav aside footer header menu dialog".split())
@@ -52,6 +53,12 @@ class PageMap:
     def _story_letters(self, tally: Tally) -> int:
         is_paragraph = tally.letters > 80 and tally.node.name == "p" and self.places[tally.number] == 1
         return tally.letters if is_paragraph else 0
+
+    def leads_up(self, href: str) -> bool:
+        """Whether a link leads to a folder that this page is in, as an index's "Parent Directory" does."""
+        here = self.root.document.url or ""
+        url = absolute(here or None, href or "#") or ""
+        return url.endswith("/") and here.startswith(url) and here.partition("?")[0] != url
 
     def score_needed(self, item: Tally) -> float:
         """The score that a list needs in order to outweigh the page's prose.

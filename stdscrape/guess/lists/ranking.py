@@ -95,6 +95,8 @@ def _all_different(group: Candidate) -> float:
     targets = [first_link(tally) for tally in group.tallies[:20]]
     if sum(map(is_filter, targets)) > len(targets) / 2 and not group.is_table:
         return _RULED_OUT
+    if group.count == 1 and group.page.leads_up(targets[0]):
+        return _RULED_OUT  # the index of an empty folder
     # Some sites write each item twice, once for phones.
     twins = sum(one == other != "" for one, other in zip(targets[::2], targets[1::2]))
     return 0.4 if 2 * twins >= len(targets) - 1 > 2 and len(set(targets)) > 1 else 1
