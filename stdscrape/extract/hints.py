@@ -92,7 +92,7 @@ def likely_cause(document: Document) -> str:
 
 def content_elsewhere(document: Document, is_in_script: bool = False) -> Iterator[str]:
     """The signs that what a browser shows comes from a script or a frame."""
-    is_bare = len(document.text) < 200
+    is_bare = len(document.text) < 200 and not document.find("h1")
     data = embedded_json(document)
     if is_in_script:
         yield "it is inside a script" + ("; `stdscrape meta --scripts` prints the JSON there" if data else "")

@@ -26,5 +26,7 @@ def is_login_page(document: Document, has_no_content: bool = False) -> bool:
     if len(around) - sum(len(menu.text) for menu in menus) > _LONGEST_LOGIN_PAGE:
         return False
     heading, title = document.find("h1"), document.find("title")
-    lead = f"{title.text if title else ''} {heading.text if heading else around[:60]}"
+    links = {link.text for link in document.find_all("a")}  # a menu's "Log in" is on every page
+    opening = "\n".join(line for line in around.splitlines() if line not in links)[:60]
+    lead = f"{title.text if title else ''} {heading.text if heading else opening}"
     return (has_no_content and not box.closest(_MENU)) or not around or bool(re.search(LOGIN_WORDS, lead))

@@ -33,7 +33,16 @@ from ..extract.pager import (
 from ..html.parser import PageSource, as_node
 from ..tree.nodes import Element, Node
 from ..tree.relatives import ancestors_of, self_and_descendants
-from ..url.page_numbers import is_other_page_of_site, is_same_list, leads_back, page_number, pages_on, path_of
+from ..url.page_numbers import (
+    is_offset_name,
+    is_other_page_of_site,
+    is_same_list,
+    leads_back,
+    page_name,
+    page_number,
+    pages_on,
+    path_of,
+)
 
 _ARROW_PICTURE = r"next|forward|(?:chevron|angle|arrow|caret)[-_]?right|right[-_]?arrow"
 # Most links of a page have none of these, and need no closer look.
@@ -123,8 +132,12 @@ def _says_next(guess: Guess, here: str) -> bool:
     if words in (["more"], ["older"]) and "↑" not in caption and _adds_cursor(here, url):
         return True
     if re.search(f"{NEXT_WORD}|{MORE_WORD}", caption):  # "More teapots"
-        is_other_number = page_number(url) not in (None, page_number(here) or 0)
-        return len(words) <= _MOST_WORDS and is_other_number and _stays_in_list(guess, here)
+        # "Continue reading" may lead to a post at ?p=14, so the number must be the next one, or an offset.
+        is_next_number = pages_on(here, url) == 1 or is_offset_name(page_name(url)) or is_in_pager(link)
+        is_onward = page_number(url) not in (None, page_number(here) or 0) and is_next_number
+        return (
+            len(words) <= _MOST_WORDS and is_onward and "read" not in caption and _stays_in_list(guess, here)
+        )
     if re.search(ELSEWHERE, caption + markings_of(link)) or re.fullmatch(NUMBER_CAPTION, caption):
         return False  # "Previous", "Last", "4"
     if words:  # perhaps Next, in a language that we do not know
@@ -176,6 +189,7 @@ def _is_next_number(guess: Guess, here: str) -> bool:
         return False
     number = int(written[1])
     ends_path = re.findall(r"\d+", path_of(url))[-1:] == [written[1]] and is_same_list(here, url)
+    ends_path = ends_path and page_number(here) is None  # or the URL would name its page as this one does
     if page_number(url) in (None, page_number(here)) and not ends_path and not is_in_pager(link):
         return False  # a size, a day or a score
     if _current_number_before(link, here) == number - 1:

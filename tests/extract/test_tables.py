@@ -176,5 +176,5 @@ def test_a_range_of_rows_is_a_pager(pager):
 
 
 def test_an_icon_from_a_font_gives_its_title():
-    cells = "<td><i class='fa fa-check' title=Yes></i><td><a href=/edit><i title=Edit></i></a><td><i title=No></i>Tea"
-    assert ss.tables(f"<table><tr>{cells}")[0].rows == [["Yes", "", "Tea"]]
+    cells = "<td><i class='fa fa-check' title=Yes></i><td><a href=/edit><i title=Edit></i></a><td><i title=No></i>Tea<td><i class='fa fa-check'></i>"
+    assert ss.tables(f"<table><tr>{cells}")[0].rows == [["Yes", "", "Tea", "[x]"]]

@@ -276,3 +276,14 @@ def test_a_logo_is_no_title():
         ss.article(top + "<main><h1>Amber kettle</h1><p>Warm the pot before the leaves go in.").title
         == "Amber kettle"
     )
+
+
+def test_a_short_post_has_its_footers_byline_and_not_its_comments():
+    story = "The hinge was replaced in 1987, but everything else is original."
+    found = ss.article(
+        f"<main><h1>Teapot</h1><div class=entry-content><p>{story}</div>"
+        "<footer class=entry-footer><span class=byline>By <a rel=author href=/bob>Bob Ortiz</a></span></footer>"
+        "<div class=wp-block-comments><p>I had one like this as a child, and I would love to know where it was made."
+        "<p>Your email address will not be published. Required fields are marked.</div></main>"
+    )
+    assert (found.text, found.author) == (story, "Bob Ortiz")

@@ -557,3 +557,51 @@ def test_tags_are_one_column_though_most_items_have_as_many():
 def test_the_index_of_an_empty_folder_has_no_list():
     index = table_of([("<a href=/pub/>Parent Directory</a>", "-", "-")])
     assert ss.records(ss.parse(index, url="https://example.org/pub/empty/")) == []
+
+
+ROWS = [(name, f"Maker {n}", str(n + 10)) for n, name in enumerate(NAMES)]
+RECORDS = [dict(zip(["name", "maker", "stock"], row)) for row in ROWS]
+
+
+@pytest.mark.parametrize(
+    "head, before, after",
+    [
+        ("<td><input type=checkbox><th>Name<th>Maker<th>Stock", "<td><input type=checkbox>", ""),
+        ("<th>Name<th>Maker<th>Stock<th colspan=2>Actions", "", "<td>Edit<td>Delete"),
+        ("<th colspan=2><th>Name<th>Maker<th>Stock<td colspan=2>", "<td>Edit<td>Copy", ""),
+    ],
+)
+def test_headings_beside_a_tick_box_or_a_span(head, before, after):
+    body = "".join(f"<tr>{before}<td>{'<td>'.join(row)}{after}" for row in ROWS)
+    assert ss.records(f"<table><thead><tr>{head}<tbody>{body}<tfoot><tr>{head}</table>") == RECORDS
+
+
+def test_a_description_under_most_rows_is_not_the_list():
+    about = (
+        "<tr class=note><td colspan=3><p>It came from a house clearance, and was cleaned by hand {} times.<p>"
+        + "Fine. " * 40
+    )
+    body = "".join(f"<tr><td>{'<td>'.join(row)}" + about.format(n) * (n != 2) for n, row in enumerate(ROWS))
+    assert ss.records(f"<table><tr><th>Name<th>Maker<th>Stock{body}</table>") == RECORDS
+
+
+def test_the_options_of_a_search_with_no_hit_are_no_list():
+    row = "<tr><td>{}<td><label><input type=checkbox> {}</label><label><input type=checkbox> {}</label>"
+    form = f"<table>{row.format('Show', 'Text', 'Notes')}{row.format('Totals', 'Time', 'Cost')}</table>"
+    assert ss.records(f"<h1>Issues</h1>{form}<p>There is no data to display for these filters.") == []
+
+
+def test_a_part_that_a_class_hides_is_no_column():
+    item = (
+        "<li><h3><a href=/{0}>{1}</a></h3><p class=hidden>key-{0}</p><p class='hidden md:block'>Shelf {0}</p>"
+    )
+    [first, *_] = ss.records("".join(item.format(*pair) for pair in enumerate(NAMES)))
+    assert list(first.values()) == [NAMES[0], "/0", "Shelf 0"]
+
+
+def test_an_example_whose_values_are_in_two_lists_is_refused():
+    pair = "<div class=head><a href=/{0}>{1}</a> <i>{0} days ago</i></div><div class=by><b><a href=/u{0}>User {0}</a></b><u>Post {0}</u></div>"
+    with pytest.raises(ss.ParseError, match="not all in the same item"):
+        ss.records(
+            "".join(pair.format(*one) for one in enumerate(NAMES * 2)), example={"a": NAMES[1], "b": "User 1"}
+        )

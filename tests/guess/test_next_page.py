@@ -122,3 +122,20 @@ def test_a_choice_of_columns_is_no_pager():
 def test_a_bare_more_may_add_a_cursor(caption, query, is_next):
     page = ss.parse(f"<a href='?{query}'>{caption}</a>", url="https://example.org/log?n=10")
     assert ss.next_page(page) == (f"https://example.org/log?{query}" if is_next else None)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "<a href=/?p=14>Continue reading Golden teapot</a>",
+        "<a href=/?p=2>Continue reading</a>",
+        "<a href=/?p=14>More about teapots</a>",
+    ],
+)
+def test_a_link_to_a_post_is_no_next_page(link):
+    assert ss.next_page(ss.parse(link, url="https://example.org/?s=tea")) is None
+
+
+def test_a_rows_number_is_no_next_page_where_the_query_names_the_page():
+    rows = "<tr><td>Closed <span>16</span><tr><td><a href=/issues/17>17</a>"
+    assert ss.next_page(ss.parse(f"<table>{rows}", url="https://example.org/issues?page=5")) is None

@@ -28,3 +28,9 @@ def test_what_counts_as_a_bounce_to_a_login(landed, is_login):
     landed = ss.resolve_url("https://a.example/", landed)
     assert leads_to_login("https://a.example/report", landed) is is_login
     assert not leads_to_login("https://a.example/signin", landed)
+
+
+def test_a_login_link_in_the_menu_of_a_short_page_does_not_make_it_a_login_page(serve):
+    top = "<title>Shop</title><div><a href=/login>Login</a></div><form><input type=password name=p></form>"
+    server = serve({"*": top + "<ul><li><h2>Teapot</h2><li><h2>Lantern</h2></ul>", "/robots.txt": ""})
+    assert len(list(ss.scrape(server.url, "li", {"name": "h2"}, next=True, delay=0))) == 2

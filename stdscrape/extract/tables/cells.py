@@ -89,7 +89,10 @@ def _icon_text(element: Element) -> str:
 def _icon_title(cell: Element) -> str:
     """What a font's icon says of itself, as in `<i class="fa fa-check" title="Yes">`."""
     icons = [child for child in cell.children if child.name in ("i", "span") and is_shown(child)]
-    return collapse(icons[0].get("title") or icons[0].get("aria-label", "")) if len(icons) == 1 else ""
+    if len(icons) != 1:
+        return ""
+    is_tick = re.search(r"-(?:check|ok)(?:-circle|-lg)?(?: |$)", icons[0].get("class", ""))
+    return collapse(icons[0].get("title") or icons[0].get("aria-label") or ("[x]" if is_tick else ""))
 
 
 def _gap(control: Element, step: int) -> str:

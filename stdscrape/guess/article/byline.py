@@ -41,7 +41,7 @@ _UPDATE_WORDS = r"(?i)updat|modif|aktualis|actualiz|mise? à jour"
 _NO_LINE = frozenset("html body article script style option link img source svg path use input".split())
 # These are the site's, unless they hold the headline or are inside one of the elements named.
 _SITE_PARTS = {"header": ("article", "main"), "aside": ("article",), "nav": ("article",)}
-_NOT_BYLINE = r"(?i)comment|related|sidebar|widget|footer"
+_NOT_BYLINE = r"(?i)comment|related|sidebar|widget|(?<!entry-)(?<!post-)footer"
 _WRITTEN_DAY = (
     r"(?<!\d)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{4}"
     r"|\d\d?(?:\.|st|nd|rd|th)? (?:de )?[^\W\d]{3,10}[.,]? (?:de )?\d{4}"

@@ -55,10 +55,13 @@ def _score(boxes: list[Box]) -> None:
     """Give each block its score."""
     # A consent panel has more prose than a short story, so outside the page's main part it is ruled out.
     has_main = any(box.in_main and box.prose for box in boxes)
+    # So are comments, where the page marks its story by the hAtom microformat, as most blogs do.
+    has_entry = any("entry-content" in box.glance for box in boxes)
     for look in (first_look, second_look):
         for box, features in look(boxes):
             is_panel = has_main and not box.in_main and "named consent" in box.hints
-            box.score = _NEVER_KEPT if is_panel else score_of(features)
+            is_comment = has_entry and "named comment section" in box.hints
+            box.score = _NEVER_KEPT if is_panel or is_comment else score_of(features)
 
 
 def _is_all_links(box: Box) -> bool:

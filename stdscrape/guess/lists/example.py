@@ -134,10 +134,9 @@ def _best_list(root: Node, holders: list[Holders]) -> tuple[Element, str]:
         rows = root.select(selector := rows_selector(group))
         if any(fit(row) > good for row in rows):
             return max(rows, key=fit), selector
-    for group in groups:
-        items = set(elements_of(group.tallies))
-        if not group.ruled_out_by and all(items & held.keys() for held in holders):
-            raise ParseError("the example's values are on the page, but not all in the same item")
+    items = {item for group in groups if not group.ruled_out_by for item in elements_of(group.tallies)}
+    if all(items & held.keys() for held in holders):
+        raise ParseError("the example's values are on the page, but not all in the same item")
     # It is the only item, or unlike the others.
     item = min(set(holders[0]).intersection(*holders), key=lambda one: len(one.descendants()))
     return item, shared_selector([item], root)

@@ -11,9 +11,9 @@ from functools import lru_cache
 
 from ...tree.display import HEADINGS, NAMES_WITH_RULES, is_shown
 from ...tree.nodes import Element, Node
-from ...tree.relatives import next_of
+from ...tree.relatives import next_of, previous_of
 
-_NO_CONTENT = frozenset("select svg".split())
+_NO_CONTENT = frozenset("select svg label".split())
 _ITEM_TAGS = ("li", "dt", "article")
 
 
@@ -160,23 +160,25 @@ def _classes(tally: Tally) -> set[str]:
 
 
 def is_no_data(row: Tally) -> bool:
-    """Whether a table row is a pager or subheading (one cell), or the header (first, and all bold)."""
-    is_first = row.parent is not None and row is row.parent.children[0]
+    """Whether a table row is a pager or subheading (one cell), or a header (mostly <th>, or first and all bold)."""
+    cells = row.children
+    if sum(bool(cell.letters or cell.images) for cell in cells) == 1:
+        return True
+    if sum(cell.node.name == "th" for cell in cells) > 2 * len(cells) / 3:
+        return True
     is_bold = (
         cell.node.name == "th" or [part.node.name for part in cell.children] in (["b"], ["strong"])
-        for cell in row.children
+        for cell in cells
     )
-    return sum(bool(cell.letters or cell.images) for cell in row.children) == 1 or (is_first and all(is_bold))
+    return row.parent is not None and row is row.parent.children[0] and all(is_bold)
 
 
 def elements_of(tallies: list[Tally]) -> list[Element]:
     return [tally.node for tally in tallies if isinstance(tally.node, Element)]
 
 
-def _is_twin(row: Element) -> bool:
-    """Whether a table row is built as the one before it is."""
-    cells = [list(map(_kind_of, [one, *one.children])) for one in (row, row.previous_sibling or row)]
-    return len(row.children) > 1 and cells[0] == cells[1]
+def _cell_kinds(row: Element) -> list[str]:
+    return list(map(_kind_of, row.children))
 
 
 def second_halves(rows: list[Element]) -> list[Element]:
@@ -187,6 +189,9 @@ def second_halves(rows: list[Element]) -> list[Element]:
     members = set(rows)
     seconds = [after for after in next_of(rows) if after not in members and after.nodes]
     kinds = set(map(_kind_of, seconds))
-    if name == "tr" and any(after not in members and _is_twin(after) for after in next_of(seconds)):
-        return []  # these head groups of rows, as the dates of a log do
+    if name == "tr" and seconds:
+        kind, paired = _cell_kinds(seconds[0]), members.union(seconds)
+        others = (row for row in [*previous_of(rows), *next_of(seconds)] if row not in paired)
+        if len(kind) > 1 and kind in map(_cell_kinds, others):
+            return []  # some such rows have no first half, so ours only head them or follow them
     return seconds if name == "dt" or (len(seconds) >= 0.9 * len(rows) and len(kinds) == 1) else []

@@ -6,8 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from ...encoding.markup import read_integer
 from ...query.paths import css_name
-from ...tree.nodes import Element
+from ...tree.nodes import Element, Node
 from .alignment import Alignment, Column
 
 
@@ -55,16 +56,32 @@ def label_of(column: Column) -> str:
 
 
 def heading_over(column: Column) -> str:
-    """A table column's heading, from the nearest row above with as many cells. It need not be a <th>."""
+    """A table column's heading, or ""."""
     cell, first_row = column.firsts[0], column.lineage[-1].firsts[0]
     if cell.name not in ("td", "th") or column.text_number or cell.parent is None or first_row.name != "tr":
         return ""
-    cells = cell.parent.children
-    alike = [row.children for row in column.alignment.rows_above if len(row.children) == len(cells)]
-    alike = [row for row in alike if row[-1].name == "th"] or alike  # "Parent Directory" may stand between
-    is_heading = alike and not any(other.name == "td" and re.search(r"\d", other.text) for other in alike[-1])
-    heading = alike[-1][cells.index(cell)].text.partition("\n")[0] if is_heading else ""
+    cells = _with_spans(cell.parent)
+    headings = _heading_row(column.alignment.rows_above, len(cells))
+    own = headings[cells.index(cell)] if headings else None
+    if own is None or headings.count(own) > cells.count(cell):  # one over several columns names none
+        return ""
+    heading = "number" if own.text == "#" else own.text.partition("\n")[0]
     return heading if re.search(r"\w", heading) and column.values else ""
+
+
+def _heading_row(rows_above: list[Element], width: int) -> list[Element]:
+    """The cell over each column, from the nearest row that is as wide. They need not be <th>s."""
+    rows = [row for row in map(_with_spans, rows_above) if len(row) >= width]
+    rows = [row[:width] for row in rows if not any(cell.text for cell in row[width:])]
+    rows = [row for row in rows if row[0] is not row[-1] or width == 1]  # one across the table is its title
+    with_th = [row for row in rows if sum(cell.name == "th" for cell in row) > width / 2]
+    nearest = (with_th or rows or [[]])[-1]  # "Parent Directory" may stand between
+    return [] if any(cell.name == "td" and re.search(r"\d", cell.text) for cell in nearest) else nearest
+
+
+def _with_spans(row: Node) -> list[Element]:
+    """A row's cells, each once for every column that it spans."""
+    return [cell for cell in row.children for _ in range(min(read_integer(cell.get("colspan"), 1), 50) or 1)]
 
 
 def _label_before(part: Element) -> str:

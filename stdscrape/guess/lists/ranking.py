@@ -11,7 +11,7 @@ from math import prod
 
 from ...tree.display import HEADINGS
 from ...tree.nodes import Node
-from .groups import Tally, elements_of, likeness, repeated_groups, second_halves
+from .groups import Tally, elements_of, is_no_data, likeness, repeated_groups, second_halves
 from .places import PageMap, date_in_index, first_link, is_filter
 
 _PROSE_TAGS = HEADINGS | frozenset("p ul ol span b i em strong code td th label".split())
@@ -88,6 +88,14 @@ def _not_prose(group: Candidate) -> float:
     return 1 if group.name not in _PROSE_TAGS or are_pairs or is_linked else _RULED_OUT
 
 
+def _not_notes(group: Candidate) -> float:
+    """Rule out a table's rows of one cell, such as a description under each item, if it has as many full ones."""
+    if group.name != "tr" or group.seconds or not all(map(is_no_data, group.tallies)):
+        return 1
+    full = sum(not is_no_data(row) for holder in group.holders for row in holder.children)
+    return _RULED_OUT if full >= group.count else 1
+
+
 def _all_different(group: Candidate) -> float:
     """Score low unless the items link to different pages. Filters link back to this page."""
     if not group.letters and not group.links:
@@ -111,6 +119,7 @@ FEATURES: dict[str, Callable[[Candidate], float]] = {
     "place": lambda group: group.page.places[group.tallies[0].number],
     "not a menu": _not_a_menu,
     "not prose": _not_prose,
+    "not notes": _not_notes,
     "all different": _all_different,
 }
 

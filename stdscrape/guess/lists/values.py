@@ -16,6 +16,7 @@ from .siblings import FOR_SCREEN_READERS, own_texts
 _MOST_FIELDS = 60
 _STRESS = frozenset("b strong i em u mark font span sup sub small".split())
 _NO_DATA = r"pager|pagina|page-?jump|avatar|pop(?:up|over|per)|tooltip|" + FOR_SCREEN_READERS
+_HIDING_CLASSES = ("hidden", "hide", "d-none")  # alone, as another class may show the part on wide screens
 _BADGE = r"badge|(?<!price.)label|tag|flag|ribbon|sale|sold|stock|status|new|hit|promo|featured|sponsor"
 
 
@@ -102,7 +103,8 @@ def _says_nothing(column: Column, rows: int) -> bool:
     if all(text.endswith(":") for text in texts):
         return True
     classes = " ".join(above.firsts[0].get("class", "") for above in column.nearby).lower()
-    if re.search(_NO_DATA, classes):
+    is_hidden = any(above.firsts[0].get("class") in _HIDING_CLASSES for above in column.nearby)
+    if is_hidden or re.search(_NO_DATA, classes):
         return True
     is_clicked = re.search("btn|button", classes) and len(texts) <= min(3, rows / 2)
     is_optional = len(column.values) <= 0.8 * rows
