@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,15 +12,14 @@ from ..extract.links import linked_urls, rel_of
 from ..runs.fetcher import Fetcher
 from ..runs.page import Page
 from ..runs.refresh import refresh_of
-from ..runs.scope import query_grows, url_key, without_session_id
+from ..runs.scope import LIKELY_SESSION, key_without_sid, query_grows, url_key
 from ..runs.shape import fingerprint
+from ..url.login import is_logout_url
 from ..url.page_numbers import page_number, pages_on
 from ..url.resolve import absolute, is_web, split_url
 from .callbacks import Callback, Sender, handler_name, handlers_by_name
-from .frontier import CrawlRequest, Frontier
+from .frontier import DONE, PENDING, REDIRECTED, CrawlRequest, Frontier
 from .rules import Handler, Rules
-
-_LOGOUT = re.compile(r"(?i)[/=:](?:user)?(?:log|sign)[-_]?(?:out|off)(?:\.\w+|/)?(?:[?&]|$)")
 
 
 class Follower:
@@ -36,9 +36,12 @@ class Follower:
         self.frames: set[str] = set()  # their URLs, as a frame need not have the site's layout
         self.next_pages: set[str] = set()  # of lists that had records
         self.seen_content: set[tuple[str, str]] = set()  # see _has_seen_content
+        self.spellings: dict[str, str] = {}  # the `url_key` that is crawled for each `key_without_sid`
+        self.named_by_sid: set[str] = set()  # those such keys whose sid is no session ID
 
     def queue_start(self, starts: list[str], reads_sitemaps: bool) -> None:
         for url in starts:
+            self._has_other_sid(url)
             self.frontier.add(url, 0)
         for site in dict.fromkeys(split_url(url).origin + "/" for url in starts if reads_sitemaps):
             self._queue_sitemap_pages(site)
@@ -60,7 +63,13 @@ class Follower:
         frontier, depth = self.frontier, page.depth + 1
         # A link that adds to the page's own query, and brings the same page, would go on for ever.
         growing = {url for url, _ in links if query_grows(page.url, url)} if "?" in page.url else set()
-        is_repeat = bool(growing) and self._has_seen_content(page)
+        chained = _chained_by_sid(page.url, [url for url, _ in links])
+        is_repeat = bool(growing or chained) and self._has_seen_content(page)
+        chained = set() if is_repeat else chained
+        # One page has one session. So where its links differ only in a sid, that names the page.
+        with_ids = {url_key(url) for url, _ in links if "id=" in url.lower()}
+        counts = Counter(map(key_without_sid, with_ids))
+        self.named_by_sid.update(key for key in counts if counts[key] > 1)
         leads_on = False
         for url, rel in links:
             if has_records and "next" in rel:
@@ -70,12 +79,14 @@ class Follower:
                 continue
             if "nofollow" in rel and self.fetcher.obeys_robots:
                 frontier.skip_link(url, depth, "nofollow: the site asks that the link not be followed")
-            elif self.has_login and _LOGOUT.search(url):
+            elif self.has_login and is_logout_url(url):
                 frontier.skip_link(
                     url, depth, "login: it would end the login; page.follow takes it all the same"
                 )
             elif is_repeat and url in growing:
                 frontier.skip_link(url, depth, "url_repeats: its query grows, and the page stays the same")
+            elif url not in chained and self._has_other_sid(url):
+                frontier.skip_link(url, depth, "url_repeats: only its session ID differs from another URL's")
             else:
                 leads_on |= frontier.add(url, depth, page.url)
         for url in _frame_urls(page):
@@ -90,6 +101,19 @@ class Follower:
         is_seen = key in self.seen_content
         self.seen_content.add(key)
         return is_seen
+
+    def _has_other_sid(self, url: str) -> bool:
+        """Return whether the crawl has this page under another session ID, or none. If not, remember it."""
+        key, page_key = url_key(url), key_without_sid(url)
+        if page_key in self.named_by_sid:
+            return False
+        known = self.spellings.get(page_key, key)
+        other = self.frontier.requests.get(known) if known != key else None
+        # One that was skipped does not count: robots.txt often forbids only the URLs with a sid.
+        if other and other.status in (PENDING, DONE, REDIRECTED):
+            return True
+        self.spellings[page_key] = key
+        return False
 
     def queue_followed(
         self, page: Page, links: list[tuple[str, Any, Handler | None, Callback | None]]
@@ -122,9 +146,11 @@ class Follower:
         return leads_on
 
     def restore(self, callbacks: Iterable[tuple[Callback, bool]]) -> None:
-        """Load an earlier run's callbacks."""
+        """Load an earlier run's callbacks, and remember its URLs."""
         for callback, is_pending in callbacks:
             self._remember(callback, is_pending)
+        for request in self.frontier.requests.values():
+            self._has_other_sid(request.url)
 
     def _remember(self, callback: Callback, is_pending: bool) -> None:
         self.labels.add(callback.label)
@@ -154,14 +180,21 @@ def _frame_urls(page: Page) -> list[str]:
     return [url for url in urls if url and is_web(url)]
 
 
+def _chained_by_sid(page_url: str, urls: list[str]) -> set[str]:
+    """The links that differ from the page only in a sid that no other link has. A session's is on many."""
+    if (key := key_without_sid(page_url)) == url_key(page_url):
+        return set()
+    ids = {url: tuple(LIKELY_SESSION.findall(url)) for url in urls}
+    counts = Counter(ids.values())
+    return {url for url in ids if ids[url] and counts[ids[url]] == 1 and key_without_sid(url) == key}
+
+
 def page_links(page: Page, fetcher: Fetcher) -> list[tuple[str, list[str]]]:
     """A page's links, each with its `rel` values. Those include "nofollow" if the whole page says so."""
     if not page.is_html:
         return []
     page_rel = ["nofollow"] if _says_nofollow(page, fetcher.session.user_agent) else []
-    links = linked_urls(page.document)
-    urls = without_session_id(page.url, [url for _, url in links])
-    return [(url, rel_of(link) + page_rel) for (link, _), url in zip(links, urls)]
+    return [(url, rel_of(link) + page_rel) for link, url in linked_urls(page.document)]
 
 
 def _says_nofollow(page: Page, user_agent: str) -> bool:

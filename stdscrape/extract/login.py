@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ..tree.nodes import Document
-from ..url.login import LOGIN_WORDS
+from ..url.login import LOGIN_WORDS, is_logout_url
 
 PASSWORD_BOX = "input[type=password i]"
 _MENU = ":is(header, nav, aside, footer)"
@@ -25,8 +25,18 @@ def is_login_page(document: Document, has_no_content: bool = False) -> bool:
     menus = document.select(f"{_MENU}:not({_MENU} *)")
     if len(around) - sum(len(menu.text) for menu in menus) > _LONGEST_LOGIN_PAGE:
         return False
-    heading, title = document.find("h1"), document.find("title")
+    title, headings = (
+        document.find("title"),
+        document.select(f"h1:not({_MENU} *)") or document.select("h1")[:1],
+    )
     links = {link.text for link in document.find_all("a")}  # a menu's "Log in" is on every page
     opening = "\n".join(line for line in around.splitlines() if line not in links)[:60]
-    lead = f"{title.text if title else ''} {heading.text if heading else opening}"
+    lead = f"{title.text if title else ''} {' '.join(heading.text for heading in headings) or opening}"
     return (has_no_content and not box.closest(_MENU)) or not around or bool(re.search(LOGIN_WORDS, lead))
+
+
+def offers_logout(document: Document) -> bool:
+    """Whether the page has a link or a form to log out, which shows that its reader is logged in."""
+    return any(
+        is_logout_url(one.get("href") or one.get("action", "")) for one in document.find_all(("a", "form"))
+    )

@@ -60,7 +60,7 @@ def read_feed(loaded: Loaded) -> Feed:
 
 
 def advertised_feed(loaded: Loaded) -> str | None:
-    """Return the URL of the first feed that a web page names, or None if the source is not a web page."""
+    """Return the URL of the feed that a web page names, or None if the source is not a web page."""
     text = loaded.decoded.text
     if not is_html(text) or find_root(text, _FEED_ROOTS) is not None or text.lstrip()[:1] == "{":
         return None
@@ -70,7 +70,9 @@ def advertised_feed(loaded: Loaded) -> str | None:
     urls = advertised_feeds(build_document(loaded, xml=False))
     if not urls:
         raise ParseError(f"{loaded.name} is an HTML page, and advertises no feed; give the feed's own URL")
-    return urls[0]
+    # The page of a tag or an author names the whole site's feed first, and then its own.
+    topic = re.search(r"\b(?:tag|cat|category|author)[=/][^/&]+(?=/?$)", loaded.url or "")
+    return next((url for url in urls if topic and topic[0] in url), urls[0])
 
 
 def describe(text: str) -> str:

@@ -8,6 +8,7 @@ https://www.w3.org/TR/wai-aria/#main
 from __future__ import annotations
 
 from datetime import date
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..extract.markdown.code import is_permalink
@@ -55,10 +56,18 @@ def _marked_main(document: Document, with_role: list[Element]) -> Element | None
         if is_shown(main) and main.children:
             stories = [story for story in main.find_all("article") if story.find("h1")]
             return stories[0] if len(stories) == 1 else main
-    # A blog's list of posts has no one article, and each of its posts needs its title.
+    return _list_of_posts(document)
+
+
+def _list_of_posts(document: Document) -> Element | None:
+    """The element around a blog's posts. Such a page has no one article, and each post needs its title."""
     posts = document.find_all("article")
     holders = parents_of(posts) if len(posts) > 2 else []
-    return holders[0] if len(holders) == 1 and len(holders[0].text) > len(document.text) / 2 else None
+    if len(holders) != 1 or len(holders[0].text) < len(document.text) / 2:
+        return None
+    # After a story, they are its comments or teasers.
+    before = takewhile(lambda element: element is not posts[0], document.descendants())
+    return holders[0] if sum(len(element.text) for element in before if element.name == "p") < 300 else None
 
 
 def _is_site_boilerplate(element: Element) -> bool:

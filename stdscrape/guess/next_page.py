@@ -7,6 +7,7 @@ list. So the less a link says ("Next page", "Next", an arrow, a number), the mor
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from math import inf
@@ -34,7 +35,6 @@ from ..html.parser import PageSource, as_node
 from ..tree.nodes import Element, Node
 from ..tree.relatives import ancestors_of, self_and_descendants
 from ..url.page_numbers import (
-    is_offset_name,
     is_other_page_of_site,
     is_same_list,
     leads_back,
@@ -94,6 +94,11 @@ def _ranked(links: list[Element], here: str) -> list[Guess]:
     # "Columns: [1] 2 3" is built like a pager, but its URLs name no page.
     numbered = [guess for guess in numbered if page_number(guess.url) != page_number(here)] or numbered
     found = [guess for guess in guesses if _says_next(guess, here)]
+    # Where each item has a "More" link of its own, none of them is the list's.
+    targets = Counter(caption for caption, _ in {(guess.caption, guess.url) for guess in found})
+    found = [
+        guess for guess in found if targets[guess.caption] < 3 or not re.search(MORE_WORD, guess.caption)
+    ]
     # In "[1] 2 3 … Next 10", the words skip pages.
     if numbers := [number for guess in numbered if (number := page_number(guess.url)) is not None]:
         found = [guess for guess in found if (page_number(guess.url) or 0) <= max(numbers)]
@@ -132,12 +137,9 @@ def _says_next(guess: Guess, here: str) -> bool:
     if words in (["more"], ["older"]) and "↑" not in caption and _adds_cursor(here, url):
         return True
     if re.search(f"{NEXT_WORD}|{MORE_WORD}", caption):  # "More teapots"
-        # "Continue reading" may lead to a post at ?p=14, so the number must be the next one, or an offset.
-        is_next_number = pages_on(here, url) == 1 or is_offset_name(page_name(url)) or is_in_pager(link)
-        is_onward = page_number(url) not in (None, page_number(here) or 0) and is_next_number
-        return (
-            len(words) <= _MOST_WORDS and is_onward and "read" not in caption and _stays_in_list(guess, here)
-        )
+        is_other_number = page_number(url) not in (None, page_number(here) or 0)
+        is_onward = is_other_number and _stays_in_list(guess, here) and not _leads_to_post(guess, here)
+        return len(words) <= _MOST_WORDS and is_onward
     if re.search(ELSEWHERE, caption + markings_of(link)) or re.fullmatch(NUMBER_CAPTION, caption):
         return False  # "Previous", "Last", "4"
     if words:  # perhaps Next, in a language that we do not know
@@ -164,12 +166,19 @@ def _stays_in_list(guess: Guess, here: str) -> bool:
     return is_same_list(here, guess.url) or (page_number(guess.url) is not None and is_in_pager(guess.link))
 
 
+def _leads_to_post(guess: Guess, here: str) -> bool:
+    """Whether it is a teaser's "Continue reading". WordPress numbers its posts as ?p=14."""
+    if re.search(r"\breading\b|\bread(?: more)?\W*$", guess.caption):
+        return True
+    return page_name(guess.url) == "p" and pages_on(here, guess.url) > 1 and not is_in_pager(guess.link)
+
+
 def _adds_cursor(here: str, url: str) -> bool:
-    """Whether the URL is this one with a single parameter added or changed, whose value has a date or a long id."""
-    new = set(url.partition("#")[0].partition("?")[2].split("&")).difference(
-        here.partition("?")[2].split("&")
-    )
-    return path_of(here) == path_of(url) and len(new) == 1 and bool(re.search(r"=.*\d{4}", min(new)))
+    """Whether the URL is this one with one parameter added or changed, to a date or a long number."""
+    pairs = set(url.partition("#")[0].partition("?")[2].split("&"))
+    new = pairs.difference(here.partition("?")[2].split("&"))
+    is_cursor = len(new) == 1 and re.match(r"(?!id=|p=).*=.*\d{4}", min(new))
+    return bool(is_cursor) and path_of(here) == path_of(url)
 
 
 def _leaves_list(url: str, here: str) -> bool:
@@ -189,7 +198,7 @@ def _is_next_number(guess: Guess, here: str) -> bool:
         return False
     number = int(written[1])
     ends_path = re.findall(r"\d+", path_of(url))[-1:] == [written[1]] and is_same_list(here, url)
-    ends_path = ends_path and page_number(here) is None  # or the URL would name its page as this one does
+    ends_path = ends_path and page_number(here) is None  # a list at ?page=2 does not go on at /3
     if page_number(url) in (None, page_number(here)) and not ends_path and not is_in_pager(link):
         return False  # a size, a day or a score
     if _current_number_before(link, here) == number - 1:

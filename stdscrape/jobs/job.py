@@ -108,9 +108,9 @@ class Job:
         return Origin(recipe, (mask_url(source) + sent for source in self.sources if source != "-"))
 
     def __iter__(self) -> Iterator[Any]:
-        self.origin.has_all_rows = True
-        if self.origin.selectors:
-            self.reader.reuse_selectors(self.origin.selectors)
+        self.origin.has_all_rows = self.is_really_empty = True
+        if remembered := self.origin.selectors:
+            self.reader.reuse_selectors(remembered)
         self.report, self.endings = Report(allow_failures=self.allow_failures), []
         try:
             batches = self.reader.completed(self.batches())
@@ -132,6 +132,8 @@ class Job:
             raise IncompleteError(f"no page was read: {mask_url(url)}: {reason.partition(': ')[2]}")
         self.report.has_ended = True
         self.report.require_whole()
+        if remembered and not self.report.records and not self.is_really_empty:
+            raise IncompleteError("no records were found, though an earlier run found some")
 
     def batches(self) -> Iterator[Batch]:
         """Yield a batch of records for each source, or with `paging` for each page of its list."""
@@ -266,8 +268,8 @@ class Job:
                 yield page.name, rows.records
             for outcome in pages.passed_over:
                 self.count_unread(outcome)
-            if pages.repeated_rows:
-                self.reader.warn(f"{counted(pages.repeated_rows, 'row')} came twice; {_WHY_TWICE}")
+            if repeats := pages.evidence.repeated_rows:
+                self.reader.warn(f"{counted(repeats, 'row')} came twice; {_WHY_TWICE}")
             if pages.ending.outcome:
                 self.report.add(pages.ending.outcome)
             if pages.may_have_missed_rows:

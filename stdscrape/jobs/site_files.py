@@ -36,7 +36,7 @@ from .file_tree import FileTree, SavedFile
 
 # Any link but one that only sorts an index, as ?C=N;O=D and ?sort=size&order=asc do, or that
 # packs the whole folder, as ?download=zip does.
-_NOT_A_SORT_LINK = (
+_FILE_OR_FOLDER = (
     r"^(?!.*/\?(?:(?:[CONMSD]=[A-Z]|(?:sort|order)\w*=\w*|(?:download=)?(?:zip|tar\w*))(?:[;&]|$))+$)"
 )
 
@@ -126,7 +126,7 @@ class SiteFiles:
         self.saved = self.unchanged = 0
         crawler.folder_of, crawler.make_fetcher = own_folder, partial(_FileFetcher, self)
         crawler.label = "files"
-        add_rules(crawler, self.read, [_NOT_A_SORT_LINK], [])
+        add_rules(crawler, self.read, [_FILE_OR_FOLDER], [])
 
     def _hidden_path(self, url: str) -> Path:
         return self.tree.path / f".stdscrape-{self.tree.key(url)}"

@@ -18,18 +18,23 @@ from .envelope import Envelope
 from .page_rows import PageRows
 from .parameter import Parameter
 
+_PAGE_PARAMETER = r"(?i)_?page(?:[\W_]?(?:number|num|no|index)\W?)?"
+
 
 def counting_parameter(call: Call, envelope: Envelope, has_more: bool) -> str:
-    """The name of the page number or offset that an API's first reply echoes, or that its request has.
+    """The name of the number to raise for an API's second page, or "" if nothing suggests one.
 
-    Failing those, a reply that `has_more` gets the usual name. An API that does not know it repeats the reply.
+    It is the one that the reply echoes, or else the request's own, or else the usual one if the reply `has_more`.
     """
     if echoed := envelope.position(is_offset=False) or envelope.position(is_offset=True):
         return echoed[0] if is_offset_name(echoed[0]) or echoed[0].lower().startswith("page") else "page"
+    if envelope.tells_length and not has_more:
+        return ""
     values = Parameter(call, "").values
     for name, value in values.items():
-        is_page = "page" in name.lower() and not is_size_name(name)
-        if value in ("0", "1") and (is_page or is_offset_name(name)):
+        # Without a page size, `from` and `start` are more likely the ends of a range.
+        is_offset = is_offset_name(name) and ("offset" in name.lower() or any(map(is_size_name, values)))
+        if value in ("0", "1") and (is_offset or re.fullmatch(_PAGE_PARAMETER, name)):
             return name
     return "" if not has_more else "offset" if "limit" in values else "page"
 

@@ -72,6 +72,11 @@ class Envelope:
     def page_totals(self) -> list[tuple[str, int]]:
         return self.numbers(_PAGE_TOTAL)
 
+    @property
+    def tells_length(self) -> bool:
+        """Whether it has a key that would show that there are more pages, such as a total or "next"."""
+        return bool(self.named(f"(?=.*total)(?:{_ROW_TOTAL})|{_PAGE_TOTAL}|{_NEXT_URL}"))
+
     def position(self, is_offset: bool) -> tuple[str, int] | None:
         """The page number or the offset that the reply echoes, with its key."""
         for key, number in self.numbers(".*" if is_offset else _PAGE):
@@ -91,10 +96,10 @@ class Envelope:
     @property
     def next_token(self) -> tuple[str, Any] | None:
         """Whatever a key such as "next" holds, though it may be no URL and no cursor that we can send."""
-        pairs = self.named(f"{_NEXT_URL}|{_NEXT_CURSOR}")
-        return next(
-            (pair for pair in pairs if type(pair[1]) in (str, int) and pair[1] not in _NO_TOKEN), None
-        )
+        if any(total <= 1 for _, total in self.page_totals):
+            return None
+        pairs = [pair for pair in self.named(f"{_NEXT_URL}|{_NEXT_CURSOR}") if type(pair[1]) in (str, int)]
+        return next((pair for pair in pairs if pair[1] not in _NO_TOKEN), None)
 
     @property
     def cursors(self) -> dict[str, Any]:

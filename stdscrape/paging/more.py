@@ -56,6 +56,7 @@ _TOTAL = (
 _TOTAL_CLASS = r"(?i)(?:(?:search|results?|products?|items?|total)[-_]*)*(?:count|total|found|results?)"
 _MAY_BE_TOTAL = "[class*=count i], [class*=total i], [class*=result i], [class*=found i]"
 _CLICKABLE = "a[href], a[onclick], button, input[type=submit i], input[type=image i], input[type=button i]"
+_MOST_ROWS_REMEMBERED = 20_000  # to bound memory; enough to notice an order that is not stable
 
 
 class Control(NamedTuple):
@@ -74,6 +75,8 @@ class Evidence:
         self.pages: list[tuple[Page, PageRows]] = []  # the last two
         self.count = 0
         self.rows_read = self.page_size = self.last_size = 0
+        self.seen_rows: set[int] = set()  # the hash of each row's key
+        self.repeated_rows = 0
         self.rows_before: int | None = 0  # on the pages before the first URL; None if unknown
         self.urls: set[str] = set()  # the keys of the pages that were read
         self.tried: set[str] = set()  # and of those that gave an earlier page again
@@ -86,12 +89,20 @@ class Evidence:
         alike = sum(child.name in names for child in children_of(parents_of(rows.elements)))
         self.last_size = max(len(rows.keys), alike)
         self.rows_read += self.last_size
+        self._count_repeats(rows)
         self.page_size = max(self.page_size, self.last_size)
         self.pages = [*self.pages[-1:], (page, rows)]
         self.count, self.empty_pages = self.count + 1, 0
         self.urls.add(url_key(page.url))
         if self.count == 1:
             self.rows_before = self._rows_before(page, rows, start)
+
+    def _count_repeats(self, rows: PageRows) -> None:
+        hashes = set(map(hash, rows.keys))
+        if len(hashes) == len(rows.keys):  # where one page has equal rows, so may two
+            self.repeated_rows += len(hashes & self.seen_rows)
+        if len(self.seen_rows) < _MOST_ROWS_REMEMBERED:
+            self.seen_rows |= hashes
 
     def note_empty(self, url: str) -> None:
         if not self.empty_pages:
@@ -128,7 +139,18 @@ class Evidence:
             return None
         page, rows = self.pages[-1]
         find_signs = self._in_json if page.is_json else self._in_html
-        return next(find_signs(page, rows, next_was_tried), None)
+        return next(find_signs(page, rows, next_was_tried), None) or self._displaced_rows(page, rows)
+
+    def _displaced_rows(self, page: Page, rows: PageRows) -> str | None:
+        """If the total is reached only by counting repeats, those took the places of other rows."""
+        if self.repeated_rows < 3:  # a few rows that are added during a run push as many down
+            return None
+        totals = [total for _, total in envelope_of(page, rows).row_totals]
+        if self.rows_read not in (totals if page.is_json else _totals(page, rows, _text_around(page, rows))):
+            return None
+        return (
+            f"it counts {self.rows_read:,} rows, and {self.repeated_rows:,} of those that came were repeats"
+        )
 
     def _is_far_short_of(self, total: int, next_was_tried: bool) -> bool:
         """Whether more rows are missing than a total could drift by while the list is read.

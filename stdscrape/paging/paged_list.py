@@ -11,9 +11,11 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import HTTPError, ParseError, ScrapeError, SelectorError, counted
+from ..extract.links import linked_urls
+from ..extract.login import offers_logout
 from ..limits import MAX_PAGINATION
 from ..net.request import Call
 from ..runs.error_pages import NO_RESULTS, NOTICE_LENGTH, ErrorPages, summarize
@@ -21,6 +23,7 @@ from ..runs.outcome import Outcome, Result
 from ..runs.page import Page
 from ..runs.scheduler import Request, Scheduler
 from ..runs.scope import url_key
+from ..url.login import is_login_url
 from ..url.masking import mask_url
 from .by_link import LinkPager, NextFinder, envelope_of
 from .by_number import NumberPager, counting_parameter
@@ -31,7 +34,6 @@ from .page_rows import PageRows
 _NOT_UNDERSTOOD = "though the page before named a next one; a cursor needs the right param= (--page-param)"
 
 _WRONG_LIST = "so they may be adverts or a menu; choose the list with example= (--example) or a selector"
-_MOST_ROWS_REMEMBERED = 20_000  # to bound memory; enough to notice an order that is not stable
 # How many empty pages in a row to look past, if the list says that it goes on.
 _MOST_EMPTY_REPLIES = 100  # an API that filters its rows may send many replies with none
 _MOST_EMPTY_PAGES = 5  # a Next link is less sure, as it may be printed on any page
@@ -108,12 +110,11 @@ class PagedList:
         self.passed_over: list[Outcome] = []  # numbered pages that failed, and were allowed to
         self.ending = Ending("it was not read to its end")
         self.count = 0
+        self.is_number_guessed = False  # see _go_on_by_number
         self.last: Answer | None = None  # the latest that had rows
         self.gaps: list[Gap] = []  # the pages since then
         self.evidence, self.error_pages = Evidence(first.url), ErrorPages()
         self.seen: set[int] = set()  # the identity of each page with rows
-        self.seen_rows: set[int] = set()  # the hash of each row's key
-        self.repeated_rows = 0
         self.overlapping: int | None = None  # that of the last page which overlapped
         self.accept: str | None = None
         self.request: Request | None = None  # one that has been made ahead
@@ -205,6 +206,9 @@ class PagedList:
         if not rows.records:
             if page.response.status_code == 204:
                 return None
+            earlier = self.last and self.last.outcome.page
+            if earlier and offers_logout(earlier.document) and _offers_only_login(page):
+                return "login: it has no rows, and the login has ended; log in again"
             # After a short page, the list is likely to be over, whatever the link says.
             is_expected = self.pager.expects_rows and self.evidence.is_last_page_full and not self.gaps
             summary.should_have_rows = is_expected and not page.document.select_one("a[href*=page]")
@@ -213,8 +217,10 @@ class PagedList:
         return self.error_pages.problem(summary)
 
     def _is_first_page_again(self, rows: PageRows) -> bool:
-        """Whether ?page=1 gave the first page again. Most rows are enough, as its adverts may differ."""
+        """Whether a number that was tried gave the first page again, though its adverts or prices may differ."""
         pager = self.pager
+        if self.last and self.is_number_guessed and self.count == 1:
+            return _share_a_key_column(self.last.rows.records, rows.records)
         if not (self.last and isinstance(pager, NumberPager) and pager.is_trial and not pager.is_offset):
             return False
         shared = set(rows.keys) & set(self.last.rows.keys)
@@ -254,7 +260,7 @@ class PagedList:
             else None
         )
         self.evidence.note(page, rows, start)
-        self._remember(rows)
+        self.seen.add(_identity(rows))
         self.count, self.last, self.gaps = self.count + 1, answer, []
         envelope = envelope_of(page, rows)
         if envelope.has_more is False and not self.evidence.sign_of_more(next_was_tried=True):
@@ -269,14 +275,6 @@ class PagedList:
             return Ending(f"{mask_url(page.url)} leads back to an earlier page")
         return Ending(f"{mask_url(page.url)} has no {pager.sought(page)}")
 
-    def _remember(self, rows: PageRows) -> None:
-        self.seen.add(_identity(rows))
-        hashes = set(map(hash, rows.keys))
-        if len(hashes) == len(rows.keys):  # where one page has equal rows, so may two
-            self.repeated_rows += len(hashes & self.seen_rows)
-        if len(self.seen_rows) < _MOST_ROWS_REMEMBERED:
-            self.seen_rows |= hashes
-
     def _go_on_by_number(self, page: Page, rows: PageRows, envelope: Envelope) -> bool:
         """With nothing named, ask for the second page of JSON by a number, if anything suggests one."""
         if self.paging.next or self.count > 1 or not page.is_json:
@@ -285,6 +283,7 @@ class PagedList:
         if not (name := counting_parameter(self.first, envelope, has_more)):
             return False
         self.pager, self.paging = NumberPager(self.first, name, None), self.paging._replace(param=name)
+        self.is_number_guessed = True
         return self.pager.turn(page, rows)
 
     def _after_gap(self, answer: Answer) -> Ending | None:
@@ -330,7 +329,7 @@ class PagedList:
         """Handle a page that was read before. Past its end, a list often repeats its first or last page."""
         pager, outcome = self.pager, answer.outcome
         assert self.last
-        is_last_again = _identity(answer.rows) == _identity(self.last.rows)
+        is_last_again = self.count == 1 or _identity(answer.rows) == _identity(self.last.rows)
         if isinstance(pager, NumberPager) and pager.try_further(len(answer.rows.keys)):
             return None
         if self.gaps:
@@ -366,6 +365,8 @@ class PagedList:
         if isinstance(outcome.cause, HTTPError) and outcome.cause.response.status_code in (400, 422):
             if not self.count and pager.try_another_start(is_empty=False):
                 return None
+            if self.is_number_guessed and self.count == 1:
+                return Ending(f"the server refused {mask_url(outcome.url)}")
         if self.gaps and not self.gaps[0].leads_on:  # we were only looking further
             return self._ended_at_gap()
         if pager.is_past_pager:
@@ -408,12 +409,27 @@ def _failure(outcome: Outcome, reason: str = "") -> Ending:
     return Ending(str(failure.error), failure)
 
 
+def _offers_only_login(page: Page) -> bool:
+    return not offers_logout(page.document) and any(
+        is_login_url(url) for _, url in linked_urls(page.document)
+    )
+
+
 def _has_new_text(outcome: Outcome, earlier: Outcome) -> bool:
     """Whether a page says more that is new than a notice, a clock or another page number would."""
     if not (outcome.page and earlier.page and outcome.page.is_html):
         return False
     lines = set(outcome.page.document.text.splitlines()).difference(earlier.page.document.text.splitlines())
     return len(lines) > 2 and sum(map(len, lines)) > NOTICE_LENGTH
+
+
+def _share_a_key_column(earlier: list[Any], later: list[Any]) -> bool:
+    """Whether a field that tells the rows apart, such as an ID, has the same values on both pages."""
+    for name in earlier[0] if len(earlier) > 1 and set(map(type, earlier + later)) == {dict} else ():
+        one, other = ([repr(row.get(name)) for row in rows] for rows in (earlier, later))
+        if one == other and len(set(one)) == len(one):
+            return True
+    return False
 
 
 def _identity(rows: PageRows) -> int:

@@ -31,7 +31,7 @@ NO_RESULTS = r"""(?ix)
   | \b0[ ]results | \bno[ ]more\b | \bnothing[ ] | out[ ]of[ ]range | invalid[ _]page"""
 _ERROR_PHRASES = r"""(?ix)
     try[ ]again[ ](?:later|in) | back[ ]soon | (?:for|under|scheduled)[ ]maintenance | went[ ]wrong
-  | (?:service|temporarily)[ ]unavailable | (?:database|server|fatal)[ ]error | error[ ](?:establishing|occurred)
+  | (?:service|temporarily)[ ]unavailable | (?:database|server|fatal|setup)[ ]error | error[ ](?:establishing|occurred)
   | bad[ ]gateway | too[ ]many[ ]requests | access[ ]denied | just[ ]a[ ]moment | please[ ](?:log|sign)[ ]?in"""
 _LAYOUT_PAGES = 10  # a site's layout is learned from this many
 _SMALLEST_LAYOUT = 3  # parts, such as a header, a style sheet and a footer

@@ -11,7 +11,6 @@ from ..encoding.charset import media_type
 from ..errors import ScrapeError, log_warning
 from ..source import Loaded, read_source, root_name
 from ..url.masking import mask_url
-from ..url.resolve import absolute
 
 if TYPE_CHECKING:
     from ..net.response import Response
@@ -95,6 +94,7 @@ class Page:
     def resolve(self, written: str) -> str | None:
         """The absolute URL for one that is written on this page."""
         from ..extract.links import url_resolver
+        from ..url.resolve import absolute
 
         return url_resolver(self.document)(written) if self.is_html else absolute(self.url or None, written)
 

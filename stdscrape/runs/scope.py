@@ -16,7 +16,7 @@ _SESSION_IN_PATH = re.compile(
 )
 _SESSION_IN_QUERY = re.compile(r"(?i)(?:phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid|cfid|cftoken)=.*")
 # `sid=123` may name a story, so these count only if they look like PHP's: 26 or more letters and digits.
-_LIKELY_SESSION = re.compile(r"(?i)(?<=[?&])(?:sid|sessid|session_?id)=(?=[0-9]*[a-z])[a-z0-9]{26,}(?![^&#])")
+LIKELY_SESSION = re.compile(r"(?i)(?<=[?&])(?:sid|sessid|session_?id)=(?=[0-9]*[a-z])[a-z0-9]{26,}(?![^&#])")
 
 
 class Scope:
@@ -109,20 +109,7 @@ def url_key(url: str) -> str:
 
 def key_without_sid(url: str) -> str:
     """A `url_key` that also ignores what is probably a session ID, though it could name the page."""
-    return url_key(_LIKELY_SESSION.sub("", url) if "?" in url else url)
-
-
-def without_session_id(page_url: str, links: list[str]) -> list[str]:
-    """Take a session ID out of a page's links, as a browser that keeps its cookies would never see it.
-
-    A long `sid=` is one if most of the links within the site have it, and the page's own URL does not.
-    """
-    pairs = Counter(pair for url in set(links) if "?" in url for pair in _LIKELY_SESSION.findall(url))
-    for pair, count in pairs.most_common(1):
-        site = split_url(page_url).origin
-        if pair not in page_url and count > max(sum(url.startswith(site) for url in set(links)) / 2, 1):
-            return [re.sub(f"(?<=[?&]){pair}&|[?&]{pair}(?!&)", "", url) for url in links]
-    return links
+    return url_key(LIKELY_SESSION.sub("", url) if "?" in url else url)
 
 
 def path_repeats(url: URL) -> bool:

@@ -43,6 +43,10 @@ def is_login_url(url: str) -> bool:
     return bool(_LOGIN_HOST.match(parts.host)) or _has_login_path(parts) or _has_login_query(parts)
 
 
+def is_logout_url(url: str) -> bool:
+    return bool(re.search(r"(?i)[/=:](?:user)?(?:log|sign)[-_]?(?:out|off)(?:\.\w+|/)?(?:[?&]|$)", url))
+
+
 def is_place_for_login(url: str) -> bool:
     """Whether a login form is to be expected here: at /account, but not at /account/orders/7."""
     path, _, query = url.partition("?")

@@ -148,7 +148,7 @@ class TypedRecords(list[dict[Any, Any]]):
             return self, None
         types = ColumnTypes(self.types.decimal)
         types.languages = self.types.languages
-        return self._as_remembered() if self.selectors else self.texts, types
+        return self._as_remembered() if self.origin else self.texts, types
 
     def _as_remembered(self) -> Iterator[dict[Any, Any]]:
         """The job ran before the file could give it the selectors of earlier runs. Run it again if they differ."""

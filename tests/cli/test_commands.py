@@ -104,3 +104,13 @@ def test_feed_repairs_and_an_advertised_feed_elsewhere(serve):
     done = run("feed", home.url, "--auth", "t")
     assert "a & b" in done.out and "repaired: escaped a bare &" in done.err
     assert "Authorization" not in other.requests[0].headers
+
+
+@pytest.mark.parametrize("path, feed", [("/tag/tea/", "tea"), ("/tag/tea/a-post/", "all")])
+def test_a_tags_page_gives_the_tags_feed(serve, path, feed):
+    head = "".join(
+        f"<link rel=alternate type=application/rss+xml href={url}>" for url in ("/feed/", path + "feed/")
+    )
+    rss = "<rss><channel><item><title>{}</title></item></channel></rss>"
+    server = serve({path: f"<html>{head}", "/feed/": rss.format("all"), path + "feed/": rss.format("tea")})
+    assert f",{feed}," in run("feed", server.url + path).out

@@ -3,7 +3,7 @@
 from itertools import count
 
 import pytest
-from sites import crawl, items, links, paths, shop, spoil, whole_crawl
+from sites import crawl, items, links, paths, reasons, shop, spoil, whole_crawl
 
 import stdscrape as ss
 from fixtures.server import Reply, redirect
@@ -65,24 +65,32 @@ def test_a_long_sid_may_name_a_page_too(serve, start):
     assert sorted(crawler) == ["Item 0", "Item 1", "Item 2"]
 
 
-SID = "sid=" + "f1" * 16
-
-
 def test_a_sid_that_ends_once_the_cookie_is_back_repeats_no_page(serve):
-    first = links(f"/a?{SID}", f"/b?{SID}&amp;x=1", f"/c?x=1&amp;{SID}#top", "https://example.org/")
-    later = links("/a", "/b?x=1", "/c?x=1", "/")
-    server = serve({"/": first, **{f"/{name}": f"<h1>{name}</h1>{later}" for name in "abc"}})
-    assert whole_crawl(server) == ["a", "b", "c"]
-    assert not any("sid" in request.target for request in server.requests)
+    server = serve({"/": links("/a?sid=" + "f1" * 16), "/a": "<h1>A</h1>" + links("/a", "/")})
+    assert whole_crawl(server) == ["A"]
 
 
-def test_a_login_that_is_kept_in_the_start_url_is_sent_on(serve):
-    def page(request):
-        return (
-            f"<h1>{request.path}</h1>" + links(f"/a?{SID}", f"/b?{SID}") if request.query else Reply("", 403)
-        )
+def test_a_page_is_read_without_its_sid_if_that_is_excluded(serve):
+    server = serve({"/": links("/a?sid=" + "f1" * 16, "/a"), "/a": "<h1>A</h1>"})
+    assert whole_crawl(server, exclude="sid=") == ["A"]
 
-    assert whole_crawl(serve({"*": page, "/robots.txt": ""}), f"/?{SID}") == ["/", "/a", "/b"]
+
+def test_pages_named_like_sessions_are_reported_and_can_be_followed(serve):
+    urls = [f"/story?sid={letter * 32}" for letter in "abc"]
+    server = serve(
+        {
+            "/": links(urls[0], "/more"),
+            "/more": links(urls[1]),
+            "/story": lambda request: f"<h1>{request.query['sid'][0]}</h1>",
+        }
+    )
+    crawler = ss.Crawler(server.url, delay=0)
+    crawler.on("story", lambda page: page.document.find("h1").text)
+    crawler.on("more")
+    assert list(crawler) == ["a"]
+    assert reasons(crawler.report.skipped) == {urls[1]: "url_repeats"}
+    crawler.on("/$", lambda page: [page.follow(url) for url in urls])
+    assert sorted(crawler) == ["a", "b", "c"]
 
 
 @pytest.mark.parametrize("tools", [[], ["print"], ["print", "history", "files", "comments"]])
@@ -95,6 +103,14 @@ def test_pages_named_like_sessions_may_be_linked_one_at_a_time(serve, tools):
     crawler = ss.Crawler(serve({"/": links("/story?sid=" + "a" * 32), "/story": story}).url, delay=0)
     crawler.on("story", lambda page: page.document.find("h1").text)
     assert list(crawler) == ["a", "b", "c"]
+
+
+def test_a_sid_that_is_new_in_every_reply_does_not_go_on_for_ever(serve):
+    ids = (f"a{n:031}" for n in range(100))
+    server = serve(
+        {"*": lambda request: f"<h1>{request.path}</h1>" + links(f"/search?sid={next(ids)}", "/a")}
+    )
+    assert set(whole_crawl(server)) == {"/", "/a", "/search"} and len(server.requests) < 7
 
 
 def test_a_short_sid_names_a_page(serve):

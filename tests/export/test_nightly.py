@@ -580,3 +580,40 @@ def test_a_typed_job_keeps_the_columns_that_it_would_no_longer_guess(serve):
     stock = ["In stock"] * 6
     assert night() == ([("stock", "In stock")] * 3, 2)
     assert [row["price"] for row in saved("out.csv")][:2] == ["0.50", "1.50"]
+
+
+def watch(server, wrap=lambda job: job):
+    ss.save(wrap(ss.scrape(server.url, delay=0, robots=False)), "out.csv", key="link", changes="c.csv")
+    return [(row["change"], row["column"]) for row in saved("c.csv")]
+
+
+def teapots(states):
+    item = "<li class=item><h3><a href=/{0}>Teapot {0}</a></h3><b>${0}.50</b><i class=state>{1}</i>"
+    return "<h1>Shop</h1><ul>" + "".join(item.format(n, state) for n, state in enumerate(states))
+
+
+def test_a_typed_job_reads_its_last_item(serve):
+    states = ["In stock"] * 6
+    server = serve({"/": lambda request: teapots(states)})
+    watch(server, ss.typed)
+    del states[1:]
+    assert watch(server, ss.typed) == [("removed", "")] * 5
+
+
+def test_a_column_that_is_newly_guessed_changes_no_row(serve):
+    states = ["In stock"] * 6
+    server = serve({"/": lambda request: teapots(states)})
+    watch(server)
+    states[0] = "Sold out"
+    assert watch(server) == [("changed", "stock")]
+    assert [row["stock"] for row in saved("out.csv")] == states
+
+
+@pytest.mark.parametrize("wrap", [lambda job: job, ss.typed])
+def test_a_run_fails_if_its_list_has_gone(serve, wrap):
+    pages = [teapots(["In stock"] * 6)]
+    server = serve({"/": lambda request: pages[-1]})
+    watch(server, wrap)
+    pages.append("<div id=app></div><script src=/app.js></script>")
+    with pytest.raises(ss.IncompleteError, match="an earlier run found some"):
+        watch(server, wrap)

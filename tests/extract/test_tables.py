@@ -178,3 +178,10 @@ def test_a_range_of_rows_is_a_pager(pager):
 def test_an_icon_from_a_font_gives_its_title():
     cells = "<td><i class='fa fa-check' title=Yes></i><td><a href=/edit><i title=Edit></i></a><td><i title=No></i>Tea<td><i class='fa fa-check'></i>"
     assert ss.tables(f"<table><tr>{cells}")[0].rows == [["Yes", "", "Tea", "[x]"]]
+
+
+@pytest.mark.parametrize(
+    "icon", ["<span class=form-check><input type=checkbox></span>", "<i class=icon-not-ok></i>"]
+)
+def test_a_class_with_check_in_it_is_no_tick(icon):
+    assert ss.tables(f"<table><tr><td>Tea<td>{icon}<td>3")[0].rows == [["Tea", "", "3"]]

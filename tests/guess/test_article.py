@@ -287,3 +287,13 @@ def test_a_short_post_has_its_footers_byline_and_not_its_comments():
         "<p>Your email address will not be published. Required fields are marked.</div></main>"
     )
     assert (found.text, found.author) == (story, "Bob Ortiz")
+
+
+def test_a_post_whose_class_mentions_comments_is_kept():
+    story = (
+        "<p>Warm the pot before the leaves go in, and let the water cool a little, or the tea is bitter." * 5
+    )
+    page = (
+        f"<h1>Blog</h1><article class='post has-comments'><h2>Tea</h2><div class=entry-content>{story}</div>"
+    )
+    assert ss.article(page).text.count("Warm the pot") == 5

@@ -605,3 +605,11 @@ def test_an_example_whose_values_are_in_two_lists_is_refused():
         ss.records(
             "".join(pair.format(*one) for one in enumerate(NAMES * 2)), example={"a": NAMES[1], "b": "User 1"}
         )
+
+
+def test_values_may_be_labels():
+    rows = "".join(
+        f"<tr><td><label>Ann {n}</label><td><label>Leeds</label><td><label>40{n}</label>" for n in range(9)
+    )
+    records = ss.records(f"<table><tr><th>Name<th>Town<th>Phone{rows}")
+    assert [record["name"] for record in records] == [f"Ann {n}" for n in range(9)]

@@ -130,6 +130,8 @@ def test_a_bare_more_may_add_a_cursor(caption, query, is_next):
         "<a href=/?p=14>Continue reading Golden teapot</a>",
         "<a href=/?p=2>Continue reading</a>",
         "<a href=/?p=14>More about teapots</a>",
+        "<a href=/?s=tea&id=1400>More</a>",
+        "".join(f"<p>Story <a href=/?s=tea&story={n}>More</a>" for n in (1400, 1401, 1402)),
     ],
 )
 def test_a_link_to_a_post_is_no_next_page(link):
@@ -139,3 +141,17 @@ def test_a_link_to_a_post_is_no_next_page(link):
 def test_a_rows_number_is_no_next_page_where_the_query_names_the_page():
     rows = "<tr><td>Closed <span>16</span><tr><td><a href=/issues/17>17</a>"
     assert ss.next_page(ss.parse(f"<table>{rows}", url="https://example.org/issues?page=5")) is None
+
+
+@pytest.mark.parametrize(
+    "caption, query",
+    [
+        ("More threads", "page=2"),
+        ("Read more stories", "page=2"),
+        ("Show more", "index=10"),
+        ("Load more", "page=1"),
+    ],
+)
+def test_a_more_link_with_a_page_number_is_the_next_page(caption, query):
+    page = ss.parse(f"<a href='?{query}'>{caption}</a>", url="https://example.org/news")
+    assert ss.next_page(page) == f"https://example.org/news?{query}"

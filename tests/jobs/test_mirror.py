@@ -219,3 +219,18 @@ def test_a_folder_is_not_downloaded_again_as_a_zip():
     index = "<a href=a.zip>a.zip</a> <a href=?download=zip>All</a>"
     with serving({"/pub/": index, "/pub/a.zip": packed, "/pub/?download=zip": packed}) as site:
         assert ss.mirror(site + "/pub/", "out", delay=0).records == 1
+
+
+def test_comments_after_a_story_are_no_list_of_posts():
+    story = (
+        "<p>Warm the pot before the leaves go in, and let them stand for four minutes, or the tea is weak."
+        * 5
+    )
+    comments = (
+        "<article class=comment><p>I tried this at home, and the second cup was far better.</article>" * 12
+    )
+    with serving(
+        {"/": f"<div class=post><h1>Tea</h1>{story}</div><section id=comments>{comments}</section>"}
+    ) as site:
+        ss.mirror(site, "out", markdown=True, delay=0)
+    assert "Warm the pot" in Path("out/index.md").read_text()

@@ -3,6 +3,7 @@
 import pytest
 
 import stdscrape as ss
+from stdscrape.extract.login import is_login_page
 from stdscrape.url.login import leads_to_login
 
 
@@ -34,3 +35,9 @@ def test_a_login_link_in_the_menu_of_a_short_page_does_not_make_it_a_login_page(
     top = "<title>Shop</title><div><a href=/login>Login</a></div><form><input type=password name=p></form>"
     server = serve({"*": top + "<ul><li><h2>Teapot</h2><li><h2>Lantern</h2></ul>", "/robots.txt": ""})
     assert len(list(ss.scrape(server.url, "li", {"name": "h2"}, next=True, delay=0))) == 2
+
+
+def test_a_login_heading_may_follow_another():
+    assert is_login_page(
+        ss.parse("<h1>Permission denied</h1><p>Sorry.<h1>Login</h1><form><input type=password>")
+    )

@@ -172,3 +172,36 @@ def test_rows_that_come_twice_are_reported(serve, caplog, second, warning):
 
     assert len(list(ss.scrape(serve({"/api": api}).url + "/api", next=True, delay=0))) == 6
     assert warning in caplog.text if warning else not caplog.text
+
+
+@pytest.mark.parametrize(
+    "query, more",
+    [
+        ("page_id=1", {}),
+        ("homepage=0", {}),
+        ("from=0&to=100", {}),
+        ("offset=0&limit=100", {"total": 2}),
+        ("page=1", {"next": None}),
+        ("q=tea", {"nextPage": 1, "totalPages": 1}),
+    ],
+)
+def test_a_whole_reply_takes_one_request(serve, query, more):
+    server = serve({"/api": reply(1, **more)})
+    assert len(list(ss.scrape(f"{server.url}/api?{query}", next=True, delay=0, robots=False))) == 2
+    assert len(server.requests) == 1
+
+
+def test_a_guessed_page_that_is_refused_ends_the_list(serve):
+    server = serve({"/api": lambda request: reply(1) if request.query["page"] == "1" else Reply("no", 400)})
+    assert len(list(ss.scrape(server.url + "/api?page=1", next=True, delay=0))) == 2
+
+
+def test_changing_prices_do_not_hide_that_a_guessed_parameter_is_ignored(serve):
+    prices = iter(range(100))
+
+    def api(request):
+        rows = [{"id": n, "price": next(prices)} for n in range(10)]
+        return Reply(json.dumps({"total": 500, "items": rows}), type="application/json")
+
+    with pytest.raises(ss.IncompleteError, match="only 10 rows came"):
+        list(ss.scrape(serve({"/api": api}).url + "/api", next=True, delay=0))

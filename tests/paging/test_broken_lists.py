@@ -1,5 +1,6 @@
 """A list that breaks off never passes for whole."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -134,3 +135,36 @@ def test_a_list_that_is_the_same_on_a_new_page_is_not_the_paged_one(serve):
     job = ss.scrape(serve({"/": page}).url, next=True, delay=0)
     with pytest.raises(ss.IncompleteError, match="may be adverts.*--example"):
         list(job)
+
+
+def teapots(numbers):
+    return "".join(f"<li class=item><a href=/t/{n}>Teapot {n}</a> <b>${n}.50</b>" for n in numbers)
+
+
+def test_a_login_that_ends_in_mid_list_is_not_the_lists_end(serve):
+    def page(request):
+        if request.query:
+            return "<a href=/login>Log in</a><h1>Orders</h1>"
+        return (
+            f"<a href=/logout>Log out</a><h1>Orders</h1><ul>{teapots(range(5))}</ul><a href=?page=2>Next</a>"
+        )
+
+    with pytest.raises(ss.IncompleteError, match="the login has ended"):
+        list(ss.scrape(serve({"/": page}).url, next=True, delay=0))
+
+
+@pytest.mark.parametrize("total, is_whole", [(20, False), (16, True)])
+def test_repeats_fail_a_list_if_they_took_the_places_of_other_rows(serve, total, is_whole):
+    def page(request):
+        numbers, onward = (
+            ([0, 1, 2, 3, *range(10, 16)], "") if request.query else (range(10), "<a href=?page=2>Next</a>")
+        )
+        return f"<p>{total} results</p><ul>{teapots(numbers)}</ul>{onward}"
+
+    job = ss.scrape(serve({"/": page}).url, next=True, delay=0)
+    with (
+        nullcontext()
+        if is_whole
+        else pytest.raises(ss.IncompleteError, match="4 of those that came were repeats")
+    ):
+        assert len(list(job)) == 20

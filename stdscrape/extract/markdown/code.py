@@ -32,10 +32,9 @@ def is_permalink(link: Element) -> bool:
 
 
 def is_line_numbers(element: Element) -> bool:
-    """Its class says so or it cannot be copied, and it holds nothing else. The code may have such a class too."""
-    is_marked = _LINE_NUMBERS.search(element.get("class", "")) or "user-select:none" in element.get(
-        "style", ""
-    )
+    """Whether it is marked as line numbers and holds nothing else, since the code may be marked too."""
+    cannot_be_selected = "user-select:none" in element.get("style", "")
+    is_marked = cannot_be_selected or _LINE_NUMBERS.search(element.get("class", ""))
     return bool(is_marked and re.fullmatch(r"[\d\s]*", element.text))
 
 

@@ -91,7 +91,9 @@ def _icon_title(cell: Element) -> str:
     icons = [child for child in cell.children if child.name in ("i", "span") and is_shown(child)]
     if len(icons) != 1:
         return ""
-    is_tick = re.search(r"-(?:check|ok)(?:-circle|-lg)?(?: |$)", icons[0].get("class", ""))
+    is_tick = re.search(
+        r"\b(?:fa|bi|mdi|\w*icon)-(?:check|ok)(?:-circle|-lg)?(?: |$)", icons[0].get("class", "")
+    )
     return collapse(icons[0].get("title") or icons[0].get("aria-label") or ("[x]" if is_tick else ""))
 
 

@@ -22,6 +22,7 @@ _NOTICE = re.compile(
 _ADVERT_LABELS = ("advertisement", "anzeige", "werbung", "publicité", "publicidad", "pubblicità")
 _SOURCES = r"(?i)(?:documents|downloads|attachments|references|sources|quellen|dokumente):?$"
 _FILE_LINK = r"(?i)\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|epub|zip)(?:$|[?#])"
+_IN_COMMENTS = "named comment section"
 _NEVER_KEPT = -10.0  # a score that no neighbour's can make up for
 
 
@@ -55,13 +56,14 @@ def _score(boxes: list[Box]) -> None:
     """Give each block its score."""
     # A consent panel has more prose than a short story, so outside the page's main part it is ruled out.
     has_main = any(box.in_main and box.prose for box in boxes)
-    # So are comments, where the page marks its story by the hAtom microformat, as most blogs do.
-    has_entry = any("entry-content" in box.glance for box in boxes)
     for look in (first_look, second_look):
-        for box, features in look(boxes):
+        scores = [(box, score_of(features)) for box, features in look(boxes)]
+        # So are comments, where the page marks its story by the hAtom microformat, as most blogs do.
+        has_entry = any("entry-content" in box.glance and _IN_COMMENTS not in box.hints for box in boxes)
+        for box, score in scores:
             is_panel = has_main and not box.in_main and "named consent" in box.hints
-            is_comment = has_entry and "named comment section" in box.hints
-            box.score = _NEVER_KEPT if is_panel or is_comment else score_of(features)
+            is_comment = has_entry and _IN_COMMENTS in box.hints
+            box.score = _NEVER_KEPT if is_panel or is_comment else score
 
 
 def _is_all_links(box: Box) -> bool:

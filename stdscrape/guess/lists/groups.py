@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import islice
 
 from ...tree.display import HEADINGS, NAMES_WITH_RULES, is_shown
 from ...tree.nodes import Element, Node
 from ...tree.relatives import next_of, previous_of
 
-_NO_CONTENT = frozenset("select svg label".split())
+_NO_CONTENT = frozenset("select svg".split())
 _ITEM_TAGS = ("li", "dt", "article")
 
 
@@ -118,7 +119,8 @@ def is_only_row(group: list[Tally]) -> bool:
     row = group[0]
     if len(group) > 1 or row.node.name != "tr" or not (row.parent and row.parent.parent):
         return False
-    rows = [one for section in row.parent.parent.children for one in section.children if one.children[1:]]
+    sections = row.parent.parent.children
+    rows = list(islice((one for section in sections for one in section.children if one.children[1:]), 3))
     has_headings = len(rows) == 2 and all(cell.node.name == "th" for cell in rows[0].children[1:])
     return has_headings and rows[1] is row and len(row.children) == len(rows[0].children)
 
@@ -193,5 +195,5 @@ def second_halves(rows: list[Element]) -> list[Element]:
         kind, paired = _cell_kinds(seconds[0]), members.union(seconds)
         others = (row for row in [*previous_of(rows), *next_of(seconds)] if row not in paired)
         if len(kind) > 1 and kind in map(_cell_kinds, others):
-            return []  # some such rows have no first half, so ours only head them or follow them
+            return []  # rows like the second halves also stand alone, so they are items of their own
     return seconds if name == "dt" or (len(seconds) >= 0.9 * len(rows) and len(kinds) == 1) else []

@@ -46,6 +46,8 @@ def names_for(column: Column) -> Iterator[str]:
         # A heading is found by its tag, and its last class is the likeliest to be its own.
         classes = [step.partition(".")[2] for step in class_steps(first) if not is_about_looks(step)]
         own_class = classes[-1] if classes and above.tag in HEADINGS else above.class_name
+        if not own_class and above.tag == "li" and first.children:
+            own_class = first.children[0].get("class", "")
         if name := _name_from(first.get("itemprop") or own_class):
             yield name
 

@@ -52,6 +52,8 @@ class Candidate:
     @property
     def ruled_out_by(self) -> str | None:
         """The reason why it cannot be the page's list, or None."""
+        if self.score < 80 and self.count < 3 and not self.linked and self.tallies[-1].node.find("label"):
+            return "the fields of a form"
         if self.score < 80 and not self.is_table:
             if self.content < 0.2 * self.page.letters:
                 return "too small"
@@ -132,7 +134,8 @@ def all_groups(root: Node) -> list[Candidate]:
 def ranked_groups(root: Node) -> list[Candidate]:
     """Best first. Of a group and another that is inside it or around it, only the better is kept."""
     kept: list[Candidate] = []
-    for group in sorted(all_groups(root), key=lambda group: (bool(group.ruled_out_by), -group.score)):
+    groups = sorted(all_groups(root), key=lambda group: (bool(group.ruled_out_by), -group.score))
+    for group in groups[:200]:  # the limit keeps the time linear
         first, taken = group.tallies[0], (item for other in kept for item in other.tallies + other.seconds)
         if len(kept) < 10 and not any(item.holds(first) or first.holds(item) for item in taken):
             kept.append(group)
