@@ -37,7 +37,7 @@ class Follower:
         self.next_pages: set[str] = set()  # of lists that had records
         self.seen_content: set[tuple[str, str]] = set()  # see _has_seen_content
         self.spellings: dict[str, str] = {}  # the `url_key` that is crawled for each `key_without_sid`
-        self.named_by_sid: set[str] = set()  # those such keys whose sid is no session ID
+        self.named_by_sid: set[str] = set()  # each `key_without_sid` whose sid names a page
 
     def queue_start(self, starts: list[str], reads_sitemaps: bool) -> None:
         for url in starts:
@@ -66,7 +66,7 @@ class Follower:
         chained = _chained_by_sid(page.url, [url for url, _ in links])
         is_repeat = bool(growing or chained) and self._has_seen_content(page)
         chained = set() if is_repeat else chained
-        # One page has one session. So where its links differ only in a sid, that names the page.
+        # A page's links all have the same session ID. So if two differ only in their sid, it names a page.
         with_ids = {url_key(url) for url, _ in links if "id=" in url.lower()}
         counts = Counter(map(key_without_sid, with_ids))
         self.named_by_sid.update(key for key in counts if counts[key] > 1)
@@ -181,7 +181,7 @@ def _frame_urls(page: Page) -> list[str]:
 
 
 def _chained_by_sid(page_url: str, urls: list[str]) -> set[str]:
-    """The links that differ from the page only in a sid that no other link has. A session's is on many."""
+    """The links to this same URL with another sid. A sid that is on several links is a session ID, and is left out."""
     if (key := key_without_sid(page_url)) == url_key(page_url):
         return set()
     ids = {url: tuple(LIKELY_SESSION.findall(url)) for url in urls}

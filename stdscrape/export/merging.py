@@ -13,7 +13,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from datetime import datetime, timezone
 from decimal import Decimal
-from itertools import islice
 from typing import Any
 
 from ..errors import ScrapeError
@@ -52,7 +51,6 @@ class Merge:
         self.listed: set[str] = set()  # the last_seen of the rows that any job still lists
         self.matched_runs: set[str] = set()  # the last_seen of the rows that this run gave again
         self.own: list[str] = []  # the columns that this run writes, less the key's
-        self.usual_values: dict[str, str] = {}  # see _find_newly_guessed
         self.now = ""
         if self.has_times and (clash := set(SEEN_COLUMNS).intersection(rows.columns)):
             raise ScrapeError(f"the records have a column {min(clash)}, which `changes` needs; rename it")
@@ -66,8 +64,6 @@ class Merge:
             vanished = set(old_columns).difference(rows.columns)
             rows.columns += [name for name in self.job.columns if name in vanished]
         self.own = [name for name in rows.columns if name not in self.keys]
-        if self.keys and isinstance(self.job.selectors, list):
-            self._find_newly_guessed(old_columns)
         if self.has_times:
             rows.columns += SEEN_COLUMNS
             self._find_latest_runs(times_in_file if "last_seen" in old_columns else None)
@@ -75,14 +71,6 @@ class Merge:
             self.now = now.isoformat(timespec="seconds")
             if self.now[:19] <= max(self.listed)[:19]:  # two runs in one second need different times
                 self.now = now.isoformat(timespec="microseconds")
-
-    def _find_newly_guessed(self, old_columns: list[str]) -> None:
-        """A column is not guessed while every row has the same value. When it appears, that value is no change."""
-        for name in set(self.own).difference(old_columns):
-            values = Counter(cell_text(record.get(name)) for record in islice(self.rows.records, 1000))
-            for value, count in values.most_common(1):
-                if count > sum(values.values()) / 2:
-                    self.usual_values[name] = value
 
     def _find_latest_runs(self, times_in_file: Callable[[], set[str]] | None) -> None:
         for job in self.memory.jobs:
@@ -131,10 +119,10 @@ class Merge:
         }
         if self.has_times and not self._is_listed(old.get("last_seen") or ""):  # it has come back
             self._note_added(old, {**old, **cells})
-        elif changed := [name for name in cells if self.usual_values.get(name) != cell_text(cells[name])]:
+        elif cells:
             self.counts["changed"] += 1
-            for name in changed:
-                self._note(new, "changed", name, old.get(name), cells[name])
+            for name, value in cells.items():
+                self._note(new, "changed", name, old.get(name), value)
         if self.has_times:
             cells["last_seen"] = self.now
             if not old.get("first_seen"):

@@ -25,14 +25,12 @@ def is_login_page(document: Document, has_no_content: bool = False) -> bool:
     menus = document.select(f"{_MENU}:not({_MENU} *)")
     if len(around) - sum(len(menu.text) for menu in menus) > _LONGEST_LOGIN_PAGE:
         return False
-    title, headings = (
-        document.find("title"),
-        document.select(f"h1:not({_MENU} *)") or document.select("h1")[:1],
-    )
+    heading, title = document.find("h1"), document.find("title")
     links = {link.text for link in document.find_all("a")}  # a menu's "Log in" is on every page
     opening = "\n".join(line for line in around.splitlines() if line not in links)[:60]
-    lead = f"{title.text if title else ''} {' '.join(heading.text for heading in headings) or opening}"
-    return (has_no_content and not box.closest(_MENU)) or not around or bool(re.search(LOGIN_WORDS, lead))
+    lead = f"{title.text if title else ''} {heading.text if heading else opening}"
+    asks_for_login = re.search(LOGIN_WORDS, lead) or re.search("(?i)(?:permission|access) denied", lead)
+    return (has_no_content and not box.closest(_MENU)) or not around or bool(asks_for_login)
 
 
 def offers_logout(document: Document) -> bool:

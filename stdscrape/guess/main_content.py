@@ -65,7 +65,7 @@ def _list_of_posts(document: Document) -> Element | None:
     holders = parents_of(posts) if len(posts) > 2 else []
     if len(holders) != 1 or len(holders[0].text) < len(document.text) / 2:
         return None
-    # After a story, they are its comments or teasers.
+    # If a few sentences of a story come first, the <article>s are its comments or teasers.
     before = takewhile(lambda element: element is not posts[0], document.descendants())
     return holders[0] if sum(len(element.text) for element in before if element.name == "p") < 300 else None
 

@@ -167,10 +167,11 @@ def _stays_in_list(guess: Guess, here: str) -> bool:
 
 
 def _leads_to_post(guess: Guess, here: str) -> bool:
-    """Whether it is a teaser's "Continue reading". WordPress numbers its posts as ?p=14."""
-    if re.search(r"\breading\b|\bread(?: more)?\W*$", guess.caption):
-        return True
-    return page_name(guess.url) == "p" and pages_on(here, guess.url) > 1 and not is_in_pager(guess.link)
+    """Whether the number in its URL is a post's, as in WordPress's ?p=14 and ?page_id=14, and not a page's."""
+    name = page_name(guess.url)
+    if name != "p" or is_in_pager(guess.link) or re.search("show|load", guess.caption):
+        return name.endswith("_id")
+    return bool(re.search(r"\bread", guess.caption)) or pages_on(here, guess.url) > 1
 
 
 def _adds_cursor(here: str, url: str) -> bool:

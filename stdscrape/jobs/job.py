@@ -133,7 +133,7 @@ class Job:
         self.report.has_ended = True
         self.report.require_whole()
         if remembered and not self.report.records and not self.is_really_empty:
-            raise IncompleteError("no records were found, though an earlier run found some")
+            raise IncompleteError("no records were found, though an earlier run found some; check the page")
 
     def batches(self) -> Iterator[Batch]:
         """Yield a batch of records for each source, or with `paging` for each page of its list."""
@@ -347,7 +347,8 @@ def _shows_empty_list(page: Page) -> bool:
     from ..runs.error_pages import summarize
 
     if page.is_json or not page.content.strip():
-        return page.is_json  # an error in JSON has raised by now
+        is_no_content = not isinstance(page.source, bytes) and page.source.status_code == 204
+        return page.is_json or is_no_content  # an error in JSON has raised by now
     summary = summarize(page.name, page, [])
     has_frame = not summary.is_bare or page.document.is_xml or page.document.find(["ul", "ol", "table"])
     return not summary.error_phrase and bool(

@@ -18,23 +18,23 @@ from .envelope import Envelope
 from .page_rows import PageRows
 from .parameter import Parameter
 
-_PAGE_PARAMETER = r"(?i)_?page(?:[\W_]?(?:number|num|no|index)\W?)?"
+_PAGE_PARAMETER = r"(?i)(?:current)?_?page(?:[\W_]?(?:number|num|no|index)\W?)?"
 
 
-def counting_parameter(call: Call, envelope: Envelope, has_more: bool) -> str:
-    """The name of the number to raise for an API's second page, or "" if nothing suggests one.
+def echoed_parameter(envelope: Envelope) -> str:
+    """The parameter to raise, if a reply says `"page": 1` or `"offset": 0`; or ""."""
+    key, _ = envelope.position(is_offset=False) or envelope.position(is_offset=True) or ("", 0)
+    return key if not key or is_offset_name(key) or key.lower().startswith("page") else "page"
 
-    It is the one that the reply echoes, or else the request's own, or else the usual one if the reply `has_more`.
-    """
-    if echoed := envelope.position(is_offset=False) or envelope.position(is_offset=True):
-        return echoed[0] if is_offset_name(echoed[0]) or echoed[0].lower().startswith("page") else "page"
-    if envelope.tells_length and not has_more:
-        return ""
+
+def guessed_parameter(call: Call, has_more: bool) -> str:
+    """The page number or offset that a request has. With none, "page" or "offset" if the reply `has_more`; or ""."""
     values = Parameter(call, "").values
+    is_range = "to" in values or "end" in values  # ?from=0&to=100 is a filter
     for name, value in values.items():
-        # Without a page size, `from` and `start` are more likely the ends of a range.
-        is_offset = is_offset_name(name) and ("offset" in name.lower() or any(map(is_size_name, values)))
-        if value in ("0", "1") and (is_offset or re.fullmatch(_PAGE_PARAMETER, name)):
+        if value in ("0", "1") and (
+            re.fullmatch(_PAGE_PARAMETER, name) or (is_offset_name(name) and not is_range)
+        ):
             return name
     return "" if not has_more else "offset" if "limit" in values else "page"
 

@@ -72,10 +72,11 @@ class Envelope:
     def page_totals(self) -> list[tuple[str, int]]:
         return self.numbers(_PAGE_TOTAL)
 
-    @property
-    def tells_length(self) -> bool:
-        """Whether it has a key that would show that there are more pages, such as a total or "next"."""
-        return bool(self.named(f"(?=.*total)(?:{_ROW_TOTAL})|{_PAGE_TOTAL}|{_NEXT_URL}"))
+    def is_only_page(self, rows: int) -> bool:
+        """Whether a first reply with this many rows shows that it has them all, by a total or a null "next"."""
+        totals = [total for key, total in self.row_totals if "total" in key.lower()]
+        has_no_next = any(value is None for _, value in self.named(_NEXT_URL))
+        return has_no_next or totals == [rows] or any(total == 1 for _, total in self.page_totals)
 
     def position(self, is_offset: bool) -> tuple[str, int] | None:
         """The page number or the offset that the reply echoes, with its key."""

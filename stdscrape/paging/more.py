@@ -73,6 +73,7 @@ class Evidence:
     def __init__(self, first_url: str) -> None:
         self.first_url = first_url
         self.pages: list[tuple[Page, PageRows]] = []  # the last two
+        self.first_page: tuple[Page, PageRows] | None = None
         self.count = 0
         self.rows_read = self.page_size = self.last_size = 0
         self.seen_rows: set[int] = set()  # the hash of each row's key
@@ -95,6 +96,7 @@ class Evidence:
         self.count, self.empty_pages = self.count + 1, 0
         self.urls.add(url_key(page.url))
         if self.count == 1:
+            self.first_page = page, rows
             self.rows_before = self._rows_before(page, rows, start)
 
     def _count_repeats(self, rows: PageRows) -> None:
@@ -139,18 +141,18 @@ class Evidence:
             return None
         page, rows = self.pages[-1]
         find_signs = self._in_json if page.is_json else self._in_html
-        return next(find_signs(page, rows, next_was_tried), None) or self._displaced_rows(page, rows)
+        return next(find_signs(page, rows, next_was_tried), None)
 
-    def _displaced_rows(self, page: Page, rows: PageRows) -> str | None:
-        """If the total is reached only by counting repeats, those took the places of other rows."""
-        if self.repeated_rows < 3:  # a few rows that are added during a run push as many down
+    def displaced_rows(self) -> str | None:
+        """Describe the loss, if the first page's total was reached only because rows came twice."""
+        if self.repeated_rows < 3 or not self.first_page:  # one or two may really be in the list twice
             return None
+        page, rows = self.first_page
         totals = [total for _, total in envelope_of(page, rows).row_totals]
         if self.rows_read not in (totals if page.is_json else _totals(page, rows, _text_around(page, rows))):
             return None
-        return (
-            f"it counts {self.rows_read:,} rows, and {self.repeated_rows:,} of those that came were repeats"
-        )
+        missed = f"{self.repeated_rows:,} of the list's {self.rows_read:,} rows"
+        return f"{missed} seem to be missing, as others came twice in their place; sort the list by an id or a date"
 
     def _is_far_short_of(self, total: int, next_was_tried: bool) -> bool:
         """Whether more rows are missing than a total could drift by while the list is read.

@@ -26,7 +26,7 @@ from ..runs.scope import url_key
 from ..url.login import is_login_url
 from ..url.masking import mask_url
 from .by_link import LinkPager, NextFinder, envelope_of
-from .by_number import NumberPager, counting_parameter
+from .by_number import NumberPager, echoed_parameter, guessed_parameter
 from .envelope import Envelope
 from .more import Evidence
 from .page_rows import PageRows
@@ -217,7 +217,7 @@ class PagedList:
         return self.error_pages.problem(summary)
 
     def _is_first_page_again(self, rows: PageRows) -> bool:
-        """Whether a number that was tried gave the first page again, though its adverts or prices may differ."""
+        """Whether a page number that we tried gave the first page again, though its adverts or prices may differ."""
         pager = self.pager
         if self.last and self.is_number_guessed and self.count == 1:
             return _share_a_key_column(self.last.rows.records, rows.records)
@@ -279,11 +279,13 @@ class PagedList:
         """With nothing named, ask for the second page of JSON by a number, if anything suggests one."""
         if self.paging.next or self.count > 1 or not page.is_json:
             return False
-        has_more = not envelope.next_token and bool(self.evidence.sign_of_more(next_was_tried=False))
-        if not (name := counting_parameter(self.first, envelope, has_more)):
-            return False
+        if not (name := echoed_parameter(envelope)):
+            has_more = bool(self.evidence.sign_of_more(next_was_tried=False))
+            name = guessed_parameter(self.first, has_more and not envelope.next_token)
+            if not name or (not has_more and envelope.is_only_page(len(rows.records))):
+                return False
+            self.is_number_guessed = True
         self.pager, self.paging = NumberPager(self.first, name, None), self.paging._replace(param=name)
-        self.is_number_guessed = True
         return self.pager.turn(page, rows)
 
     def _after_gap(self, answer: Answer) -> Ending | None:
@@ -396,8 +398,10 @@ class PagedList:
                     "it links to that page" if self.pager.expects_rows and not self.gaps else None
                 )
                 advice = "take only what is allowed with max_pages= (--max-pages), or see robots= (--ignore-robots)"
-            if sign:
-                problem = f"the list has more pages, as {sign}; {advice}"
+            problem = (
+                f"the list has more pages, as {sign}; {advice}" if sign else self.evidence.displaced_rows()
+            )
+            if problem:
                 self.ending = Ending(
                     f"{ending.reason}, but {problem}", self.last.outcome.failed(f"more: {problem}")
                 )
@@ -424,10 +428,11 @@ def _has_new_text(outcome: Outcome, earlier: Outcome) -> bool:
 
 
 def _share_a_key_column(earlier: list[Any], later: list[Any]) -> bool:
-    """Whether a field that tells the rows apart, such as an ID, has the same values on both pages."""
+    """Whether an ID, or a text that differs from row to row, has the same values on both pages."""
     for name in earlier[0] if len(earlier) > 1 and set(map(type, earlier + later)) == {dict} else ():
-        one, other = ([repr(row.get(name)) for row in rows] for rows in (earlier, later))
-        if one == other and len(set(one)) == len(one):
+        one, other = ([str(row.get(name)) for row in rows] for rows in (earlier, later))
+        is_key = name == "id" or not one[0].isdigit()  # a "position" may start again on each page
+        if is_key and one == other and len(set(one)) == len(one):
             return True
     return False
 

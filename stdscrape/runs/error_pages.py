@@ -28,7 +28,7 @@ MAX_HELD = 20  # a suspect page waits for this many more, as an outage seldom sp
 NOTICE_LENGTH = 200  # characters. A notice such as "No more results" is a sentence or two at most.
 NO_RESULTS = r"""(?ix)
     \bno[ ](?:\w+[ ]){0,2}(?:results?|items|products|matches|records|entries|posts|rows|found)\b
-  | \b0[ ]results | \bno[ ]more\b | \bnothing[ ] | out[ ]of[ ]range | invalid[ _]page"""
+  | \b0[ ]results | \bno[ ]more\b | \bnothing[ ] | there[ ]are[ ](?:\w+[ ])?no\b | out[ ]of[ ]range | invalid[ _]page"""
 _ERROR_PHRASES = r"""(?ix)
     try[ ]again[ ](?:later|in) | back[ ]soon | (?:for|under|scheduled)[ ]maintenance | went[ ]wrong
   | (?:service|temporarily)[ ]unavailable | (?:database|server|fatal|setup)[ ]error | error[ ](?:establishing|occurred)

@@ -11,6 +11,7 @@ from apps import JSON, saved, serving
 from commands import run as cli
 
 import stdscrape as ss
+from fixtures.server import Reply
 
 JOBS = [
     "Mend the sea wall",
@@ -600,13 +601,23 @@ def test_a_typed_job_reads_its_last_item(serve):
     assert watch(server, ss.typed) == [("removed", "")] * 5
 
 
-def test_a_column_that_is_newly_guessed_changes_no_row(serve):
-    states = ["In stock"] * 6
+def test_a_change_in_a_newly_guessed_column_is_listed(serve):
+    states = [""] * 6
     server = serve({"/": lambda request: teapots(states)})
     watch(server)
-    states[0] = "Sold out"
-    assert watch(server) == [("changed", "stock")]
-    assert [row["stock"] for row in saved("out.csv")] == states
+    states[:4] = ["Sold out"] * 4
+    assert watch(server) == [("changed", "stock")] * 4
+
+
+@pytest.mark.parametrize(
+    "page", [Reply("", 204), "<h1>Shop</h1><p>There are currently no teapots.<iframe src=/film></iframe>"]
+)
+def test_a_night_with_an_empty_list_is_no_failure(serve, page):
+    pages = [teapots(["In stock"] * 6)]
+    server = serve({"/": lambda request: pages[-1]})
+    watch(server)
+    pages.append(page)
+    assert watch(server) == []
 
 
 @pytest.mark.parametrize("wrap", [lambda job: job, ss.typed])

@@ -131,6 +131,7 @@ def test_a_bare_more_may_add_a_cursor(caption, query, is_next):
         "<a href=/?p=2>Continue reading</a>",
         "<a href=/?p=14>More about teapots</a>",
         "<a href=/?s=tea&id=1400>More</a>",
+        "<a href=/?page_id=214>Learn more</a>",
         "".join(f"<p>Story <a href=/?s=tea&story={n}>More</a>" for n in (1400, 1401, 1402)),
     ],
 )
@@ -149,6 +150,8 @@ def test_a_rows_number_is_no_next_page_where_the_query_names_the_page():
         ("More threads", "page=2"),
         ("Read more stories", "page=2"),
         ("Show more", "index=10"),
+        ("Show more", "p=10"),
+        ("Read more", "page=2"),
         ("Load more", "page=1"),
     ],
 )

@@ -37,7 +37,7 @@ def test_a_login_link_in_the_menu_of_a_short_page_does_not_make_it_a_login_page(
     assert len(list(ss.scrape(server.url, "li", {"name": "h2"}, next=True, delay=0))) == 2
 
 
-def test_a_login_heading_may_follow_another():
-    assert is_login_page(
-        ss.parse("<h1>Permission denied</h1><p>Sorry.<h1>Login</h1><form><input type=password>")
-    )
+@pytest.mark.parametrize("heading, is_login", [("Permission denied", True), ("Teas", False)])
+def test_the_first_heading_says_whether_a_login_box_is_the_page(heading, is_login):
+    page = ss.parse(f"<h1>{heading}</h1><p>Some text.<h1>Login</h1><form><input type=password>")
+    assert is_login_page(page) is is_login

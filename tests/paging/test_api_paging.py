@@ -137,6 +137,9 @@ def numbered_api(describe, page_name="page"):
         ("?_start=0&limit=10", lambda rows, page: (rows, {"X-Total-Count": "47"})),
         ("?page=1", lambda rows, page: ({"items": rows, "count": 47}, {})),
         ("?page=1", lambda rows, page: (rows, {})),
+        ("?page=1", lambda rows, page: ([{"rank": n, **row} for n, row in enumerate(rows)], {})),
+        ("?page=1", lambda rows, page: ({"items": rows, "total": None, "nextPage": page + 1}, {})),
+        ("?page=1&limit=45", lambda rows, page: ({"items": rows, "total": 47}, {})),
         ("", lambda rows, page: ({"items": rows, "count": 47}, {})),
     ],
 )
@@ -205,3 +208,11 @@ def test_changing_prices_do_not_hide_that_a_guessed_parameter_is_ignored(serve):
 
     with pytest.raises(ss.IncompleteError, match="only 10 rows came"):
         list(ss.scrape(serve({"/api": api}).url + "/api", next=True, delay=0))
+
+
+def test_a_page_that_the_reply_suggested_may_not_be_refused(serve):
+    server = serve(
+        {"/api": lambda request: Reply("Quota exceeded", 400) if request.query else reply(1, page=1)}
+    )
+    with pytest.raises(ss.IncompleteError, match="400"):
+        list(ss.scrape(server.url + "/api", next=True, delay=0))

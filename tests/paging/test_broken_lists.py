@@ -153,18 +153,18 @@ def test_a_login_that_ends_in_mid_list_is_not_the_lists_end(serve):
         list(ss.scrape(serve({"/": page}).url, next=True, delay=0))
 
 
-@pytest.mark.parametrize("total, is_whole", [(20, False), (16, True)])
-def test_repeats_fail_a_list_if_they_took_the_places_of_other_rows(serve, total, is_whole):
+@pytest.mark.parametrize("totals, is_whole", [((20, 20), False), ((16, 16), True), ((16, 20), True)])
+def test_repeats_fail_a_list_if_they_took_the_places_of_other_rows(serve, totals, is_whole):
     def page(request):
         numbers, onward = (
             ([0, 1, 2, 3, *range(10, 16)], "") if request.query else (range(10), "<a href=?page=2>Next</a>")
         )
-        return f"<p>{total} results</p><ul>{teapots(numbers)}</ul>{onward}"
+        return f"<p>{totals[bool(request.query)]} results</p><ul>{teapots(numbers)}</ul>{onward}"
 
     job = ss.scrape(serve({"/": page}).url, next=True, delay=0)
     with (
         nullcontext()
         if is_whole
-        else pytest.raises(ss.IncompleteError, match="4 of those that came were repeats")
+        else pytest.raises(ss.IncompleteError, match="4 of the list's 20 rows seem to be missing")
     ):
         assert len(list(job)) == 20
