@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import ast
-import hashlib
 import textwrap
 from collections.abc import Iterable
 
+from ..encoding.digest import text_digest
 from ..version import __version__
 from .modules import Uses, own_paths, read_own_file
 from .reach import Reachable
@@ -41,7 +41,7 @@ def header_text(reachable: Reachable, command: str, script: Script | None) -> st
 def _source_hash() -> str:
     """Hash each file's path and text, with Unix line endings, in the order of the paths."""
     texts = (f"{path}\0{read_own_file(path)}\0" for path in sorted(own_paths()))
-    return hashlib.sha256("".join(texts).encode()).hexdigest()
+    return text_digest("".join(texts))
 
 
 def _touches(all_uses: Iterable[Uses]) -> str:

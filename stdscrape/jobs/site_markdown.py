@@ -6,7 +6,6 @@ So the pages wait in a temporary file, with a number in place of each link.
 
 from __future__ import annotations
 
-import hashlib
 import json
 import posixpath
 import re
@@ -17,6 +16,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ..crawl.crawler import Crawler, add_rules
+from ..encoding.digest import text_digest
 from ..extract.markdown.blocks import markdown_of
 from ..extract.markdown.inline import escape_markdown, link_target
 from ..files import replacing
@@ -63,13 +63,12 @@ class SiteMarkdown:
 
     def save(self, records: Iterable[dict[str, Any]]) -> None:
         """Write a file for each page that was read, even if the crawl is stopped or fails."""
-        pages: dict[str, tuple[int, bytes]] = {}  # where each URL's page waits, and a digest of its text
+        pages: dict[str, tuple[int, str]] = {}  # where each URL's page waits, and a digest of its text
         with tempfile.TemporaryFile(dir=self.tree.path, prefix=".") as waiting:
             try:
                 for record in records:
                     if text := record["page"].get("text"):
-                        digest = hashlib.sha256(text.encode(errors="replace")).digest()
-                        pages[record["url"]] = waiting.tell(), digest
+                        pages[record["url"]] = waiting.tell(), text_digest(text)
                         waiting.write(json.dumps(record["page"]).encode() + b"\n")
                     elif record["page"]:
                         self.crawler.report.skipped[record["url"]] = "no_content: the page has only menus"
@@ -78,9 +77,9 @@ class SiteMarkdown:
                     waiting.seek(pages[url][0])
                     self._write(name, json.loads(waiting.readline()))
 
-    def _name_files(self, digests: dict[str, bytes]) -> list[tuple[str, str]]:
+    def _name_files(self, digests: dict[str, str]) -> list[tuple[str, str]]:
         """Return each page to write with its file's name. Short URLs choose first, so that reruns agree."""
-        files, twins = [], dict[tuple[str, bytes], str]()
+        files, twins = [], dict[tuple[str, str], str]()
         for url in sorted(digests, key=lambda url: (len(url), url)):
             # /a, /a/, /a.html and /a?from=menu are one page if they have one text.
             place = re.sub(r"(?:/index)?\.\w+$|/$", "", split_url(url).path)

@@ -6,13 +6,13 @@ digest of the URL, the file's validator (its ETag or Last-Modified), and its who
 
 from __future__ import annotations
 
-import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from ..encoding.digest import text_digest
 from ..errors import FetchError, ScrapeError
 from ..files import create_draft, is_device, locked, open_device, put_in_place, refuse_crawl_state, writing
 from ..url.resolve import split_url
@@ -114,4 +114,4 @@ class PartFile(Destination):
 
 def url_digest(url: str) -> str:
     """Hash a URL, so that it can be stored although it may hold a secret."""
-    return hashlib.sha256(split_url(url).address.encode()).hexdigest()
+    return text_digest(split_url(url).address)

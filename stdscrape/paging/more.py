@@ -148,8 +148,11 @@ class Evidence:
         if self.repeated_rows < 3 or not self.first_page:  # one or two may really be in the list twice
             return None
         page, rows = self.first_page
-        totals = [total for _, total in envelope_of(page, rows).row_totals]
-        if self.rows_read not in (totals if page.is_json else _totals(page, rows, _text_around(page, rows))):
+        if page.is_json:
+            totals = [total for _, total in envelope_of(page, rows).row_totals]
+        else:
+            totals = list(_totals(page, rows, _text_around(page, rows)))
+        if self.rows_read not in totals:
             return None
         missed = f"{self.repeated_rows:,} of the list's {self.rows_read:,} rows"
         return f"{missed} seem to be missing, as others came twice in their place; sort the list by an id or a date"

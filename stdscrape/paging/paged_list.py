@@ -207,7 +207,7 @@ class PagedList:
             if page.response.status_code == 204:
                 return None
             earlier = self.last and self.last.outcome.page
-            if earlier and offers_logout(earlier.document) and _offers_only_login(page):
+            if earlier and _login_has_ended(earlier, page):
                 return "login: it has no rows, and the login has ended; log in again"
             # After a short page, the list is likely to be over, whatever the link says.
             is_expected = self.pager.expects_rows and self.evidence.is_last_page_full and not self.gaps
@@ -413,10 +413,11 @@ def _failure(outcome: Outcome, reason: str = "") -> Ending:
     return Ending(str(failure.error), failure)
 
 
-def _offers_only_login(page: Page) -> bool:
-    return not offers_logout(page.document) and any(
-        is_login_url(url) for _, url in linked_urls(page.document)
-    )
+def _login_has_ended(earlier: Page, page: Page) -> bool:
+    """Whether the earlier page offered to log out, and this one offers only to log in."""
+    if not offers_logout(earlier.document) or offers_logout(page.document):
+        return False
+    return any(is_login_url(url) for _, url in linked_urls(page.document))
 
 
 def _has_new_text(outcome: Outcome, earlier: Outcome) -> bool:

@@ -84,17 +84,10 @@ def run_explain(args: Args) -> int:
         stdscrape explain tree page.html --html -o tree.html
         stdscrape explain select page.html 'table > tr td.price'
     """
-    topic, source, *rest = args.words
-    if topic not in TOPICS:
-        raise UsageError(f"there is no topic {topic!r}; choose from {', '.join(TOPICS)}")
-    if len(rest) != (1 if topic == "select" else 0):
-        raise UsageError("explain select takes a SOURCE and a SELECTOR; the other topics only a SOURCE")
+    topic, source = args.words[:2]
     # A browser opens such a file as a page, so what it quotes of the source must be escaped.
     is_page = (args.output or "").lower().endswith((".html", ".htm"))
-    if args.html and topic != "tree" and not is_page:
-        raise UsageError("--html is for explain tree")
-    if (args.steps and topic != "tree") or (args.lines and topic not in ("tokens", "tree")):
-        raise UsageError("--steps is for explain tree, and --lines for tree and tokens")
+    _check_usage(args, is_page)
     is_classroom = topic == "tree" and (args.html or is_page)
     protect_inputs(args, [source])
     lines: list[str] = []
@@ -114,6 +107,18 @@ def run_explain(args: Args) -> int:
             emit_text(args, text)
             note(f"wrote {args.output}")
     return 0
+
+
+def _check_usage(args: Args, is_page: bool) -> None:
+    topic, _, *rest = args.words
+    if topic not in TOPICS:
+        raise UsageError(f"there is no topic {topic!r}; choose from {', '.join(TOPICS)}")
+    if len(rest) != (1 if topic == "select" else 0):
+        raise UsageError("explain select takes a SOURCE and a SELECTOR; the other topics only a SOURCE")
+    if args.html and topic != "tree" and not is_page:
+        raise UsageError("--html is for explain tree")
+    if (args.steps and topic != "tree") or (args.lines and topic not in ("tokens", "tree")):
+        raise UsageError("--steps is for explain tree, and --lines for tree and tokens")
 
 
 def _explanation(args: Args, topic: str, source: str, is_classroom: bool) -> Explanation:

@@ -19,7 +19,7 @@ from ...tree.relatives import ancestors_of
 from ...tree.text import collapse
 from ..links import image_url, url_resolver
 from ..tables.reader import TableReader
-from .code import code_language, code_text, is_line_numbers, is_permalink
+from .code import code_language, code_text, gutters_beside, is_permalink
 from .inline import (
     Span,
     code_fence,
@@ -39,6 +39,7 @@ _INLINE_MARKS = {
 }
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = ("ul", "ol", "menu", "dir")
+_MAY_INDENT = ("li", "blockquote", *_LISTS)
 _NOT_BOLD = r"(?i)font-weight\s*:\s*(?:normal|[1-4]00)"  # word processors put a whole text in such a <b>
 _DEEPEST_INDENT = 16  # deeper lists and quotes are written at this level
 _WRITTEN_WHOLE = frozenset("br img input hr pre listing xmp plaintext table".split())
@@ -62,10 +63,7 @@ def markdown_of(root: Node, left_out: Collection[Element], target: Callable[[str
     layouts = set(ancestors_of(root.find_all(["table", "pre", "blockquote", *_HEADING_LEVELS])))
     reader = TableReader(root)
     reader.keeps_pictures = True
-    # Line numbers may have a cell of their own, beside that of the code.
-    beside_code = (cell.previous_sibling for cell in layouts if cell.name == "td")
-    gutters = {cell for cell in beside_code if cell and is_line_numbers(cell)}
-    return _MarkdownWriter(reader, layouts, {*left_out, *gutters}, target).write(root)
+    return _MarkdownWriter(reader, layouts, {*left_out, *gutters_beside(layouts)}, target).write(root)
 
 
 class _MarkdownWriter:
@@ -191,16 +189,22 @@ class _MarkdownWriter:
         elif name in _LISTS:
             first = sum(item.name == "li" for item in element.children) if "reversed" in element else 1
             self.numbers.append(read_integer(element.get("start"), first) if name == "ol" else None)
+        prefix = self.prefix_for(element) if name in _MAY_INDENT else ""
+        if prefix:
+            self.prefixes.append(prefix)
+        return partial(self.leave, element, bool(prefix))
+
+    def prefix_for(self, element: Element) -> str:
+        """What goes before the lines of an item, a quotation or a list; or ""."""
+        if len(self.prefixes) >= _DEEPEST_INDENT:
+            return ""
+        if element.name == "li":
+            return self.next_marker(element)
+        if element.name == "blockquote":
+            return "> "
         # A list that stands directly in a list is drawn as part of the item before it.
-        is_sublist = (
-            name in _LISTS and len(self.numbers) > 1 and getattr(element.parent, "name", "") in _LISTS
-        )
-        has_prefix = (name in ("li", "blockquote") or is_sublist) and len(self.prefixes) < _DEEPEST_INDENT
-        if has_prefix and is_sublist:
-            self.prefixes.append(" " * len(f"{self.numbers[-2] or ''}. "))
-        elif has_prefix:
-            self.prefixes.append(self.next_marker(element) if name == "li" else "> ")
-        return partial(self.leave, element, has_prefix)
+        is_sublist = len(self.numbers) > 1 and getattr(element.parent, "name", "") in _LISTS
+        return " " * len(f"{self.numbers[-2] or ''}. ") if is_sublist else ""
 
     def leave(self, element: Element, has_prefix: bool) -> None:
         name = element.name

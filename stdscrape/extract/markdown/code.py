@@ -7,6 +7,7 @@ Headings get a sign that links to them. None of that is the author's text.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 
 from ...tree.display import BLOCKS, is_shown
@@ -38,11 +39,16 @@ def is_line_numbers(element: Element) -> bool:
     return bool(is_marked and re.fullmatch(r"[\d\s]*", element.text))
 
 
+def gutters_beside(around_code: Iterable[Element]) -> list[Element]:
+    """The table cells of line numbers that stand beside any of these elements."""
+    cells = (cell.previous_sibling for cell in around_code if cell.name == "td")
+    return [cell for cell in cells if cell and is_line_numbers(cell)]
+
+
 def line_numbers_of(block: Element) -> list[Element]:
     """The line numbers of a <pre>. They are inside it, or in a table cell beside its own."""
-    cells = [cell.previous_sibling for cell in islice(block.ancestors(), 4) if cell.name == "td"]
     inside = block.descendants() if _marks_lines(block) else []
-    return [part for part in [*cells, *inside] if part and is_line_numbers(part)]
+    return [*gutters_beside(islice(block.ancestors(), 4)), *filter(is_line_numbers, inside)]
 
 
 def _marks_lines(block: Element) -> bool:

@@ -99,7 +99,7 @@ def _title(document: Node, things: list[dict[str, Any]], meta: _Meta) -> str | N
     splits = [re.split(_TITLE_BREAK, title) for title in titles]
     parts = set(chain.from_iterable(splits))
     # An <h1> that links to the home page is the site's name. The title may then be in an <h2>.
-    tags = [tag for tag in self_and_descendants(document, ("h1",))[:10] if not _links_home(tag)]
+    tags = [tag for tag in self_and_descendants(document, ("h1",))[:10] if not _is_site_name(tag)]
     tags = tags or [tag for tag in self_and_descendants(document, ("h2",))[:10] if tag.text in parts]
     texts = {tag: text for tag in tags if (text := heading_text(tag)) and text != site}
     in_content = [text for tag, text in texts.items() if _is_in(tag, ("main", "article"))]
@@ -129,7 +129,7 @@ def _is_in(tag: Element, names: tuple[str, ...]) -> bool:
     return any(one.name in names or one.get("role") in names for one in islice(tag.ancestors(), 30))
 
 
-def _links_home(heading: Element) -> bool:
+def _is_site_name(heading: Element) -> bool:
     """Whether a heading is the site's name: it links to the home page, or is called the logo."""
     if "logo" in heading.classes:
         return True
@@ -208,7 +208,7 @@ def _is_update(tag: Element) -> bool:
 def _content_tags(document: Node) -> list[Element]:
     """The elements outside the site's masthead, menus and sidebars."""
     tags = document.descendants()
-    around_headline = set(ancestors_of(tag for tag in tags if tag.name == "h1" and not _links_home(tag)))
+    around_headline = set(ancestors_of(tag for tag in tags if tag.name == "h1" and not _is_site_name(tag)))
     found = []
     remaining = iter(tags)
     for tag in remaining:

@@ -37,9 +37,11 @@ def find_fields(rows: list[Element]) -> FoundFields:
 
     # The steps come in the order of the record's columns, and an earlier one has first choice of names.
     fields: FoundFields = {}
-    table_columns = [column for column in values if heading_over(column)]
-    for column in table_columns:
-        _add(fields, [as_name(heading_over(column))], column.field)
+    table_columns = []
+    for column in values:
+        if heading := heading_over(column):
+            table_columns.append(column)
+            _add(fields, [as_name(heading)], column.field)
     if title and title not in table_columns:
         fields.setdefault("title", title_field(title, columns))
     if link := link_field(columns, title):

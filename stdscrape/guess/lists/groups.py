@@ -109,12 +109,12 @@ def repeated_groups(root: Tally) -> list[list[Tally]]:
         children = [child for tally in group for child in tally.children if child.letters or child.images]
         for alike in _sort_alike(children):
             groups.append(alike)
-            if len(alike) > 1.3 * len({tally.parent for tally in alike}) or is_only_row(alike):
+            if len(alike) > 1.3 * len({tally.parent for tally in alike}) or _is_only_row(alike):
                 repeated.append(alike)
     return repeated
 
 
-def is_only_row(group: list[Tally]) -> bool:
+def _is_only_row(group: list[Tally]) -> bool:
     """Whether it is one row under a table's headings, as in a search with one hit."""
     row = group[0]
     if len(group) > 1 or row.node.name != "tr" or not (row.parent and row.parent.parent):
