@@ -11,11 +11,10 @@ from datetime import date
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..extract.markdown.code import is_permalink
 from ..tree.display import HEADINGS, is_shown
 from ..tree.nodes import Document, Element, Node
 from ..tree.relatives import ancestors_of, parents_of
-from .article.byline import byline_of
+from .article.byline import byline_of, heading_text
 from .article.reader import article_body
 
 _BOILERPLATE = ["nav", "dialog", "search", "aside", "footer", "header", "button"]
@@ -37,7 +36,7 @@ def main_content(document: Document) -> MainContent:
     title, _, published = byline_of(document)
     roles = {element: element["role"] for element in document.select("[role]")}
     marked = _marked_main(document, [element for element in roles if roles[element] == "main"])
-    if marked is None and (body := article_body(document, title)) is not None:
+    if marked is None and (body := article_body(document, title, fills_gaps=True)) is not None:
         return MainContent(body, set(), title, False, published)
     root: Node = document if marked is None else marked
     heading = root.find("h1")
@@ -45,8 +44,7 @@ def main_content(document: Document) -> MainContent:
     left_out.update(element for element in roles if roles[element] in _BOILERPLATE_ROLES)
     left_out -= set(ancestors_of([heading] if heading else [])) | {root}
     if heading and root is not document:
-        signs = "".join(link.text for link in heading.find_all("a") if is_permalink(link))
-        title = " ".join(heading.text.removesuffix(signs).removeprefix(signs).split()) or title
+        title = heading_text(heading) or title
     return MainContent(root, left_out, title, heading is not None, published)
 
 

@@ -234,3 +234,17 @@ def test_comments_after_a_story_are_no_list_of_posts():
     ) as site:
         ss.mirror(site, "out", markdown=True, delay=0)
     assert "Warm the pot" in Path("out/index.md").read_text()
+
+
+def test_short_values_inside_a_page_with_no_main_part_are_saved():
+    pair = '<div class="attribute"><div class="label">{}:</div><div class="value">{}</div></div>'.format
+    prose = (
+        "<p>The lid has a small chip, which does not show when it stands. The hinge was replaced in 1987.</p>"
+    )
+    values = pair("Status", "New") + pair("Priority", "Normal") + pair("Done", "20%")
+    share = '<div class="share">Share this</div>'
+    page = f"<title>Teapot</title><div>{prose * 2}<div>{values}</div>{share}{prose * 2}</div>"
+    assert "Normal" not in ss.article(page).text
+    mirrored({"/": page}, markdown=True)
+    [text] = files().values()
+    assert "Status:\n\nNew\n\nPriority:\n\nNormal\n\nDone:\n\n20%" in text and "Share" not in text

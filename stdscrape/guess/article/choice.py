@@ -52,6 +52,20 @@ def chosen_blocks(boxes: list[Box], title: str | None) -> list[Box]:
     return kept if _has_something_to_read(body) and not _is_notice(body, blocks) else []
 
 
+def with_gaps_filled(boxes: list[Box], kept: list[Box], title: str | None) -> list[Box]:
+    """Add the blocks between the kept ones, except links and boilerplate.
+
+    A copy of a page needs its short values, such as a ticket's status, though a story reads better without them.
+    """
+    chosen, plain_hints = set(kept), kept[0].hints | GOOD_HINTS
+
+    def is_content(box: Box) -> bool:
+        return box.links < box.size / 2 and box.hints <= plain_hints and not _is_never_body(box, title)
+
+    between = boxes[boxes.index(kept[0]) : boxes.index(kept[-1]) + 1]
+    return [box for box in between if box in chosen or (box.text and is_content(box))]
+
+
 def _score(boxes: list[Box]) -> None:
     """Give each block its score."""
     # A consent panel has more prose than a short story, so outside the page's main part it is ruled out.

@@ -14,7 +14,7 @@ from ...tree.results import PointsToNodes
 from .body import copy_with
 from .boxes import boxes_of
 from .byline import byline_of
-from .choice import chosen_blocks
+from .choice import chosen_blocks, with_gaps_filled
 
 NO_ARTICLE = "no article on this page"
 
@@ -66,12 +66,14 @@ def article(source: PageSource) -> Article:
     return Article(title, author, published, body.text, body)
 
 
-def article_body(root: Node, title: str | None) -> Node | None:
+def article_body(root: Node, title: str | None, fills_gaps: bool = False) -> Node | None:
     """Return a copy of the tree that holds only the article's body, or None if there is no article."""
     boxes = boxes_of(root)
     kept = chosen_blocks(boxes, title)
     if not kept:
         return None
+    if fills_gaps:
+        kept = with_gaps_filled(boxes, kept, title)
     body = copy_with(boxes, kept)
     if any(box.node.name in ("pre", "table") for box in kept):
         for block in body.find_all("pre"):
