@@ -98,19 +98,19 @@ PUBLIC_MODULES = {
     "jobs.mirror": "mirror",
     "crawl.sitemaps": "walk_sitemap",
 }
-_MODULE_OF = {name: module for module, names in PUBLIC_MODULES.items() for name in names.split()}
+MODULE_OF = {name: module for module, names in PUBLIC_MODULES.items() for name in names.split()}
 
 # Type checkers read the imports above. One that saw __getattr__ would accept any misspelt name.
 if not TYPE_CHECKING:
-    __all__ = list(_MODULE_OF)
+    __all__ = list(MODULE_OF)
 
     def __getattr__(name: str) -> object:
-        if name not in _MODULE_OF:
+        if name not in MODULE_OF:
             problem = f"module {__name__!r} has no attribute {name!r}"
             borrowed = importlib.import_module(".borrowed", __name__)
             hint = borrowed.hints_by_name(borrowed.PACKAGE_HINTS).get(name)
             raise AttributeError(f"{problem}; {hint}" if hint else problem)
-        value = globals()[name] = getattr(importlib.import_module("." + _MODULE_OF[name], __name__), name)
+        value = globals()[name] = getattr(importlib.import_module("." + MODULE_OF[name], __name__), name)
         return value
 
     def __dir__() -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import zipfile
 
-from .. import PUBLIC_MODULES
+from .. import MODULE_OF
 from .header import header_text
 from .modules import own_paths, read_own_file
 from .nesting import nested_library
@@ -14,7 +14,6 @@ from .parts import GUESSING, PARTS, parts_for
 from .reach import ANY_OPTION, Reachable
 from .script import Script
 
-MODULE_OF = {name: module_name for module_name, names in PUBLIC_MODULES.items() for name in names.split()}
 _ENTRY_POINT = 'if __name__ == "__main__":\n    sys.exit(main())\n'
 # `python -m stdscrape bundle ...` in the library's folder runs the library. That must not pass for a rebuild.
 _NO_ENTRY_POINT = """if __name__ == "__main__":
@@ -26,19 +25,14 @@ class Bundle:
     """The code for some public names and commands, or for what a script uses.
 
     `commands` is None for no command line at all. `command` is how to build the bundle again.
-    If `holds_script` is false, the bundle is a library to keep beside the script.
+    The bundle holds the script too, unless it is a library to keep beside the script.
     """
 
     def __init__(
-        self,
-        names: list[str],
-        commands: list[str] | None,
-        script: Script | None,
-        command: str,
-        holds_script: bool,
+        self, names: list[str], commands: list[str] | None, script: Script | None, command: str
     ) -> None:
         self.commands = commands
-        self.script = script if holds_script else None
+        self.script = None if script and script.is_library else script
         reachable = _find_reachable(names, commands, script)
         self.header = header_text(reachable, command, self.script)
         self.public = [

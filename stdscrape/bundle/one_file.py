@@ -76,7 +76,7 @@ def _imports(reachable: Reachable) -> str:
                 (for_types if is_for_types else at_run_time).add(line)
             elif name not in defined and (name in module.imported_from or name in module.definitions):
                 for_types.add(f"{name} = Any")
-    if shadowed := [name for name in meanings if hasattr(builtins, name) and name != "help"]:
+    if shadowed := [name for name in meanings if hasattr(builtins, name)]:
         raise ScrapeError(f"cannot bundle: in one file, {shadowed[0]} would hide Python's own; rename it")
     text = _merged(at_run_time)
     if for_types - at_run_time:

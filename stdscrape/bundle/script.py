@@ -6,9 +6,10 @@ import ast
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from importlib.util import decode_source
 
+from .. import MODULE_OF
 from ..errors import ScrapeError
 from ..source import read_file
 from .modules import Uses, name_of
@@ -27,9 +28,8 @@ class Script:
     If the script cannot be analysed, `why_unknown` gives the reason, and those sets may be incomplete.
     """
 
-    def __init__(self, path: str, public: Collection[str], is_library: bool) -> None:
+    def __init__(self, path: str, is_library: bool) -> None:
         self.path, self.is_library = path, is_library
-        self.public = public
         self.names: set[str] = set()
         self.parts: set[str] = set()
         self.why_unknown: str | None = None
@@ -69,8 +69,8 @@ class Script:
             return
         for alias in node.names:
             if alias.name == "*":
-                self.names.update((self.uses.names | self.uses.type_names).intersection(self.public))
-                self.imported.update(zip(self.public, self.public))
+                self.names.update((self.uses.names | self.uses.type_names).intersection(MODULE_OF))
+                self.imported.update(zip(MODULE_OF, MODULE_OF))
             else:
                 self._add(alias.name, node)
                 self.imported[alias.asname or alias.name] = alias.name
@@ -102,10 +102,10 @@ class Script:
         """Note a use of `ss`. `ss.tables` names one thing, but a bare `ss` could lead to anything."""
         if isinstance(parent, ast.Attribute) and parent.attr not in ("__all__", "__dict__"):
             # Where the script has another `ss` too, such as a parameter, this may be that one.
-            if parent.attr in self.public or self.bound_names[node.id] == 1:
+            if parent.attr in MODULE_OF or self.bound_names[node.id] == 1:
                 self._add(parent.attr, node)
         elif looked_up:
-            self.names.update({looked_up}.intersection(self.public))
+            self.names.update({looked_up}.intersection(MODULE_OF))
             self.parts |= parts_for(looked_up)
         else:
             self.why_unknown = f"line {node.lineno} uses {node.id} as a whole"
@@ -132,7 +132,7 @@ class Script:
         return self.imported.get(name_of(node))
 
     def _add(self, name: str, node: ast.stmt | ast.expr) -> None:
-        if name in self.public:
+        if name in MODULE_OF:
             self.names.add(name)
         elif not name.startswith("__"):
             raise self._error(node, f"stdscrape has no {name}")

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import shlex
 
-from ... import PUBLIC_MODULES
-from ...bundle.editions import MODULE_OF, Bundle, package_zipapp
+from ... import MODULE_OF, PUBLIC_MODULES
+from ...bundle.editions import Bundle, package_zipapp
 from ...bundle.modules import module_named
 from ...bundle.parts import PARTS
 from ...bundle.script import Script
@@ -38,7 +38,7 @@ def run_bundle(args: Args) -> int:
     protect_inputs(args, args.words)
     only = sorted(set(",".join(args.only).replace(",", " ").split()))
     is_zipapp = (args.output or "").endswith(".pyz")
-    script = Script(args.words[0], MODULE_OF, args.library) if args.words else None
+    script = Script(args.words[0], args.library) if args.words else None
     if script and script.why_unknown:
         note(f"cannot tell what {script.path} uses, as {script.why_unknown}; so all of stdscrape is included")
     if script and script.loads_pickles:
@@ -48,7 +48,7 @@ def run_bundle(args: Args) -> int:
         data = package_zipapp()
     else:
         names, commands = _choose_parts(only, script, has_commands=not (script or args.library))
-        bundle = Bundle(names, commands, script, _rebuild_command(args, only, is_zipapp), not args.library)
+        bundle = Bundle(names, commands, script, _rebuild_command(args, only, is_zipapp))
         data = bundle.zipapp() if is_zipapp else bundle.one_file().encode()
     emit_bytes(args.output, [data])
     if args.output:
