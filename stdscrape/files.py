@@ -9,7 +9,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import BinaryIO, TypeVar, Union
 
 from .errors import ScrapeError
@@ -40,7 +40,7 @@ def replacing(path: FilePath, mode: int = 0o666) -> Iterator[str]:
         return
     target = _real_name(path)  # a link stays a link
     draft = os.path.join(os.path.dirname(target), f".stdscrape-{os.urandom(6).hex()}.tmp")
-    with writing(path), _lock(draft, wait=True):  # which tells other runs that the draft is in use
+    with writing(path), locked(draft, wait=True, known_as=path):  # tells other runs that the draft is in use
         try:
             _remove_old_drafts(draft)
             create_draft(draft, target, mode)
@@ -64,9 +64,8 @@ def _remove_old_drafts(own: str) -> None:
         if (descriptor := _take_lock(own + ".stdlock")) is not None:
             os.close(descriptor)
             return  # we got our own lock twice, so this file system has none to go by
-        with suppress(OSError), _lock(draft, wait=False) as is_ours:
-            if is_ours:
-                os.remove(draft)
+        with suppress(OSError, ScrapeError), locked(draft):
+            os.remove(draft)
 
 
 def create_draft(draft: FilePath, target: FilePath, mode: int = 0o666) -> None:
@@ -160,30 +159,20 @@ def _application_id(path: str) -> int | None:
 
 
 @contextmanager
-def locked(path: FilePath, wait: bool = False) -> Iterator[None]:
-    """Be the only writer of `path`, among threads and processes. If there is another, `wait` or raise."""
-    with ExitStack() as held:
-        with writing(path):
-            is_ours = held.enter_context(_lock(path, wait))
-        if not is_ours:
-            raise ScrapeError(f"{os.fspath(path)} is being written by another run; wait, or use another name")
-        yield
+def locked(path: FilePath, wait: bool = False, known_as: FilePath | None = None) -> Iterator[None]:
+    """Be the only writer of `path`, among threads and processes. If there is another, `wait` or raise.
 
-
-@contextmanager
-def _lock(path: FilePath, wait: bool) -> Iterator[bool]:
-    """Try to lock `path`, and yield whether that worked. The system unlocks it if the process is killed.
-
-    The lock is on a file beside `path`, as `path` itself may be replaced.
+    The lock is on a file beside `path`, as `path` itself may be replaced. The system unlocks it if
+    the process is killed. `known_as` is the name to give if that file cannot be made.
     """
-    name = _real_name(path) + ".stdlock"
-    while (descriptor := _take_lock(name)) is None and wait:
-        time.sleep(0.05)
+    with writing(known_as or path):
+        name = _real_name(path) + ".stdlock"
+        while (descriptor := _take_lock(name)) is None and wait:
+            time.sleep(0.05)
     if descriptor is None:
-        yield False
-        return
+        raise ScrapeError(f"{os.fspath(path)} is being written by another run; wait, or use another name")
     try:
-        yield True
+        yield
     finally:
         # Remove it while it is still ours. Windows removes only a file that nobody has open.
         if sys.platform == "win32":
