@@ -10,10 +10,10 @@ from ..limits import MAX_BYTES
 _GZIP_START = b"\x1f\x8b"
 
 
-def inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def inflate(chunks: Iterable[bytes], error: type[Exception] = ValueError) -> Iterator[bytes]:
     """Decompress gzip or deflate in small pieces, so that the caller can stop a runaway.
 
-    Unlike zlib's own, this reads every gzip member and raises ValueError if one is cut short.
+    Unlike zlib's own, this reads every gzip member and raises `error` if one is cut short.
     """
     require("zlib", "reading compressed data")
     import zlib
@@ -41,12 +41,12 @@ def inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
                     if stream.eof:
                         break
             except zlib.error:
-                raise ValueError("the compressed data is damaged") from None
+                raise error("the compressed data is damaged") from None
             data = stream.unused_data
             if stream.eof:
                 stream, members = None, members + 1
     if stream is not None or (data and not members):
-        raise ValueError("the compressed data is cut short")
+        raise error("the compressed data is cut short")
 
 
 def gunzip(data: bytes) -> bytes:

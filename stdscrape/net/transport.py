@@ -227,15 +227,8 @@ def _unpacked(pieces: Iterator[bytes], codings: list[str], decompress: bool = Tr
         if coding in ("br", "zstd", "compress"):
             raise FetchError(f"the reply is compressed with {coding}; leave that out of Accept-Encoding")
         if coding in ("gzip", "x-gzip", "deflate") and decompress:
-            pieces = _inflated(pieces)
+            pieces = inflate(pieces, BadReply)
     return pieces
-
-
-def _inflated(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    try:
-        yield from inflate(pieces)
-    except ValueError as cause:
-        raise BadReply(cause) from None
 
 
 def _proxy_fields(proxy: Proxy) -> dict[str, str]:
