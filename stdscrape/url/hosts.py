@@ -85,11 +85,10 @@ def _ipv6(host: str) -> str:
     if not host.endswith("]") or "%" in host:
         raise wrong
     try:
-        packed = ipaddress.IPv6Address(host[1:-1]).packed
+        address = ipaddress.IPv6Address(host[1:-1])
     except ValueError:
         raise wrong from None
-    # Written out here, as str() of an address that maps IPv4 changed in Python 3.13.
-    text = "".join(f":{packed[i] << 8 | packed[i + 1]:x}" for i in range(0, 16, 2)) + ":"
-    if zeros := re.findall(r"(?::0(?=:)){2,}:", text):
-        text = text.replace(max(zeros, key=len), "::", 1)
-    return "[" + re.sub(r"^:(?!:)|(?<!:):$", "", text) + "]"
+    if address.ipv4_mapped:  # from Python 3.13, str() would write its end as 1.2.3.4
+        high, low = divmod(int(address.ipv4_mapped), 0x10000)
+        return f"[::ffff:{high:x}:{low:x}]"
+    return f"[{address}]"
