@@ -91,8 +91,6 @@ class _Repairer:
                 break
         else:
             self.finish_cut_short()
-        if not self.output:
-            return "", list(self.repairs)
         self.declare_prefixes()
         doctype = f"<!DOCTYPE root [{''.join(self.entities.values())}]>"
         return doctype + "".join(self.output), list(self.repairs)
@@ -144,8 +142,7 @@ class _Repairer:
             del self.output[unfinished[0].start :]
             del self.open[self.open.index(unfinished[0]) :]
         repairs = {**self.repairs, CUT_SHORT: None}  # the tags that are closed next need no note of their own
-        if self.open:
-            self.end_tag(self.open[0].name.lower())
+        self.end_tag(self.open[0].name.lower())
         self.repairs = repairs
 
     def escaped(self, text: str) -> str:
