@@ -61,14 +61,14 @@ def open_session(args: Args, urls: Iterable[str]) -> Session:
     )
 
 
-def scheduler_for(args: Args, urls: Iterable[str], follows_links: bool) -> Scheduler:
+def scheduler_for(args: Args, session: Session, follows_links: bool) -> Scheduler:
     """Build a job's scheduler. Only a job that follows links obeys robots.txt and waits by default.
 
     A host gets one request at a time, unless --delay is 0.
     """
     delay = polite_delay(args) if follows_links else 0.0
     obeys_robots = follows_links and not args.ignore_robots
-    fetcher = Fetcher(open_session(args, urls), delay, obeys_robots, allow_failures=args.allow_failures)
+    fetcher = Fetcher(session, delay, obeys_robots, allow_failures=args.allow_failures)
     return Scheduler(fetcher, per_host=None if args.delay == 0 else 1)
 
 

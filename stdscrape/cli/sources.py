@@ -45,9 +45,10 @@ def make_job(
     _check_options(args, is_paged and not all(map(is_url, sources)))
 
     def open_scheduler() -> Scheduler:
-        from .fetching import scheduler_for
+        from .fetching import open_session, scheduler_for
 
-        scheduler = scheduler_for(args, sources, follows_links or is_paged or bool(args.detail))
+        session = open_session(args, sources)
+        scheduler = scheduler_for(args, session, follows_links or is_paged or bool(args.detail))
         scheduler.fetcher.follows_refresh, scheduler.fetcher.encoding = follows_refresh, args.encoding
         return scheduler
 

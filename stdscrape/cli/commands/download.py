@@ -11,12 +11,10 @@ from ...jobs.download import download_files, file_links, linked_call
 from ...jobs.job import Job
 from ...net.folder import Folder
 from ...net.request import Call, web_url
-from ...runs.fetcher import Fetcher
 from ...runs.outcome import Outcome
-from ...runs.scheduler import Scheduler
 from ...url.masking import mask_url
 from ..command import FOLLOWING, PAGE_OPTIONS, Args, UsageError, command, option, whole
-from ..fetching import polite_delay
+from ..fetching import scheduler_for
 from ..sources import make_job
 from ..terminal import note
 
@@ -58,10 +56,7 @@ def run_download(args: Args) -> int:
     scheduler, calls = job.scheduler, _named_calls(job)
     if args.links:  # a URL that a page chose wins no trust, and waits for robots.txt
         links = [record for _, records in job.batches() for record in records]
-        fetcher = Fetcher(
-            session, polite_delay(args), not args.ignore_robots, allow_failures=args.allow_failures
-        )
-        scheduler = Scheduler(fetcher)
+        scheduler = scheduler_for(args, session, follows_links=True)
         calls = (linked_call(session, link["url"], link["page"]) for link in links)
     report, saved, had = job.report, 0, 0
     with closing(scheduler):
