@@ -1,7 +1,7 @@
 """XML, through `xml.etree`: as its elements, or as our own tree so that CSS and XPath work.
 
 The text is decoded before expat sees it, because expat knows few encodings. External entities
-are never loaded: `xml.etree` sets no handler that could load one.
+are never loaded: no handler is set that could load one.
 """
 
 from __future__ import annotations
@@ -39,7 +39,7 @@ def parse_xml(
 def parse_strictly(text: str) -> ElementTree.Element:
     """Return the root of well-formed XML, or raise ParseError."""
     builder = ElementTree.TreeBuilder()
-    list(_parse_in_pieces(text, builder))
+    list(_parse_in_pieces(text, ElementTree.XMLParser(target=builder)))
     return builder.close()
 
 
@@ -48,7 +48,9 @@ def stream_xml(text: str) -> Iterator[ElementTree.Element]:
     builder = ElementTree.TreeBuilder()
     top = builder.start("top", {})  # a builder gives its tree at the end, but we can watch this grow
     # Small pieces keep few elements alive at once. But expat reads an unfinished tag anew with each.
-    pieces = _parse_in_pieces(text, builder, size=max(1 << 13, len(text) // 500))
+    pieces = _parse_in_pieces(
+        text, ElementTree.XMLParser(target=builder), size=max(1 << 13, len(text) // 500)
+    )
     while len(top) == 0:
         next(pieces)
     yield (root := top[0])
@@ -58,12 +60,13 @@ def stream_xml(text: str) -> Iterator[ElementTree.Element]:
     yield from root
 
 
-def _parse_in_pieces(text: str, target: object, size: int = 1 << 20) -> Iterator[None]:
-    """Send the parser's events to `target`, with a pause after each `size` characters and at the end."""
+def _parse_in_pieces(
+    text: str, parser: ElementTree.XMLParser | _DocumentParser, size: int = 1 << 20
+) -> Iterator[None]:
+    """Feed the text to a parser, with a pause after each `size` characters and at the end."""
     body = text.lstrip()  # editors and templates leave blank lines before the declaration
     if not body:
         raise ParseError("the source is empty, not XML")
-    parser = ElementTree.XMLParser(target=target)
     try:
         if "<!ENTITY" in body or "<!ATTLIST" in body:
             _check_expansion(body)
@@ -74,8 +77,8 @@ def _parse_in_pieces(text: str, target: object, size: int = 1 << 20) -> Iterator
         yield
     except UnicodeEncodeError:
         raise ParseError("malformed XML: the text holds half of a surrogate pair") from None
-    except ElementTree.ParseError as error:
-        line, column = error.position
+    except (ElementTree.ParseError, expat.ExpatError) as error:
+        line, column = (error.lineno, error.offset) if isinstance(error, expat.ExpatError) else error.position
         skipped = text[: len(text) - len(body)].split("\n")
         column += 1 + (len(skipped[-1]) if line == 1 else 0)
         problem = expat.ErrorString(error.code) or "an error"
@@ -131,36 +134,50 @@ def _check_expansion(text: str) -> None:
 
 def fill_document(document: Document, text: str) -> Document:
     document.is_xml = True
-    list(_parse_in_pieces(text, _DocumentTarget(document)))
+    list(_parse_in_pieces(text, _DocumentParser(document)))
     return document
 
 
-class _DocumentTarget:
-    """Turns `xml.etree`'s events into our nodes, with names as written: `dc:creator`."""
+class _DocumentParser:
+    """Builds our nodes, with names as written: `dc:creator`. It asks expat, as `xml.etree` drops the prefixes."""
 
     def __init__(self, document: Document) -> None:
         self.current: Node = document
         self.depth = 0
         self.text: list[str] = []
-        self.data = self.text.append
         self.declared: dict[str, str] = {}  # xmlns attributes, for the next element
-        self.uris: dict[str, list[str]] = {}  # each prefix's bindings, innermost last
-        self.prefixes = {"http://www.w3.org/XML/1998/namespace": ["xml"]}
+        self.expat = parser = expat.ParserCreate(namespace_separator="}")
+        parser.namespace_prefixes = True
+        parser.StartNamespaceDeclHandler = self.declare
+        parser.StartElementHandler, parser.EndElementHandler = self.start, self.end
+        parser.CharacterDataHandler = self.text.append
+        parser.CommentHandler, parser.ProcessingInstructionHandler = self.comment, self.pi
+        parser.DefaultHandlerExpand = self.refuse_unknown_entity
 
-    def start_ns(self, prefix: str, uri: str) -> None:
-        self.declared[f"xmlns:{prefix}".rstrip(":")] = uri
-        self.uris.setdefault(prefix, []).append(uri)
-        self.prefixes.setdefault(uri, []).append(prefix)
+    def feed(self, text: str) -> None:
+        self.expat.Parse(text, False)
 
-    def end_ns(self, prefix: str) -> None:
-        self.prefixes[self.uris[prefix].pop()].pop()
+    def close(self) -> None:
+        self.expat.Parse("", True)
+        del self.expat  # its handlers refer to us, and that cycle would keep its buffer in memory
+
+    def refuse_unknown_entity(self, markup: str) -> None:
+        """expat passes over an entity that another file may define. Its text would be lost."""
+        if markup.startswith("&"):
+            error = expat.ExpatError()
+            error.code = expat.errors.codes[expat.errors.XML_ERROR_UNDEFINED_ENTITY]
+            error.lineno, error.offset = self.expat.CurrentLineNumber, self.expat.CurrentColumnNumber
+            raise error
+
+    def declare(self, prefix: str | None, uri: str | None) -> None:
+        self.declared[f"xmlns:{prefix}" if prefix else "xmlns"] = uri or ""
 
     def start(self, tag: str, attrs: dict[str, str]) -> None:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise LimitError(f"the XML nests its elements more than {MAX_DEPTH:,} deep")
-        named = {self._as_written(key, True): value for key, value in attrs.items()}
-        element = Element(self._as_written(tag, False), {**self.declared, **named}, self.current)
+        named = {_as_written(key): value for key, value in attrs.items()}
+        element = Element(_as_written(tag), {**self.declared, **named}, self.current)
         element.namespace = "xml"
         self.declared.clear()
         self._add(element)
@@ -185,10 +202,8 @@ class _DocumentTarget:
         if node is not None:
             self.current.nodes.append(node)
 
-    def _as_written(self, name: str, is_attribute: bool) -> str:
-        if not name.startswith("{"):
-            return name
-        uri, _, local = name[1:].rpartition("}")
-        if not is_attribute and self.uris.get("", [])[-1:] == [uri]:
-            return local
-        return next((f"{prefix}:{local}" for prefix in reversed(self.prefixes[uri]) if prefix), local)
+
+def _as_written(name: str) -> str:
+    """expat gives a name as "local", "uri}local" or "uri}local}prefix"."""
+    parts = name.split("}")
+    return f"{parts[-1]}:{parts[-2]}" if len(parts) > 2 else parts[-1]

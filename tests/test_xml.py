@@ -24,3 +24,20 @@ def test_xml_in_our_tree_keeps_case_and_prefixes():
     ]
     assert tree.html == path.read_text()
     assert ss.parse("<html><P>x", content_type="application/xhtml+xml").find("p").text == "x"
+
+
+def test_two_prefixes_for_one_namespace_stay_as_written():
+    markup = '<r xmlns="u" xmlns:a="u" xmlns:b="u"><a:x a:n="1"/><b:x/><x xmlns=""/><x xml:lang="en"/></r>'
+    children = ss.parse(markup, content_type="application/xml").find("r").children
+    assert [(child.name, child.attrs) for child in children] == [
+        ("a:x", {"a:n": "1"}),
+        ("b:x", {}),
+        ("x", {"xmlns": ""}),
+        ("x", {"xml:lang": "en"}),
+    ]
+
+
+@pytest.mark.parametrize("doctype", ['SYSTEM "r.dtd"', '[<!ENTITY name SYSTEM "name.txt">]'])
+def test_an_entity_from_another_file_is_refused_and_not_dropped(doctype):
+    with pytest.raises(ss.ParseError, match="line 2, column 4: undefined entity"):
+        ss.parse(f"<!DOCTYPE r {doctype}>\n<r>&name;</r>", content_type="application/xml")
