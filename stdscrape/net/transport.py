@@ -59,7 +59,8 @@ class Transport(urllib.request.BaseHandler):
             raise
         except ScrapeError as error:
             kind = LimitError if isinstance(error, LimitError) else FetchError
-            raise kind(f"{mask_url(request.full_url)}: {error}") from error.__cause__
+            start = f"{mask_url(request.full_url)}: "  # a download's own errors have it already
+            raise kind(start + str(error).removeprefix(start)) from error.__cause__
         except (OSError, EOFError, BadReply) as error:
             kind = Dropped if _is_drop(error) else FetchError
             cause = tls_problem(error, self.ca_file, self.context) or _describe_failure(error, request, proxy)

@@ -214,3 +214,10 @@ def test_download_leaves_a_strangers_part_file(serve):
     with ss.Session() as session, pytest.raises(ss.ScrapeError, match="in the way"):
         session.download(serve({"/": "x"}).url, "f")
     assert Path("f.part").read_text() == "mine"
+
+
+def test_a_page_in_place_of_the_file_is_refused_with_its_url_once(serve):
+    url = serve({"/r.pdf": "<!doctype html><title>Down</title>"}).url + "/r.pdf"
+    with ss.Session() as session, pytest.raises(ss.FetchError, match="got a web page") as error:
+        session.download(url, "r.pdf")
+    assert str(error.value).count(url) == 1 and not Path("r.pdf").exists()
