@@ -45,7 +45,8 @@ def nested_library(code: str, public: list[str], script_names: Collection[str]) 
     # A script's own `list` or `open` must not hide Python's from the library. `from os import *` may bind any.
     used = {name_of(node) for node in ast.walk(tree)} | {"setattr"}
     shadowed = used if "*" in script_names else used.intersection(script_names)
-    hidden = sorted(name for name in shadowed if hasattr(builtins, name))
+    # The interactive prompt and gettext add `_` to this process's built-ins, but the script's process lacks it.
+    hidden = sorted(name for name in shadowed - {"_"} if hasattr(builtins, name))
     start = f"    from builtins import {', '.join(hidden)}  # the script has its own\n" if hidden else ""
     return _FUNCTION.format(
         code=start + _indented(_with_quoted_annotations(code, tree)).rstrip(),

@@ -342,3 +342,14 @@ def test_the_manuals_examples_give_the_same_output_bundled(page, site):
     bundled(script, "library/stdscrape.py", "--library")
     found = run_beside("plain/job.py", "beside", "library")
     assert (found.stdout, found.returncode) == (expected.stdout, 0), found.stderr
+
+
+def test_a_bundle_made_at_the_interactive_prompt_runs(monkeypatch):
+    monkeypatch.setattr("builtins._", "the last result", raising=False)
+    assert output_of(f"{START}for _ in [1]:\n    print(ss.links('<a href=/x>y</a>')[0].url)\n") == "/x\n"
+
+
+def test_only_adds_a_method_that_has_a_commands_name():
+    bundled(f"{START}ss.parse\n", "stdscrape.py", "--library", "--only", "select")
+    Path("other.py").write_text(f"{START}print(ss.parse('<p>a').select('p')[0].text)")
+    assert run_beside("other.py").stdout == "a\n"

@@ -85,7 +85,7 @@ def _choose_parts(
         if not (public or (named and has_commands) or word in PARTS or _is_optional_member(word)):
             kinds = "commands, public names" if has_commands else "public names"
             raise UsageError(f"--only knows no {word!r}; name {kinds}, or feeds, net or export")
-        names += public or ([] if named else [word])
+        names += public or ([] if named and has_commands else [word])
         commands |= named
     if only:
         names += PUBLIC_MODULES["errors"].split()
