@@ -35,7 +35,8 @@ class LinkPager:
     """`call` is the request to make next. `finder` is a selector, a path in JSON or a function, or None
     to have the link found. With a `parameter`, what it gives is a cursor to send under that name."""
 
-    is_past_pager = False
+    number = None  # these are as in NumberPager
+    is_offset = is_trial = is_past_pager = False
 
     def __init__(
         self, session: Session, first: Call, finder: str | NextFinder | None, parameter: str | None

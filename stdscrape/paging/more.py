@@ -83,8 +83,8 @@ class Evidence:
         self.tried: set[str] = set()  # and of those that gave an earlier page again
         self.empty_pages = 0  # after the last rows. A pager may count one page too many.
 
-    def note(self, page: Page, rows: PageRows, start: tuple[int, bool] | None) -> None:
-        """Count a page. `start` is the first page's number, if known, and whether that is an offset."""
+    def note(self, page: Page, rows: PageRows, number: int | None, is_offset: bool = False) -> None:
+        """Count a page. `number` is the page number or the offset that it was asked for by, if any."""
         # A selector may take only some of a page's rows, and its totals count them all.
         names = {row.name for row in rows.elements}
         alike = sum(child.name in names for child in children_of(parents_of(rows.elements)))
@@ -97,7 +97,7 @@ class Evidence:
         self.urls.add(url_key(page.url))
         if self.count == 1:
             self.first_page = page, rows
-            self.rows_before = self._rows_before(page, rows, start)
+            self.rows_before = self._rows_before(page, rows, number, is_offset)
 
     def _count_repeats(self, rows: PageRows) -> None:
         hashes = set(map(hash, rows.keys))
@@ -120,12 +120,12 @@ class Evidence:
     def is_last_page_full(self) -> bool:
         return self.last_size >= self.page_size
 
-    def _rows_before(self, page: Page, rows: PageRows, start: tuple[int, bool] | None) -> int | None:
+    def _rows_before(self, page: Page, rows: PageRows, number: int | None, is_offset: bool) -> int | None:
         """Estimate how many rows come before the first page that was read."""
-        if start is None and (number := page_number(page.url)) is not None:
-            start = number, is_offset_name(page_name(page.url))
-        if start and start[0] > 1:  # a page number may count from 0, so this may be one page too many
-            return start[0] if start[1] else start[0] * self.page_size
+        if number is None:
+            number, is_offset = page_number(page.url), is_offset_name(page_name(page.url))
+        if number and number > 1:  # a page number may count from 0, so this may be one page too many
+            return number if is_offset else number * self.page_size
         if page.is_json:
             previous = envelope_of(page, rows).named("(?:has)?prev(?:ious)?(?:page)?(?:url)?")
             has_previous = any(value for _, value in previous)

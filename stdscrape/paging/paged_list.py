@@ -10,7 +10,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from enum import Enum
 from typing import Any, NamedTuple
 
 from ..errors import HTTPError, ParseError, ScrapeError, SelectorError, counted
@@ -52,22 +51,12 @@ class Paging(NamedTuple):
             raise ValueError("step= is how far a number in param= moves, and is 1 or more")
 
 
-class Kind(Enum):
-    """What the answer to a request for a page turned out to be."""
+class AcceptedPage(NamedTuple):
+    """A page whose rows were new."""
 
-    ROWS = "new rows"
-    GAP = "no rows: the page is empty, missing or forbidden"
-    REPEAT = "the rows of an earlier page"
-    OVERLAP = "the last page's rows, moved up"
-    FAILURE = "an error, or an error page"
-
-
-class Answer(NamedTuple):
-    """One request's outcome, with its rows."""
-
-    kind: Kind
     outcome: Outcome
-    rows: PageRows = PageRows([])
+    page: Page
+    rows: PageRows
 
 
 class Gap(NamedTuple):
@@ -111,8 +100,8 @@ class PagedList:
         self.ending = Ending("it was not read to its end")
         self.count = 0
         self.is_number_guessed = False  # see _go_on_by_number
-        self.last: Answer | None = None  # the latest that had rows
-        self.gaps: list[Gap] = []  # the pages since then
+        self.last: AcceptedPage | None = None
+        self.gaps: list[Gap] = []  # the pages since the last that had rows
         self.evidence, self.error_pages = Evidence(first.url), ErrorPages()
         self.seen: set[int] = set()  # the identity of each page with rows
         self.overlapping: int | None = None  # that of the last page which overlapped
@@ -128,22 +117,15 @@ class PagedList:
         return self.request
 
     def __iter__(self) -> Iterator[tuple[Page, PageRows]]:
-        after = {
-            Kind.ROWS: self._after_rows,
-            Kind.GAP: self._after_gap,
-            Kind.REPEAT: self._after_repeat,
-            Kind.OVERLAP: self._after_overlap,
-            Kind.FAILURE: self._after_failure,
-        }
         ending = None
         while ending is None and self.count != self.paging.max_pages:
-            answer, count = self._classify(self._fetch()), self.count
+            outcome, earlier = self._fetch(), self.last
             try:
-                ending = after[answer.kind](answer)  # None if it has turned the page
+                ending = self._act_on(outcome)  # None if it has turned the page
             except ParseError as error:  # what names the next page is of no use
-                ending = _failure(answer.outcome, f"parse: {error}")
-            if self.count > count and answer.outcome.page:  # its rows were accepted
-                yield answer.outcome.page, answer.rows
+                ending = _failure(outcome, f"parse: {error}")
+            if self.last and self.last is not earlier:  # its rows were accepted
+                yield self.last.page, self.last.rows
         is_users_limit = self.count == self.paging.max_pages and (ending is None or not ending.is_failure)
         self.ending = ending or Ending("that is as many as were asked for")
         if not is_users_limit:
@@ -173,41 +155,44 @@ class PagedList:
     def _fetch(self) -> Outcome:
         outcome, self.request = self.scheduler.wait(self.start()), None
         # Some servers choose their format by the Accept header, and their next links do not say which.
-        page, earlier = outcome.page, self.last and self.last.outcome.page
+        page, earlier = outcome.page, self.last and self.last.page
         if page and earlier and not self.accept:
             if page.media_type != earlier.media_type and page.content.strip():
                 self.accept = earlier.media_type or "*/*"
                 return self._fetch()
         return replace(outcome, url=self.pager.url)
 
-    def _classify(self, outcome: Outcome) -> Answer:
-        if outcome.page is None:
+    def _act_on(self, outcome: Outcome) -> Ending | None:
+        """See whether the answer is a failure, a gap, a repeat, an overlap or new rows, and handle it."""
+        page = outcome.page
+        if page is None:
             is_gap = outcome.result is not Result.FAILED or (self.count and _says_out_of_range(outcome))
-            return Answer(Kind.GAP if is_gap else Kind.FAILURE, outcome)
+            return self._after_gap(outcome, PageRows([])) if is_gap else self._after_failure(outcome)
         try:
-            rows = self.read(outcome.page, not self.count and not self.gaps)
+            rows = self.read(page, not self.count and not self.gaps)
         except SelectorError:
             raise
         except ScrapeError as error:
-            return Answer(Kind.FAILURE, outcome.failed(f"parse: {error}"))
+            return self._after_failure(outcome.failed(f"parse: {error}"))
         if rows.records and (_identity(rows) in self.seen or self._is_first_page_again(rows)):
-            return Answer(Kind.REPEAT, outcome, rows)
-        if problem := self._problem_with(outcome.url, outcome.page, rows):
-            return Answer(Kind.FAILURE, outcome.failed(problem))
+            return self._after_repeat(outcome, rows)
+        if problem := self._problem_with(outcome.url, page, rows):
+            return self._after_failure(outcome.failed(problem))
         if not rows.records:
-            return Answer(Kind.GAP, outcome, rows)
-        return Answer(Kind.OVERLAP if self._overlap(rows) else Kind.ROWS, outcome, rows)
+            return self._after_gap(outcome, rows)
+        if moved := self._overlap(rows):
+            return self._after_overlap(outcome, rows, moved)
+        return self._after_rows(outcome, page, rows)
 
     def _problem_with(self, url: str, page: Page, rows: PageRows) -> str | None:
         """Return why an HTML page is an error page, or None. The reader of JSON checks its own."""
-        if page.is_json or (self.last and self.last.outcome.page and self.last.outcome.page.is_json):
+        if page.is_json or (self.last and self.last.page.is_json):
             return None
         summary = summarize(url, page, rows.records, self.error_pages.needs_layout(url))
         if not rows.records:
             if page.response.status_code == 204:
                 return None
-            earlier = self.last and self.last.outcome.page
-            if earlier and _login_has_ended(earlier, page):
+            if self.last and _login_has_ended(self.last.page, page):
                 return "login: it has no rows, and the login has ended; log in again"
             # After a short page, the list is likely to be over, whatever the link says.
             is_expected = self.pager.expects_rows and self.evidence.is_last_page_full and not self.gaps
@@ -218,10 +203,11 @@ class PagedList:
 
     def _is_first_page_again(self, rows: PageRows) -> bool:
         """Whether a page number that we tried gave the first page again, though its adverts or prices may differ."""
-        pager = self.pager
-        if self.last and self.is_number_guessed and self.count == 1:
+        if not self.last:
+            return False
+        if self.is_number_guessed and self.count == 1:
             return _share_a_key_column(self.last.rows.records, rows.records)
-        if not (self.last and isinstance(pager, NumberPager) and pager.is_trial and not pager.is_offset):
+        if not self.pager.is_trial or self.pager.is_offset:
             return False
         shared = set(rows.keys) & set(self.last.rows.keys)
         return not rows.identity and len(shared) > max(len(rows.keys) / 2, 1)
@@ -244,24 +230,17 @@ class PagedList:
 
     # What next? Each of these turns the page and returns None, or returns the ending.
 
-    def _after_rows(self, answer: Answer) -> Ending | None:
+    def _after_rows(self, outcome: Outcome, page: Page, rows: PageRows) -> Ending | None:
         """Accept a page's rows, unless an unexplained gap came before it, and turn the page."""
-        outcome, page, rows = answer.outcome, answer.outcome.page, answer.rows
-        assert page
         for gap in self.gaps:
             if not gap.leads_on:
                 return _failure(gap.outcome, f"empty: it {gap.problem}, but the page after it has rows")
         if self.count >= MAX_PAGINATION and self.paging.max_pages is None:
             return _failure(outcome, f"limit: it has over {MAX_PAGINATION:,} pages; set max_pages")
         pager = self.pager
-        start = (
-            (pager.number, pager.is_offset)
-            if isinstance(pager, NumberPager) and pager.number is not None
-            else None
-        )
-        self.evidence.note(page, rows, start)
+        self.evidence.note(page, rows, pager.number, pager.is_offset)
         self.seen.add(_identity(rows))
-        self.count, self.last, self.gaps = self.count + 1, answer, []
+        self.count, self.last, self.gaps = self.count + 1, AcceptedPage(outcome, page, rows), []
         envelope = envelope_of(page, rows)
         if envelope.has_more is False and not self.evidence.sign_of_more(next_was_tried=True):
             # A number or a cursor can always be sent again, so the flag decides. A next URL overrules it.
@@ -288,9 +267,9 @@ class PagedList:
         self.pager, self.paging = NumberPager(self.first, name, None), self.paging._replace(param=name)
         return self.pager.turn(page, rows)
 
-    def _after_gap(self, answer: Answer) -> Ending | None:
+    def _after_gap(self, outcome: Outcome, rows: PageRows) -> Ending | None:
         """Handle a page with no rows. It may be in the middle of the list, so look a little further."""
-        outcome, page, pager = answer.outcome, answer.outcome.page, self.pager
+        page, pager = outcome.page, self.pager
         if outcome.result is Result.LEFT_OUT:
             return Ending(str(outcome.error), outcome, next_was_tried=bool(self.gaps))
         if not self.count and not self.gaps:  # it is the first page
@@ -300,11 +279,11 @@ class PagedList:
                 return Ending(str(outcome.error), outcome)
         if page is None and pager.expects_new_page:
             return _failure(outcome, f"http: there is no such page, {_NOT_UNDERSTOOD}")
-        has_more = envelope_of(page, answer.rows).has_more if page else None
+        has_more = envelope_of(page, rows).has_more if page else None
         is_over = pager.is_past_pager or has_more is False
         if page and not has_more:
             self.evidence.note_empty(page.url)
-        has_turned = page is not None and pager.turn(page, answer.rows)
+        has_turned = page is not None and pager.turn(page, rows)
         leads_on = bool(has_more) or (has_turned and (isinstance(pager, LinkPager) or pager.expects_rows))
         self.gaps.append(Gap(outcome, "has no rows" if page else "is missing", leads_on))
         if is_over or len(self.gaps) > self._most_gaps(page, bool(has_more)):
@@ -327,43 +306,40 @@ class PagedList:
     def _ended_at_gap(self) -> Ending:
         return Ending(f"{mask_url(self.gaps[0].outcome.url)} {self.gaps[0].problem}", next_was_tried=True)
 
-    def _after_repeat(self, answer: Answer) -> Ending | None:
+    def _after_repeat(self, outcome: Outcome, rows: PageRows) -> Ending | None:
         """Handle a page that was read before. Past its end, a list often repeats its first or last page."""
-        pager, outcome = self.pager, answer.outcome
-        assert self.last
-        is_last_again = self.count == 1 or _identity(answer.rows) == _identity(self.last.rows)
-        if isinstance(pager, NumberPager) and pager.try_further(len(answer.rows.keys)):
+        pager = self.pager
+        assert self.last and outcome.page
+        is_last_again = self.count == 1 or _identity(rows) == _identity(self.last.rows)
+        if isinstance(pager, NumberPager) and pager.try_further(len(rows.keys)):
             return None
         if self.gaps:
             return self._ended_at_gap()
         if pager.expects_new_page and not (pager.may_repeat and is_last_again):
             return _failure(outcome, f"overlap: it repeats an earlier page, {_NOT_UNDERSTOOD}")
-        if self.count == 1 and isinstance(pager, LinkPager) and _has_new_text(outcome, self.last.outcome):
+        if self.count == 1 and isinstance(pager, LinkPager) and _has_new_text(outcome.page, self.last.page):
             return _failure(outcome, f"overlap: the page is new but its rows are not, {_WRONG_LIST}")
         self.evidence.tried.add(url_key(outcome.url))
         if is_last_again:  # if even the second page is the same, the site may not know the parameter
-            return Ending(
-                f"{mask_url(outcome.url)} has the same rows as the page before", next_was_tried=self.count > 1
-            )
+            reason = f"{mask_url(outcome.url)} has the same rows as the page before"
+            return Ending(reason, next_was_tried=self.count > 1)
         self.gaps.append(Gap(outcome, "leads back to the same rows as an earlier page"))
         return self._look_past_gap()
 
-    def _after_overlap(self, answer: Answer) -> Ending | None:
+    def _after_overlap(self, outcome: Outcome, rows: PageRows, moved: int) -> Ending | None:
         """Correct an offset that moved too little. For a page number, the user must give the step."""
-        pager, moved = self.pager, self._overlap(answer.rows)
+        pager = self.pager
         assert isinstance(pager, NumberPager)
-        if pager.is_offset and _identity(answer.rows) != self.overlapping:
-            self.overlapping = _identity(answer.rows)
+        if pager.is_offset and _identity(rows) != self.overlapping:
+            self.overlapping = _identity(rows)
             pager.lengthen_step(moved)
             return None
-        problem = (
-            f"its rows overlap the last page's; set step= (--page-step), perhaps to {pager.step + moved}"
-        )
-        return _failure(answer.outcome, f"overlap: {problem}")
+        advice = f"set step= (--page-step), perhaps to {pager.step + moved}"
+        return _failure(outcome, f"overlap: its rows overlap the last page's; {advice}")
 
-    def _after_failure(self, answer: Answer) -> Ending | None:
+    def _after_failure(self, outcome: Outcome) -> Ending | None:
         """Fail the list, unless the page lies past its end or `allow_failures` lets us skip it."""
-        pager, outcome = self.pager, answer.outcome
+        pager = self.pager
         if isinstance(outcome.cause, HTTPError) and outcome.cause.response.status_code in (400, 422):
             if not self.count and pager.try_another_start(is_empty=False):
                 return None
@@ -373,8 +349,7 @@ class PagedList:
             return self._ended_at_gap()
         if pager.is_past_pager:
             return Ending(f"{mask_url(self._last_url)} is the last in its pager", next_was_tried=True)
-        is_numbered = isinstance(pager, NumberPager) and pager.number is not None
-        if is_numbered and len(self.passed_over) < self.allow_failures:
+        if pager.number is not None and len(self.passed_over) < self.allow_failures:
             self.passed_over.append(outcome)
             self.evidence.note_failed(outcome.url)
             pager.skip(self._last_url)
@@ -388,23 +363,20 @@ class PagedList:
     def _ask_for_signs_of_more(self) -> None:
         """Turn a normal ending into a failure, if the last page shows that the list goes on."""
         ending = self.ending
-        if self.last and not ending.is_failure:
-            sign = self.evidence.sign_of_more(ending.next_was_tried)
+        if not self.last or ending.is_failure:
+            return
+        sign = self.evidence.sign_of_more(ending.next_was_tried)
+        advice = "try again later, or say where the next page is with next= (--next) or param= (--page-param)"
+        if ending.outcome and ending.outcome.name == "robots":
+            if not sign and self.pager.expects_rows and not self.gaps:
+                sign = "it links to that page"
             advice = (
-                "try again later, or say where the next page is with next= (--next) or param= (--page-param)"
+                "take only what is allowed with max_pages= (--max-pages), or see robots= (--ignore-robots)"
             )
-            if ending.outcome and ending.outcome.name == "robots":
-                sign = sign or (
-                    "it links to that page" if self.pager.expects_rows and not self.gaps else None
-                )
-                advice = "take only what is allowed with max_pages= (--max-pages), or see robots= (--ignore-robots)"
-            problem = (
-                f"the list has more pages, as {sign}; {advice}" if sign else self.evidence.displaced_rows()
-            )
-            if problem:
-                self.ending = Ending(
-                    f"{ending.reason}, but {problem}", self.last.outcome.failed(f"more: {problem}")
-                )
+        problem = f"the list has more pages, as {sign}; {advice}" if sign else self.evidence.displaced_rows()
+        if problem:
+            failure = self.last.outcome.failed(f"more: {problem}")
+            self.ending = Ending(f"{ending.reason}, but {problem}", failure)
 
 
 def _failure(outcome: Outcome, reason: str = "") -> Ending:
@@ -420,11 +392,11 @@ def _login_has_ended(earlier: Page, page: Page) -> bool:
     return any(is_login_url(url) for _, url in linked_urls(page.document))
 
 
-def _has_new_text(outcome: Outcome, earlier: Outcome) -> bool:
+def _has_new_text(page: Page, earlier: Page) -> bool:
     """Whether a page says more that is new than a notice, a clock or another page number would."""
-    if not (outcome.page and earlier.page and outcome.page.is_html):
+    if not page.is_html:
         return False
-    lines = set(outcome.page.document.text.splitlines()).difference(earlier.page.document.text.splitlines())
+    lines = set(page.document.text.splitlines()).difference(earlier.document.text.splitlines())
     return len(lines) > 2 and sum(map(len, lines)) > NOTICE_LENGTH
 
 
