@@ -60,12 +60,9 @@ def paginate(
     >>> len(list(ss.paginate("http://127.0.0.1:8000/shop", next="a.next", delay=0)))
     3
     """
-    client = session or Session()
-    with (
-        nullcontext() if session else client,
-        closing(Scheduler(Fetcher(client, delay, robots))) as scheduler,
-    ):
-        paging = Paging(None if isinstance(next, bool) else next, param, step, max_pages)
+    paging = Paging(None if isinstance(next, bool) else next, param, step, max_pages)
+    opened = nullcontext(session) if session else Session()
+    with opened as client, closing(Scheduler(Fetcher(client, delay, robots))) as scheduler:
         pages = PagedList(scheduler, client._prepare("GET", url), paging, WholePages(bool(param)).read)
         for page, _ in pages:
             yield page.response

@@ -137,9 +137,9 @@ class Evidence:
 
     def sign_of_more(self, next_was_tried: bool) -> str | None:
         """Describe the first sign of more. If `next_was_tried`, Next is no sign: some sites always print it."""
-        if not self.pages or leads_back(self.first_url, self.pages[-1][0].url):  # a list may count down
-            return None
         page, rows = self.pages[-1]
+        if leads_back(self.first_url, page.url):  # a list may count down
+            return None
         find_signs = self._in_json if page.is_json else self._in_html
         return next(find_signs(page, rows, next_was_tried), None)
 
