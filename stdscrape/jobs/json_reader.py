@@ -56,7 +56,7 @@ class JsonReader(Reader):
         from ..guess.json_list import find_json_list
 
         if (path := find_json_list(data)) is None:
-            raise ParseError(f"the JSON has no list: {_quoted_reply(page)}")
+            raise ParseError(f"the JSON has no list: {quoted_reply(page)}")
         return path or "."
 
     def _refuse_error(self, page: Page, path: str, is_first: bool, has_other_type: bool) -> None:
@@ -67,10 +67,10 @@ class JsonReader(Reader):
             there = f"; it has {brief(', '.join(data))}" if isinstance(data, dict) else ""
             raise ParseError(f"the JSON has nothing at {path!r}{there}")
         if is_error_reply(data, self.first, bool(is_missing)) or has_other_type:
-            raise ParseError(f"the JSON is not the list's, but {_quoted_reply(page)}")
+            raise ParseError(f"the JSON is not the list's, but {quoted_reply(page)}")
 
 
-def _quoted_reply(page: Page) -> str:
+def quoted_reply(page: Page) -> str:
     """Return the start of a reply for a message, masked, as an API may repeat the key that it refuses."""
     text, secrets = repr(read_json(page.loaded.decoded.text)), pattern_for_secrets(secret_pairs(page.url))
     return brief(secrets.sub("***", text) if secrets else text, 100)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, nullcontext
 from typing import Any
 
-from ..errors import IncompleteError, ParseError, brief
+from ..errors import IncompleteError, ParseError
 from ..extract.json_rows import json_records
 from ..guess.json_list import find_json_list, is_named_for_rows
 from ..net.response import Response
@@ -24,7 +24,7 @@ from ..runs.scheduler import Scheduler
 from ..runs.shape import fingerprint
 from ..url.page_numbers import page_number
 from ..values.jsontext import value_at
-from .json_reader import is_error_reply
+from .json_reader import is_error_reply, quoted_reply
 from .reader import Reader
 
 # The keys that describe the reply itself, and so differ between replies that have the same data.
@@ -118,7 +118,7 @@ class WholePages(Reader):
                 return PageRows([], keys, holder=holder, identity=repr(identity))
         is_one_record = path is None or "id" in rest
         if is_error_reply(data, self.first, has_lost_rows=holder is None and not is_one_record):
-            raise ParseError(f"the JSON is not the list's, but {brief(repr(data), 100)}")
+            raise ParseError(f"the JSON is not the list's, but {quoted_reply(page)}")
         has_data = (
             is_one_record and any(rest.values()) and not re.search(NO_RESULTS, repr(rest)[:NOTICE_LENGTH])
         )

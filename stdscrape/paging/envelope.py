@@ -109,7 +109,7 @@ class Envelope:
             if key == "continue" and isinstance(value, dict):  # MediaWiki's API lists them here
                 return value
         for key, value in self.named(_NEXT_CURSOR):
-            if value and type(value) in (str, int):
+            if type(value) in (str, int) and value not in _NO_TOKEN:
                 # next_cursor goes back as cursor, and nextPageToken as pageToken.
                 return {re.sub(r"(?i)next_?(.)", lambda start: start[1].lower(), key): value}
         return {}
