@@ -77,7 +77,7 @@ class Run:
     def _act_on(self, request: CrawlRequest, outcome: Outcome) -> list[Any]:
         """Act on one request's outcome. Returns the records that are ready."""
         self.frontier.finish(request)
-        if outcome.result is Result.FAILED:
+        if outcome.has_failed:
             self.frontier.fail(request, outcome.reason)
             return self._save()
         visit = Visit([request], self.frontier.request_for(outcome.final_url, request.depth, request.source))

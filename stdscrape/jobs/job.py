@@ -18,9 +18,8 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import IncompleteError, ScrapeError, SelectorError, counted
+from ..errors import IncompleteError, InvalidURL, ScrapeError, SelectorError, counted
 from ..paging.page_rows import PageRows
-from ..runs.outcome import Outcome, Result
 from ..runs.page import Page
 from ..runs.report import Report
 from ..source import read_file
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from ..net.request import Call
     from ..paging.paged_list import Paging
     from ..runs.error_pages import Summary
+    from ..runs.outcome import Outcome
     from ..runs.scheduler import Scheduler
 
 _WHY_TWICE = (
@@ -148,17 +148,17 @@ class Job:
         for name, loaded in self._load(sources):
             if isinstance(loaded, Page):
                 yield loaded
-            elif isinstance(loaded, Outcome):
-                self.count_unread(loaded)
-            else:
+            elif isinstance(loaded, ScrapeError):
                 self.fail(name, loaded)
+            else:
+                self.count_unread(loaded)
 
     def only_page(self) -> Page:
         """Return the page of a job that has one source, or raise that source's error."""
         [(_, loaded)] = self._load(self.sources)
         if isinstance(loaded, Page):
             return loaded
-        raise loaded.error if isinstance(loaded, Outcome) else loaded
+        raise loaded if isinstance(loaded, ScrapeError) else loaded.error
 
     def _load(self, sources: list[str]) -> Iterator[tuple[str, Page | Outcome | ScrapeError]]:
         """Yield each source's name, with its page or the reason that it has none. URLs are fetched ahead."""
@@ -233,7 +233,8 @@ class Job:
             results = ErrorPages().judged((one, one.summary) for one, _ in results)
         for result, problem in results:
             if problem:
-                self.count_unread(Outcome(Result.FAILED, result.name, result.name, reason=problem))
+                kind, _, detail = problem.partition(": ")
+                self.fail(result.name, ScrapeError(detail), kind)
             elif result.error and not isinstance(result.error, Nothing):
                 self.fail(result.name, result.error)
             else:
@@ -254,7 +255,12 @@ class Job:
         site may keep a search in its session, and would forget it if it were asked for a second."""
         from ..paging.paged_list import PagedList
 
-        calls, hosts = map(self.call_for, self.sources), set()
+        calls, hosts = [], set()
+        for source in self.sources:
+            try:
+                calls.append(self.call_for(source))
+            except InvalidURL as error:
+                self.fail(mask_url(source), error)
         lists = deque(PagedList(self.scheduler, call, paging, self._read_list_page) for call in calls)
         while lists:
             for waiting in islice(lists, 8):  # as many as a scheduler has workers
@@ -295,9 +301,9 @@ class Job:
         else:
             self.languages.add(result.language)
 
-    def fail(self, name: str, error: ScrapeError) -> None:
+    def fail(self, name: str, error: ScrapeError, kind: str = "parse") -> None:
         self.reader.warn(_with_name(name, error))
-        self.report.failed[name] = f"parse: {error}"
+        self.report.failed[name] = f"{kind}: {error}"
         self.origin.has_all_rows = False
 
     def count_unread(self, outcome: Outcome, linked_from: str | None = None) -> None:

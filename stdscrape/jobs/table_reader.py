@@ -25,7 +25,7 @@ class Choice(NamedTuple):
     tables: int
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class TableChooser(Reader):
     """Takes the table at `index`, or else the largest. With `joins`, it adds those with the same columns."""
 

@@ -76,7 +76,7 @@ class Ending(NamedTuple):
 
     @property
     def is_failure(self) -> bool:
-        return self.outcome is not None and self.outcome.result is Result.FAILED
+        return self.outcome is not None and self.outcome.has_failed
 
 
 class PagedList:
@@ -166,7 +166,7 @@ class PagedList:
         """See whether the answer is a failure, a gap, a repeat, an overlap or new rows, and handle it."""
         page = outcome.page
         if page is None:
-            is_gap = outcome.result is not Result.FAILED or (self.count and _says_out_of_range(outcome))
+            is_gap = not outcome.has_failed or (self.count and _says_out_of_range(outcome))
             return self._after_gap(outcome, PageRows([])) if is_gap else self._after_failure(outcome)
         try:
             rows = self.read(page, not self.count and not self.gaps)

@@ -169,7 +169,7 @@ class Fetcher:
         """Back off from a host that refuses page after page, and in the end give up on it."""
         host = split_url(transfer.first_url).authority
         pace = self.pacer.of(transfer.first_url)
-        is_refusal = outcome.result is Result.FAILED and outcome.name in ("http", "network", "login")
+        is_refusal = outcome.has_failed and outcome.name in ("http", "network", "login")
         if not is_refusal or self.session.offline:
             pace.refusals = 0
             return

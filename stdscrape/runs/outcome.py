@@ -36,6 +36,10 @@ class Outcome:
     login_page: Page | None = None  # the login page that came instead
 
     @property
+    def has_failed(self) -> bool:
+        return self.result is Result.FAILED
+
+    @property
     def name(self) -> str:
         return self.reason.partition(":")[0]
 

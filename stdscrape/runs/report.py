@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ..errors import IncompleteError, counted
 from ..url.masking import mask_url
-from .outcome import Outcome, Result
+
+if TYPE_CHECKING:
+    from .outcome import Outcome
 
 
 @dataclass(repr=False)
@@ -49,7 +52,7 @@ class Report:
 
     def add(self, outcome: Outcome) -> None:
         """Count a page that was not read."""
-        reasons = self.failed if outcome.result is Result.FAILED else self.skipped
+        reasons = self.failed if outcome.has_failed else self.skipped
         reasons[outcome.url] = outcome.reason
 
     def linked_from_note(self, url: str) -> str:

@@ -216,3 +216,30 @@ def test_a_page_that_the_reply_suggested_may_not_be_refused(serve):
     )
     with pytest.raises(ss.IncompleteError, match="400"):
         list(ss.scrape(server.url + "/api", next=True, delay=0))
+
+
+@pytest.mark.parametrize("end", ["0", 0, -1, "-1", "null", "", None])
+def test_a_cursor_that_means_none_ends_the_list(serve, end):
+    def api(request):
+        number = int(request.query.get("cursor", 1))
+        return reply(number, next_cursor=str(number + 1) if number < 3 else end)
+
+    server = serve({"/api": api})
+    assert [row["id"] for row in ss.scrape(server.url + "/api", next=True, delay=0)] == list(range(6))
+
+
+@pytest.mark.parametrize("read", [ss.paginate, ss.scrape])
+def test_a_key_that_an_error_reply_repeats_is_masked(serve, read):
+    def api(request):
+        if request.query["page"] == "1":
+            return reply(1)
+        return Reply(json.dumps({"error": "bad key " + request.query["api_key"]}), type="application/json")
+
+    with pytest.raises(ss.IncompleteError, match=r"bad key \*\*\*'"):
+        list(read(serve({"/api": api}).url + "/api?api_key=Zq81mN4vT0&page=1", param="page", delay=0))
+
+
+def test_a_malformed_url_does_not_stop_the_other_lists(serve):
+    url = serve({"/api": reply(1)}).url + "/api"
+    done = run("records", "http://127.0.0.1:99999/", url, "--next", "--delay", "0")
+    assert (done.out, done.returncode) == (f"source,id\n{url},0\n{url},1\n", 1) and "is not a URL" in done.err

@@ -20,11 +20,14 @@ def is_pager(row: GridRow, texts: list[str]) -> bool:
     if len(texts) > 3:  # Previous, the position, Next
         return False
     text = " ".join(texts).lower()
-    if len(text) > 1000 or re.sub(_PAGER_TEXT, "", text):
+    if len(text) > 1000:
         return False
-    if re.search(_POSITION, text):
+    has_position = re.search(_POSITION, text)
+    if (len(texts) > 1 and not has_position) or re.sub(_PAGER_TEXT, "", text):
+        return False
+    if has_position:
         return len(texts) == 1 < len(row.slots) or (bool(re.search(_TURN, text)) and _links(row) != [])
-    if len(texts) > 1 or not (links := _links(row)):
+    if not (links := _links(row)):
         return False
     numbers = {int(word) for word in [*links, *text.split()] if word.isdecimal() and len(word) < 4}
     turns = len(re.findall(_TURN, text))
