@@ -17,12 +17,12 @@ from ..query.after import line_after
 from ..query.css.compiler import compile_css
 from ..tree.nodes import Document, Element, Node
 from ..tree.text import collapse
-from .links import image_url, url_resolver
+from .links import Resolver, image_url, url_resolver
 from .tables.cells import shown_value
 
 # Callable is quoted since Python 3.9.0 and 3.9.1 cannot put it in a Union.
 Field = Union[str, list[str], "Callable[[Element], Any]"]
-RowMap = dict[Any, Any]  # each element inside the rows, and the nearest row around it
+ValueOf = Callable[[Any], Any]  # takes whatever a selector finds
 
 URL_ATTRIBUTES = frozenset("href src action formaction poster cite data data-src data-href data-url".split())
 _TEXT_AFTER = "::text-after"
@@ -33,8 +33,7 @@ def read_fields(document: Document, rows: list[Element], fields: Mapping[str, Fi
     """A dict for each of a document's rows, with the value of each field."""
     if not isinstance(fields, Mapping):
         raise TypeError('fields is a dict from column name to selector, like {"name": "h3"}')
-    row_around = _rows_around(rows)
-    columns = [_column(field, document, rows, row_around) for field in fields.values()]
+    columns = list(map(_ColumnReader(document, rows).read, fields.values()))
     return [dict(zip(fields, values)) for values in zip(*columns)] if fields else [{} for _ in rows]
 
 
@@ -54,7 +53,7 @@ def is_xpath(selector: str) -> bool:
     return "/" in re.sub(r"\[[^\]]*\]", "", unquoted)
 
 
-def attribute_value(element: Element, name: str, resolve: Callable[[str], str | None]) -> str | None:
+def attribute_value(element: Element, name: str, resolve: Resolver) -> str | None:
     if name == "currentSrc":  # the DOM's name for the picture that shows, however it is loaded
         return image_url(element, resolve)
     if name == _TEXT_AFTER:
@@ -64,68 +63,90 @@ def attribute_value(element: Element, name: str, resolve: Callable[[str], str | 
     return resolve(value) or value if value is not None and lower in URL_ATTRIBUTES else value
 
 
-def _rows_around(rows: list[Element]) -> RowMap:
-    """Map the elements inside the rows, in page order. Each is visited once, even if rows are nested."""
-    is_row = set(rows)
-    around: RowMap = {}
-    for row in rows:
-        if row not in around:
-            for element in row.descendants():
-                around[element] = element.parent if element.parent in is_row else around[element.parent]
-    return around
+def split_attribute(field: str) -> tuple[str, str]:
+    """Split "a@href" into a selector and an attribute. In "a/@href" the @ is XPath's own."""
+    if field.strip().endswith(_TEXT_AFTER):  # it is read from the element, as an attribute is
+        return field.strip().removesuffix(_TEXT_AFTER).strip(), _TEXT_AFTER
+    selector, sign, name = field.strip().rpartition("@")
+    if sign and re.fullmatch(r"[\w:.-]+", name) and not selector.rstrip().endswith(("/", "\\", "|")):
+        return selector.strip(), name
+    return field.strip(), ""
 
 
-def _column(field: Field, document: Document, rows: list[Element], row_around: RowMap) -> list[Any]:
-    """A field's value in each row."""
-    if callable(field):
-        return list(map(field, rows))
-    wants_all = isinstance(field, (list, tuple)) and len(field) == 1
-    selector = field[0] if wants_all else field
-    if not isinstance(selector, str):
-        raise TypeError(f'a field is "selector", ["selector"] or a function, not {field!r}')
-    selector, attribute = split_attribute(selector)
-    value = _value_reader(attribute, document)
-    most = None if wants_all else 1
-    if selector in ("", ".", ":scope"):
-        found = [[own] if (own := value(row)) is not None else [] for row in rows]
-    elif is_xpath(selector) or re.match(r"[>+~]", selector) or ":scope" in selector:
-        value = cache(value)  # many rows may lead to one heading
-        find = _finder(selector, document, rows, lambda node: value(node) is not None, most)
-        found = [
-            list(islice((own for own in map(value, find(row)) if own is not None), most)) for row in rows
-        ]
-    else:  # one search serves all the rows
-        matches = compile_css(selector, document.is_xml, document.quirks)(list(row_around), document)
-        return _share_out(matches, rows, row_around, value, wants_all)
-    return found if wants_all else [values[0] if values else None for values in found]
+class _ColumnReader:
+    """Reads one field at a time from all of a page's rows."""
+
+    def __init__(self, document: Document, rows: list[Element]) -> None:
+        self.document, self.rows = document, rows
+        self.resolve = url_resolver(document)
+        # Each element inside the rows, in page order, and the nearest row around it.
+        around: dict[Any, Any] = {}
+        is_row = set(rows)
+        for row in rows:
+            if row not in around:  # so each element is visited once, even if rows are nested
+                for inner in row.descendants():
+                    around[inner] = inner.parent if inner.parent in is_row else around[inner.parent]
+        self.row_around = around
+
+    def read(self, field: Field) -> list[Any]:
+        """A field's value in each row."""
+        if callable(field):
+            return list(map(field, self.rows))
+        wants_all = isinstance(field, (list, tuple)) and len(field) == 1
+        selector = field[0] if wants_all else field
+        if not isinstance(selector, str):
+            raise TypeError(f'a field is "selector", ["selector"] or a function, not {field!r}')
+        selector, attribute = split_attribute(selector)
+        value = _value_reader(attribute, self.resolve)
+        most = None if wants_all else 1
+        if selector in ("", ".", ":scope"):
+            found = [[own] if (own := value(row)) is not None else [] for row in self.rows]
+        elif is_xpath(selector) or re.match(r"[>+~]", selector) or ":scope" in selector:
+            found = self._search_each_row(selector, cache(value), most)  # many rows may lead to one heading
+        else:
+            return self._search_once(selector, value, wants_all)
+        return found if wants_all else [values[0] if values else None for values in found]
+
+    def _search_once(self, css: str, value: ValueOf, wants_all: bool) -> list[Any]:
+        """Search all the rows together. Each gets the values of all the matches in it, or only the first."""
+        document, rows, around = self.document, self.rows, self.row_around
+        found: dict[Element, Any] = {row: [] for row in rows} if wants_all else dict.fromkeys(rows)
+        for match in compile_css(css, document.is_xml, document.quirks)(list(around), document):
+            row = around[match]
+            own = value(match) if wants_all or found[row] is None else None
+            while own is not None and row is not None:
+                if wants_all:
+                    found[row].append(own)
+                elif found[row] is None:
+                    found[row] = own
+                else:
+                    break  # so the rows around this one have their first too
+                row = around.get(row)
+        return [found[row] for row in rows]
+
+    def _search_each_row(self, selector: str, value: ValueOf, most: int | None) -> list[list[Any]]:
+        """Search from one row after another, for a selector that depends on where it starts."""
+        find = self._finder(selector, lambda node: value(node) is not None, most)
+        values = (map(value, find(row)) for row in self.rows)
+        return [list(islice((own for own in in_row if own is not None), most)) for in_row in values]
+
+    def _finder(self, selector: str, wanted: ValueOf, most: int | None) -> Callable[[Element], Iterable[Any]]:
+        """A search from one row. It may leave out nodes that are not `wanted`, and stop after `most`."""
+        if is_xpath(selector):
+            from .rowpaths import xpath_finder
+
+            return xpath_finder(selector, self.rows, self.document.is_xml, wanted, most)
+        if re.match(r"(?::scope\s*)?[>+~]", selector):  # "> td" is the row's child, "+ dd" the next element
+            from ..query.css.relative import relative_finder
+
+            selector = re.sub(r"(^|,\s*):scope(?=[\s>+~])", r"\1", selector)
+            return relative_finder(selector, self.document, wanted, most)
+        matches = compile_css(selector, self.document.is_xml, self.document.quirks)
+        return lambda row: matches(row.descendants(), row)
 
 
-def _share_out(
-    matches: list[Element],
-    rows: list[Element],
-    row_around: RowMap,
-    value: Callable[[Any], Any],
-    wants_all: bool,
-) -> list[Any]:
-    """Give each match's value to the rows that it is in: all the values, or only each row's first."""
-    found: dict[Element, Any] = {row: [] for row in rows} if wants_all else dict.fromkeys(rows)
-    for match in matches:
-        row = row_around[match]
-        own = value(match) if wants_all or found[row] is None else None
-        while own is not None and row is not None:
-            if wants_all:
-                found[row].append(own)
-            elif found[row] is None:
-                found[row] = own
-            else:
-                break  # so the rows around this one have their first too
-            row = row_around.get(row)
-    return [found[row] for row in rows]
-
-
-def _value_reader(attribute: str, document: Document) -> Callable[[Any], Any]:
+def _value_reader(attribute: str, resolve: Resolver) -> ValueOf:
     """Make the function that gives the value of whatever a selector finds, or None."""
-    resolve = url_resolver(document)
     notes: dict[Any, Any] = {}
 
     def value(node: Any) -> Any:
@@ -146,34 +167,3 @@ def _value_reader(attribute: str, document: Document) -> Callable[[Any], Any]:
         return collapse(getattr(leaf, "data", leaf)) or None
 
     return value
-
-
-def split_attribute(field: str) -> tuple[str, str]:
-    """Split "a@href" into a selector and an attribute. In "a/@href" the @ is XPath's own."""
-    if field.strip().endswith(_TEXT_AFTER):  # it is read from the element, as an attribute is
-        return field.strip().removesuffix(_TEXT_AFTER).strip(), _TEXT_AFTER
-    selector, sign, name = field.strip().rpartition("@")
-    if sign and re.fullmatch(r"[\w:.-]+", name) and not selector.rstrip().endswith(("/", "\\", "|")):
-        return selector.strip(), name
-    return field.strip(), ""
-
-
-def _finder(
-    selector: str,
-    document: Document,
-    rows: list[Element],
-    has_value: Callable[[Any], bool],
-    most: int | None,
-) -> Callable[[Element], Iterable[Any]]:
-    """A search from one row. It may leave out nodes that have no value, and stop at the `most` that are needed."""
-    if is_xpath(selector):
-        from .rowpaths import xpath_finder
-
-        return xpath_finder(selector, rows, document.is_xml, has_value, most)
-    if re.match(r"(?::scope\s*)?[>+~]", selector):  # "> td" is a child of the row, "+ dd" the next element
-        from ..query.css.relative import relative_finder
-
-        selector = re.sub(r"(^|,\s*):scope(?=[\s>+~])", r"\1", selector)
-        return relative_finder(selector, document, has_value, most)
-    matches = compile_css(selector, document.is_xml, document.quirks)
-    return lambda row: matches(row.descendants(), row)
