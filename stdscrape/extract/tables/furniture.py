@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 
+from ...tree.nodes import Element
 from .grid import GridRow
 
 _TURN = r"\b(?:first|prev|previous|next|last)\b|[<>«»‹›←→…]|\.\.\."
@@ -15,18 +16,18 @@ _PAGER_WORD = r"\b(?:pages?|out|of|to|in|go|size|showing|items|results|records|e
 _PAGER_TEXT = rf"{_TURN}|{_PAGER_WORD}|[\d\s|:,./()\[\]·–-]+"
 
 
-def is_pager(row: GridRow, texts: list[str]) -> bool:
-    """Whether a row has only page numbers and words such as Next. `texts` are those of its own cells."""
-    if len(texts) > 3:  # Previous, the position, Next
+def is_pager(row: GridRow, texts: dict[Element | None, str]) -> bool:
+    """Whether a row has only page numbers and words such as Next. `texts` has each cell's text."""
+    if len(row.own) > 3:  # Previous, the position, Next
         return False
-    text = " ".join(texts).lower()
+    text = " ".join(texts[cell] for cell in row.own).lower()
     if len(text) > 1000:
         return False
     has_position = re.search(_POSITION, text)
-    if (len(texts) > 1 and not has_position) or re.sub(_PAGER_TEXT, "", text):
+    if (len(row.own) > 1 and not has_position) or re.sub(_PAGER_TEXT, "", text):
         return False
     if has_position:
-        return len(texts) == 1 < len(row.slots) or (bool(re.search(_TURN, text)) and _links(row) != [])
+        return len(row.own) == 1 < len(row.slots) or (bool(re.search(_TURN, text)) and _links(row) != [])
     if not (links := _links(row)):
         return False
     numbers = {int(word) for word in [*links, *text.split()] if word.isdecimal() and len(word) < 4}
@@ -52,7 +53,7 @@ def _links(row: GridRow) -> list[str]:
     return [link.text for cell in row.own for link in cell.find_all(["a", "button", "input"])]
 
 
-def repeats_header(row: GridRow, values: list[str]) -> bool:
+def repeats_header(row: GridRow) -> bool:
     """Whether a row with the header's texts is a repeat of it. One word, or numbers, can match by chance."""
-    words = {value for value in values if any(map(str.isalpha, value))}
+    words = {value for value in row.values if any(map(str.isalpha, value))}
     return len(words) > 1 or all(cell.name == "th" for cell in row.own)

@@ -24,6 +24,7 @@ class GridRow(NamedTuple):
     slots: Slots  # the cell in each column; one that spans stands in all of its slots
     own: list[Element]  # the cells that begin in this row
     in_thead: bool
+    values: list[str]  # the text in each slot, which reader.py fills in
 
     def is_full_width(self) -> bool:
         return len(self.slots) > 1 and self.slots[0] is self.slots[-1] is self.own[0]
@@ -99,7 +100,7 @@ class GridMaker:
                     if last_row > number:
                         hanging[column] = cell, last_row
             width = max(width, last_start)
-            rows.append(GridRow(slots, own, in_thead))
+            rows.append(GridRow(slots, own, in_thead, []))
         return width
 
     def _count(self, slots: int) -> None:

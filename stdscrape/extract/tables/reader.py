@@ -157,51 +157,48 @@ class TableReader:
 
     def read(self, element: Element) -> Reading:
         grid = self.grids.grid(element)
-        is_nested = any(around.name in ("td", "th") for around in element.ancestors())
-        cells = list(chain.from_iterable(row.own for row in grid))
-        texts = cast("dict[Element | None, str]", self.cells.read(cells, remember=is_nested))
-        texts[None] = ""
-        text_of = texts.__getitem__
-        values = [list(map(text_of, row.slots)) for row in grid]
-        self.characters += sum(map(len, chain.from_iterable(values)))
-        if self.characters > MAX_REPEATED_TEXT:
-            raise LimitError(f"these tables come to over {MAX_REPEATED_TEXT:,} characters")
-        kept = [
-            number
-            for number, row in enumerate(grid)
-            if row.own and (any(values[number]) or self._keeps_blank(row, number))
+        texts = self._fill_in(grid, element)
+        grid = [
+            row for n, row in enumerate(grid) if row.own and (any(row.values) or self._keeps_blank(row, n))
         ]
-        _drop_pagers(kept, grid, texts)
-        grid, values = [grid[number] for number in kept], [values[number] for number in kept]
+        grid = _without_pagers(grid, texts)
         header = self.headers.find(grid, texts)
-
         start = header.titles + header.rows
-        captions = [
-            *self.cells.read([child for child in element.children if child.name == "caption"]).values()
-        ]
-        captions += [row[0] for row in values[: header.titles]]
-        heads = values[header.titles : start]
-        named = set(map(tuple, heads))
-        alike = [number for number, row in enumerate(map(tuple, values)) if row in named and number >= start]
-        repeats = {number for number in alike if repeats_header(grid[number], values[number])}
-        if repeats:
-            grid = [row for number, row in enumerate(grid) if number not in repeats]
-            values = [row for number, row in enumerate(values) if number not in repeats]
-        width = len(values[0]) if values else 0
-        names = [_column_name(row[column] for row in heads) for column in range(width)]
+        top, below = grid[:start], grid[start:]
+
+        in_captions = self.cells.read([child for child in element.children if child.name == "caption"])
+        captions = [*in_captions.values(), *(row.values[0] for row in top[: header.titles])]
         caption = "\n".join(dict.fromkeys(filter(None, captions))) or None
-        table = Table(caption, unique_names(names), values[start:])
-        table.cells = [row.slots for row in grid[start:]]
+        heads = [row.values for row in top[header.titles :]]
+        width = len(grid[0].slots) if grid else 0
+        names = [_column_name(head[column] for head in heads) for column in range(width)]
+        named = set(map(tuple, heads))
+        body = [row for row in below if not (tuple(row.values) in named and repeats_header(row))]
+        table = Table(caption, unique_names(names), [row.values for row in body])
+        table.cells = [row.slots for row in body]
         table.element = element
-        if header.rows and len(table.rows) == 1 and grid[-1].is_full_width():  # "No tickets found"
+        if header.rows and len(body) == 1 and body[0].is_full_width():  # "No tickets found"
             table._grouping = Grouping([(table.rows[0], None)], None)
         elif self.headers.asked != 0:  # header=0 asks for every row as it is
             table._grouping = find_groups(element, table.cells, table.rows, None)
             # Where each heading has the header under it again, the first one passed for a title.
-            if table._grouping and repeats and header.titles:
+            if table._grouping and len(body) < len(below) and header.titles:
                 first = Group(collapse(captions[-1]))
                 table._grouping = find_groups(element, table.cells, table.rows, first)
-        return Reading(table, grid, texts, header)
+        return Reading(table, top + body, texts, header)
+
+    def _fill_in(self, grid: list[GridRow], table: Element) -> dict[Element | None, str]:
+        """Give each row its values, and return the text of each cell."""
+        is_nested = any(around.name in ("td", "th") for around in table.ancestors())
+        cells = list(chain.from_iterable(row.own for row in grid))
+        texts = cast("dict[Element | None, str]", self.cells.read(cells, remember=is_nested))
+        texts[None] = ""
+        for row in grid:
+            row.values.extend(map(texts.__getitem__, row.slots))
+        self.characters += sum(map(len, chain.from_iterable(row.values for row in grid)))
+        if self.characters > MAX_REPEATED_TEXT:
+            raise LimitError(f"these tables come to over {MAX_REPEATED_TEXT:,} characters")
+        return texts
 
     def _keeps_blank(self, row: GridRow, number: int) -> bool:
         """Whether to keep a row with no text: it is a header of icons, or the caller wants pictures."""
@@ -209,12 +206,11 @@ class TableReader:
         return (is_header or self.keeps_pictures) and any(cell.find("img") for cell in row.own)
 
 
-def _drop_pagers(kept: list[int], grid: list[GridRow], texts: dict[Element | None, str]) -> None:
-    """Take the pagers at the top and bottom out of these row numbers. A table that is only a pager stays."""
-    for number in {*kept[:2], *kept[-2:]}:
-        row = grid[number]
-        if len(kept) > 1 and is_pager(row, [texts[cell] for cell in row.own]):
-            kept.remove(number)
+def _without_pagers(grid: list[GridRow], texts: dict[Element | None, str]) -> list[GridRow]:
+    """Drop any pagers among the first two and the last two rows. A table that is only a pager stays."""
+    middle = range(2, len(grid) - 2)
+    kept = [row for number, row in enumerate(grid) if number in middle or not is_pager(row, texts)]
+    return kept or grid[-1:]
 
 
 def _column_name(heads: Iterable[str]) -> str:
