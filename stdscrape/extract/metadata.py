@@ -8,7 +8,7 @@ from typing import Any
 from ..encoding.charset import media_type
 from ..errors import ScrapeError
 from ..html.parser import PageSource, as_node
-from ..tree.nodes import Element, Node
+from ..tree.nodes import Element, Node, with_attribute
 from ..tree.relatives import self_and_descendants
 from ..tree.text import collapse
 from .embedded import json_in_block
@@ -65,26 +65,20 @@ def metadata(source: PageSource) -> Metadata:
     )
 
 
-def meta_of(root: Node) -> dict[str, list[str]]:
-    return _contents_by_name(self_and_descendants(root, ("meta",)))
-
-
-def _contents_by_name(tags: list[Element]) -> dict[str, list[str]]:
+def meta_of(root: Node, holding: str = "") -> dict[str, list[str]]:
+    """The contents of the <meta>s, by name. For speed, those that are not `holding` a word may be left out."""
     meta: dict[str, list[str]] = {}
-    for element in tags:
+    for element in with_attribute(self_and_descendants(root, ("meta",)), "content", holding):
         attrs = element.attrs
-        if "content" in attrs:
-            written = attrs.get("property", "").replace("http://ogp.me/ns#", "og:").strip()
-            name = attrs.get("name", "").lower().strip()
-            for key in filter(None, [name] if name == written else [written, name]):
-                meta.setdefault(key, []).append(attrs["content"])
+        written = attrs.get("property", "").replace("http://ogp.me/ns#", "og:").strip()
+        name = attrs.get("name", "").lower().strip()
+        for key in filter(None, [name] if name == written else [written, name]):
+            meta.setdefault(key, []).append(attrs["content"])
     return meta
 
 
 def page_description(root: Node) -> str | None:
-    # A glance is quicker than reading the attributes of every <meta>.
-    tags = [tag for tag in self_and_descendants(root, ("meta",)) if "description" in tag._glance()]
-    meta = _contents_by_name(tags)
+    meta = meta_of(root, holding="description")
     descriptions = meta.get("description", []) + meta.get("og:description", [])
     return next(filter(None, map(collapse, descriptions)), None)
 
@@ -111,7 +105,7 @@ def _feeds_among(linked: list[tuple[Element, str]]) -> list[str]:
 def json_ld_of(root: Node) -> tuple[list[Any], list[str]]:
     items: list[Any] = []
     problems = []
-    scripts = [script for script in self_and_descendants(root, ("script",)) if "ld+json" in script._glance()]
+    scripts = with_attribute(self_and_descendants(root, ("script",)), "type", holding="ld+json")
     blocks = [script for script in scripts if media_type(script.get("type")) == "application/ld+json"]
     for number, block in enumerate(blocks, 1):
         if not block.raw_text.strip():
