@@ -76,31 +76,30 @@ class FoundList:
 
 def _updated_fields(kept: FoundFields, found: FoundFields, items: list[Element]) -> FoundFields:
     """Merge today's guess into an earlier run's fields. It takes three items to trust a new column."""
-
-    def values(field: str | list[str]) -> set[tuple[int, str]]:
-        pages = groupby(items, key=lambda item: item.document)
-        records = (
-            record
-            for document, rows in pages
-            for record in read_fields(document, list(rows), {"value": field})
-        )
-        return {(row, str(record["value"])) for row, record in enumerate(records) if record["value"]}
-
     fields, has_enough_items = dict(kept), len(items) > 2
     found = {name: field for name, field in found.items() if field not in kept.values()}
-    old = {name: values(field) for name, field in kept.items()} if found else {}
-    for name, field in found.items():
-        new = values(field)
+    if not found:
+        return fields
+    old = _filled_cells(kept, items)
+    for name, new in _filled_cells(found, items).items():
         # A sale changes how prices are marked up, so there today's guess is the better one.
         is_new_price = (
             name in ("price", "old_price") and len(new) >= len(old.get(name, ())) and has_enough_items
         )
         is_duplicate = any(len(new & other) > len(new) / 2 for other in old.values())
         if name in old and new != old[name] and (new > old[name] or is_new_price):
-            fields[name] = field
+            fields[name] = found[name]
         elif has_enough_items and not is_duplicate:
-            fields[free_name([name], set(fields))] = field
+            fields[free_name([name], fields)] = found[name]
     return fields
+
+
+def _filled_cells(fields: FoundFields, items: list[Element]) -> dict[str, set[tuple[int, str]]]:
+    """Return each column's values with the numbers of their rows. The items may be from several pages."""
+    records = []
+    for document, rows in groupby(items, key=lambda item: item.document):
+        records += read_fields(document, list(rows), fields)
+    return {name: {(n, str(one[name])) for n, one in enumerate(records) if one[name]} for name in fields}
 
 
 def found_list_on(

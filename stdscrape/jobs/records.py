@@ -32,7 +32,9 @@ def records(
     if example is not None:
         from ..guess.lists.example import learn_selectors
 
-        rows, fields = learn_selectors(root, example, rows, fields)
+        if fields is not None:
+            raise ValueError("an example finds the fields, so give one or the other")
+        rows, fields = learn_selectors(root, example, rows)
     if rows is None:
         from ..guess.lists.finder import lists
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain, count
 from typing import Union
 
@@ -41,22 +41,18 @@ def find_fields(rows: list[Element]) -> FoundFields:
     for column in values:
         if heading := heading_over(column):
             table_columns.append(column)
-            _add(fields, [as_name(heading)], column.field)
+            fields[free_name([as_name(heading)], fields)] = column.field
     if title and title not in table_columns:
         fields.setdefault("title", title_field(title, columns))
     if link := link_field(columns, title):
-        _add(fields, ["link", "url"], link)
+        fields[free_name(["link", "url"], fields)] = link
     if image := image_field(columns):
-        _add(fields, ["image", "url"], image)
+        fields[free_name(["image", "url"], fields)] = image
     done = table_columns + _title_and_its_heading(title)
     _add_values(fields, [column for column in values if column not in done], sample_size)
     for name, field in _fields_with_no_column(rows[0], halves, columns):
         fields.setdefault("title_2" if name == "title" and title else name, field)
     return fields or {"text": "."}
-
-
-def _add(fields: FoundFields, names: list[str], field: str) -> None:
-    fields[free_name(names, set(fields))] = field
 
 
 def _title_and_its_heading(title: Column | None) -> list[Column]:
@@ -134,7 +130,7 @@ def _first_of(columns: list[Column]) -> str:
     return ", ".join(sorted((column.field for column in columns), key=lambda css: css[0] not in ">+"))
 
 
-def free_name(names: Iterable[str], taken: set[str]) -> str:
+def free_name(names: Iterable[str], taken: Container[str]) -> str:
     """The first of these names that is not taken, or else one with a number."""
     names = [name for name in names if name] or ["text"]
     return next(name for name in chain(names, (f"{names[0]}_{n}" for n in count(2))) if name not in taken)

@@ -30,16 +30,12 @@ _VALUE_ATTRIBUTES = ("alt", "title", "datetime", "aria-label", "content", "value
 _SAME, _NEARLY_SAME = 3, 2
 
 
-def learn_selectors(
-    root: Node, example: Mapping[str, object], rows: str | None = None, fields: object = None
-) -> tuple[str, FoundFields]:
+def learn_selectors(root: Node, example: Mapping[str, object], rows: str | None) -> tuple[str, FoundFields]:
     """Selectors for the list that has this item, unless `rows` is given, and for exactly these columns."""
     if not isinstance(example, Mapping) or not example or not all(map(_plain, example.values())):
         raise ValueError(
             'example is a dict of one item\'s values, like {"title": "Blue teapot", "price": "24.00"}'
         )
-    if fields is not None:
-        raise ValueError("an example finds the fields, so give one or the other")
     holders = [_holders_of(root, name, str(value)) for name, value in example.items()]
     if rows is None:
         item, rows = _best_list(root, holders)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 from itertools import islice
+from typing import cast
 
 from ...tree.display import HEADINGS, NAMES_WITH_RULES, is_shown
 from ...tree.nodes import Element, Node
@@ -25,7 +26,7 @@ class Tally:
         "children end headings images inner kind letters linked_letters links node number parent shape texts"
     ).split()
 
-    def __init__(self, node: Node, parent: Tally | None, kind: str) -> None:
+    def __init__(self, node: Element, parent: Tally | None, kind: str) -> None:
         self.node, self.parent, self.kind = node, parent, kind
         self.children: list[Tally] = []
         self.letters = self.linked_letters = self.texts = self.links = self.images = self.headings = 0
@@ -41,7 +42,7 @@ class Tally:
 def measure(root: Node) -> list[Tally]:
     """A tally for the root and each element that shows in it, in the order of the page."""
     tallies: list[Tally] = []
-    waiting = [Tally(root, None, root.name)]
+    waiting = [Tally(cast(Element, root), None, root.name)]  # it may be a document, but is never an item
     while waiting:
         tally = waiting.pop()
         tally.number = len(tallies)
@@ -148,17 +149,13 @@ def _belong_together(one: Tally, other: Tally) -> bool:
     alike = likeness(one, other)
     if alike >= 0.5:
         return True
-    if are_siblings and one.inner == other.inner and not _classes(one).isdisjoint(_classes(other)):
+    if are_siblings and one.inner == other.inner and set(one.node.classes) & set(other.node.classes):
         return True  # the first of them may have a class of its own
     # Items that share a class, or are sibling <li>s or the like, may differ more in their optional parts.
     is_same_kind = one.kind == other.kind and (
         "." in one.kind or (are_siblings and one.node.name in _ITEM_TAGS)
     )
     return is_same_kind and alike >= 0.2
-
-
-def _classes(tally: Tally) -> set[str]:
-    return set(tally.node.classes) if isinstance(tally.node, Element) else set()
 
 
 def is_no_data(row: Tally) -> bool:
@@ -176,7 +173,7 @@ def is_no_data(row: Tally) -> bool:
 
 
 def elements_of(tallies: list[Tally]) -> list[Element]:
-    return [tally.node for tally in tallies if isinstance(tally.node, Element)]
+    return [tally.node for tally in tallies]
 
 
 def _cell_kinds(row: Element) -> list[str]:

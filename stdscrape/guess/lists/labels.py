@@ -38,18 +38,14 @@ def labels_text(element: Element) -> bool:
     return has_value and bool(re.fullmatch(r"\s*[^\W\d][\w /().-]{1,30}:\s*", label))
 
 
-def inner_label(column: Column) -> str:
-    """The label that begins most of a column's values, such as "Views" in "Views: 18", or ""."""
-    found = [re.match(r"([^\W\d][^:\d]{1,25}):(?!/)", text) for text in column.values.values()]
-    return usual(label[1] if label else "" for label in found)
-
-
 def nearest_label(column: Column) -> str:
-    """The label in a column's values, or else that of the column or a box just around it."""
-    return inner_label(column) or next(filter(None, map(label_of, column.nearby)), "")
+    """The label that begins most values, as in "Views: 18"; or else that of the column or a box around it."""
+    found = [re.match(r"([^\W\d][^:\d]{1,25}):(?!/)", text) for text in column.values.values()]
+    inner = usual(label[1] if label else "" for label in found)
+    return inner or next(filter(None, map(_label_of, column.nearby)), "")
 
 
-def label_of(column: Column) -> str:
+def _label_of(column: Column) -> str:
     """The heading over a table's column, or words such as "Size:" that stand before the part in its rows."""
     label = heading_over(column) or usual(map(_label_before, column.firsts[:5]))
     return label if re.search(r"\w", label) and len(label) < 40 else ""

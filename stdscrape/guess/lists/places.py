@@ -35,7 +35,6 @@ class PageMap:
     def _place_of(self, tally: Tally) -> float:
         """1 for the content, and less for an element whose tag or class says that it is beside that."""
         node = tally.node
-        assert isinstance(node, Element)
         # A wrapper with the class "sidebar-left" holds the sidebar, and the content too.
         is_most_of_page = tally.letters > 0.6 * self.letters and (tally.headings or not tally.links)
         if node.name in _AROUND_TAGS:
@@ -73,7 +72,7 @@ class PageMap:
 def first_link(tally: Tally) -> str:
     while tally.links and tally.node.name != "a":
         tally = next(child for child in tally.children if child.links)
-    return tally.node.get("href", "") if tally.links and isinstance(tally.node, Element) else ""
+    return tally.node.get("href", "") if tally.links else ""
 
 
 def is_filter(href: str) -> bool:
@@ -81,8 +80,8 @@ def is_filter(href: str) -> bool:
     return href.startswith("?") and not re.search(r"=\d\d*(?:&|$)", href)
 
 
-def date_in_index(link: Node) -> str:
+def date_in_index(link: Element) -> str:
     """The date after a link in a web server's index of a folder, which is a <pre>. Elsewhere, ""."""
-    if not (isinstance(link, Element) and link.name == "a" and link.parent and link.parent.name == "pre"):
+    if not (link.name == "a" and link.parent and link.parent.name == "pre"):
         return ""
     return "".join(re.findall(r"^\S+ \d\d:\d\d", link.text_after or ""))
