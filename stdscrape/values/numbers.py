@@ -72,6 +72,7 @@ _CURRENCY_ENDS = re.compile(rf"\.? ?[A-Z]{{0,2}}{_CURRENCY_PATTERN}(?! ?\d)")
 _HAS_CENTS = re.compile(r"[.,]\d\d$")
 # How certain it is that the text beside an amount is its currency: "pieces", "zł" or "pcs", "USD", "$".
 _ANY_WORD, _SHORT_WORD, _ISO_CODE, _SYMBOL = range(4)
+_NO_CURRENCY = _ANY_WORD, None
 _LONGEST = 100  # characters in a number; Python would take long over thousands of digits
 
 
@@ -136,7 +137,7 @@ def parse_price(text: str, *, decimal: str | None = None) -> Price | None:
             continue
         certainty, currency = _currency(parts)
         is_money = certainty >= _ISO_CODE
-        if (parts.after or not is_money) and is_unclear(parts, is_money):
+        if (parts.after or not is_money) and is_unclear(parts, is_money):  # a bare $5 is never unclear
             if best is None and (is_money or parts.power or _KNOWN_CURRENCY.search(parts.after)):
                 return None  # this is the price, so a later number must not pass for it
         elif certainty == _SYMBOL:
@@ -303,21 +304,34 @@ def _currency(parts: NumberParts) -> tuple[int, str | None]:
     """Return how certain the currency beside an amount is, and that currency."""
     before, after = parts.before, parts.after
     if len(beside := before + after) <= 1 and beside in _MONEY_SIGNS:  # there is nothing to choose from
-        return (_SYMBOL, beside) if beside else (_ANY_WORD, None)
-    left = before.rstrip(": .") if before and before[-1] != "." else before  # Rs. has a dot
-    if len(left) > 1 and not left.isalpha() and (found := _LAST_WORD.match(left)):
-        left = found[1]
-    right = after
-    if len(after) > 1 and not after.isalpha() and (found := _FIRST_WORD.match(after)):
-        right = found[0]
-    for word in left, right:
-        if word and not word.isalpha() and (sign := _SIGN_WITH_LETTERS.search(word)):
-            return _SYMBOL, sign[0]
-    for word in right, left:
-        if len(word) == 3 and word.isupper() and word.isascii() and word.isalpha():
-            return _ISO_CODE, word
-    for word in right, left if left == before else "":
-        if word[:1].isalpha() and (letters := word.rstrip(".")).lower() not in _SMALL_WORDS:
-            if len(letters) <= (3 if letters.isascii() else 5):  # kr, Lei; рубль, тенге
-                return _SHORT_WORD, word
-    return _ANY_WORD, right if right[:1].isalpha() and right.lower().rstrip(".") not in _SMALL_WORDS else None
+        return (_SYMBOL, beside) if beside else _NO_CURRENCY
+    left = _currency_before(before) if before else _NO_CURRENCY
+    if left[0] == _SYMBOL or not after:
+        return left
+    found = None if after.isalpha() else _FIRST_WORD.match(after)
+    right = _as_currency(found[0] if found else after)
+    return left if left[0] > right[0] else right  # a name more often follows its amount
+
+
+def _currency_before(text: str) -> tuple[int, str | None]:
+    """Judge the word before an amount. A mere word counts only if it is short and stands alone, as "kr" may."""
+    word = text if text[-1] == "." else text.rstrip(": .")  # Rs. has a dot
+    if len(word) > 1 and not word.isalpha() and (found := _LAST_WORD.match(word)):
+        word = found[1]
+    certainty, currency = _as_currency(word)
+    if certainty >= _ISO_CODE or (certainty == _SHORT_WORD and word == text):
+        return certainty, currency
+    return _NO_CURRENCY
+
+
+def _as_currency(word: str) -> tuple[int, str | None]:
+    """Return how certain it is that a word is a currency, and the part of it that names one."""
+    if not word.isalpha() and (sign := _SIGN_WITH_LETTERS.search(word)):
+        return _SYMBOL, sign[0]
+    if len(word) == 3 and word.isupper() and word.isascii() and word.isalpha():
+        return _ISO_CODE, word
+    letters = word.rstrip(".")
+    if not word[:1].isalpha() or letters.lower() in _SMALL_WORDS:
+        return _NO_CURRENCY
+    is_short = len(letters) <= (3 if letters.isascii() else 5)  # kr, Lei; рубль, тенге
+    return _SHORT_WORD if is_short else _ANY_WORD, word
