@@ -21,8 +21,8 @@ january januar jänner janvier enero gennaio janeiro januari tammikuuta stycznia
   ianuarie ocak января январь ιανουαρίου
 february februar février fevrier febrero febbraio fevereiro februari helmikuuta lutego února
   február februarie şubat февраля февраль φεβρουαρίου
-march märz maerz mrz mär mars marzo março maart mrt marts maaliskuuta marca března március martie
-  марта μαρτίου μάρ
+march märz maerz mrz mar mär mars marzo março maart mrt marts maaliskuuta marca března március
+  martie марта μαρτίου μάρ
 april avril abril aprile huhtikuuta kwietnia dubna április aprilie nisan апреля апрель απριλίου
 may mai mayo maggio maio mei maj toukokuuta maja května május mayıs мая май μαΐου μάι μαϊ
 june juni juin junio giugno junho kesäkuuta czerwca června június iunie haziran июня июнь ιουνίου
@@ -118,7 +118,7 @@ def _month_numbers() -> dict[str, int]:
         for start in {word[:length] for word in words for length in range(3, len(word) + 1)}:
             months[start] = 0 if start in months else number
     whole = {word: number for number, words in enumerate(names, 1) for word in words}
-    return {**months, **whole, "mar": 3}
+    return {**months, **whole}
 
 
 _MONTH_NUMBERS = _month_numbers()
