@@ -48,22 +48,32 @@ def write_database(rows: Rows, path: str, name: str, merge: Merge | None = None)
         return
     with _connected(path) as database:
         database.execute("BEGIN IMMEDIATE")
-        if merge:
-            _add_rows(SqlTable(database, name, merge.keys), merge)
-        else:
+        if not merge:
             # An empty list keeps the columns that it had.
             rows.columns = rows.columns or list(SqlTable(database, name, []).old_types) or ["value"]
             database.execute(f"DROP TABLE IF EXISTS {sql_quoted(name)}")
-            _insert_all(SqlTable(database, name, []), rows)
-        if _has_table(database, "stdscrape_memory"):
-            database.execute("DELETE FROM stdscrape_memory WHERE name = ?", [name])
-        if merge and merge.finish():
-            merge.commit()
-            database.execute(
-                "CREATE TABLE IF NOT EXISTS stdscrape_memory (name TEXT COLLATE NOCASE, memory TEXT)"
-            )
-            database.execute("INSERT INTO stdscrape_memory VALUES (?, ?)", [name, merge.memory.as_json()])
+        table = SqlTable(database, name, merge.keys if merge else [])
+        if merge:
+            _start_merge(table, merge)
+        table.make_columns(rows)
+        if merge and merge.keys:
+            _merge_by_key(table, merge)
+        else:
+            for batch in rows.batches():
+                table.insert(table.lines_for(batch))
+        _replace_memory(database, name, merge)
         database.execute("COMMIT")
+
+
+def _replace_memory(database: sqlite3.Connection, name: str, merge: Merge | None) -> None:
+    if _has_table(database, "stdscrape_memory"):
+        database.execute("DELETE FROM stdscrape_memory WHERE name = ?", [name])
+    if merge and merge.finish():
+        merge.commit()
+        database.execute(
+            "CREATE TABLE IF NOT EXISTS stdscrape_memory (name TEXT COLLATE NOCASE, memory TEXT)"
+        )
+        database.execute("INSERT INTO stdscrape_memory VALUES (?, ?)", [name, merge.memory.as_json()])
 
 
 def read_database_memory(path: str, name: str) -> Memory:
@@ -82,25 +92,11 @@ def _has_table(database: sqlite3.Connection, name: str) -> bool:
     return bool(database.execute(f"PRAGMA table_info({sql_quoted(name)})").fetchall())
 
 
-def _insert_all(table: SqlTable, rows: Rows) -> None:
-    table.make_columns(rows)
-    for batch in rows.batches():
-        table.insert(table.lines_for(batch))
-
-
-def _add_rows(table: SqlTable, merge: Merge) -> None:
-    rows, execute = merge.rows, table.database.execute
-    old = table.old_columns_for(list(dict.fromkeys(rows.columns + merge.job.columns)))
+def _start_merge(table: SqlTable, merge: Merge) -> None:
+    old = table.old_columns_for(list(dict.fromkeys(merge.rows.columns + merge.job.columns)))
     _follow_column_types(table, merge, old)
-    merge.start(
-        [*table.old_types, *old],
-        lambda: {time or "" for (time,) in execute(f"SELECT DISTINCT last_seen FROM {table.table}")},
-    )
-    if merge.keys:
-        table.make_columns(rows)
-        _merge_by_key(table, merge)
-    else:
-        _insert_all(table, rows)
+    query = f"SELECT DISTINCT last_seen FROM {table.table}"
+    merge.start([*table.old_types, *old], lambda: {time or "" for (time,) in table.database.execute(query)})
 
 
 def _follow_column_types(table: SqlTable, merge: Merge, columns: dict[str, str]) -> None:

@@ -35,9 +35,10 @@ class SqlTable:
         old = database.execute(f"PRAGMA table_info({self.table})").fetchall()
         self.old_types = {column: kind for _, column, kind, *_ in old}
         self.primary_key = [sql_quoted(column) for _, column, *_, is_key in old if is_key]
-        self.options = "".join(self._schema()[:1]).rpartition(")")[2].upper()  # such as STRICT
-        self.row_id = self.primary_key if "WITHOUT" in self.options else ["_rowid_"]
-        self.is_strict = "STRICT" in self.options
+        options = "".join(self._schema()[:1]).rpartition(")")[2].upper()  # such as STRICT
+        self.has_rowid = "WITHOUT" not in options
+        self.row_id = ["_rowid_"] if self.has_rowid else self.primary_key
+        self.is_strict = "STRICT" in options
         self.mixed_type = "ANY" if self.is_strict else "BLOB"
         self.columns: dict[str, str] = {}
         self.types: dict[str, str] = {}
@@ -82,7 +83,13 @@ class SqlTable:
         for batch in rows.batches():
             for field, values in zip(fields, by_column(batch, fields)):
                 found[field].update(map(type, self._sql_values(field, values)))
-        return {field: _type_for(kinds, self.is_strict) for field, kinds in found.items()}
+        return {field: self._type_for(kinds) for field, kinds in found.items()}
+
+    def _type_for(self, kinds: set[type]) -> str:
+        names = {_TYPES[kind] for kind in kinds if kind in _TYPES}
+        if len(names) == 1:
+            return names.pop()
+        return "NUMERIC" if names == {"INTEGER", "REAL"} and not self.is_strict else self.mixed_type
 
     def insert(self, lines: Iterable[Iterable[Any]]) -> None:
         names, marks = ", ".join(self.columns.values()), ", ".join("?" * len(self.columns))
@@ -114,8 +121,7 @@ class SqlTable:
         if TEXT_TYPE.search(kind) and float in map(type, values):  # SQLite would keep only 15 digits
             return [repr(value) if type(value) is float else value for value in values]
         if self.is_numeric(kind) and any(self._is_changed(value, kind) for value in set(values)):
-            self.types[field] = self.mixed_type
-            self._change_type(self.columns[field], kind, self.types[field])
+            self._make_mixed(field)
         return values
 
     def is_numeric(self, kind: str) -> bool:
@@ -136,18 +142,20 @@ class SqlTable:
         query = "SELECT sql FROM sqlite_master WHERE tbl_name = ? COLLATE NOCASE AND sql NOT NULL"
         return [sql for (sql,) in self.database.execute(query + " ORDER BY type != 'table'", [self.name])]
 
-    def _change_type(self, column: str, kind: str, new_kind: str) -> None:
+    def _make_mixed(self, field: str) -> None:
         """Make the table again with the same rowids, as SQLite cannot alter a column's type."""
+        column, kind = self.columns[field], self.types[field]
+        self.types[field] = self.mixed_type
         create, *others = self._schema()
         declaration = rf"(?i)([(,]\s*(?:{re.escape(column)}|{re.escape(column[1:-1])}))\s+{re.escape(kind)}"
-        create, count = re.subn(declaration, rf"\1 {new_kind}", create)
+        create, count = re.subn(declaration, rf"\1 {self.mixed_type}", create)
         if count != 1 or column in self.primary_key:
             raise self.database.DataError(
                 f"the {kind} column {column} would change a value; declare it as TEXT"
             )
         columns = self.database.execute(f"PRAGMA table_info({self.table})")
         names = [sql_quoted(name) for _, name, *_ in columns]
-        copied = ", ".join(names if "WITHOUT" in self.options else ["_rowid_", *names])
+        copied = ", ".join(["_rowid_", *names] if self.has_rowid else names)
         for statement in [
             f"CREATE TEMP TABLE stdscrape_copy AS SELECT {copied} FROM {self.table}",
             f"DROP TABLE {self.table}",
@@ -157,15 +165,6 @@ class SqlTable:
             *others,
         ]:
             self.database.execute(statement)
-
-
-def _type_for(kinds: set[type], is_strict: bool) -> str:
-    names = {_TYPES[kind] for kind in kinds if kind in _TYPES}
-    if len(names) == 1:
-        return names.pop()
-    if is_strict:
-        return "ANY"
-    return "NUMERIC" if names == {"INTEGER", "REAL"} else "BLOB"
 
 
 def _sql_name(name: str) -> str:
