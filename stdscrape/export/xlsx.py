@@ -166,12 +166,10 @@ class _CellWriter:
         first = 2
         for batch in self.rows.batches():  # a column at a time, as its cells have much in common
             numbers = range(first, first + len(batch))
-            given, columns = by_column(batch, self.rows.columns), []
+            given = dict(zip(self.rows.columns, by_column(batch, self.rows.columns)))
+            columns = []
             for index, name in enumerate(self.names):  # a long text adds a name as the list is read
-                if index < len(given):
-                    values = given[index]
-                else:
-                    values = list(map(self.rests.pop(name, {}).get, numbers))
+                values = given.get(name) or list(map(self.rests.pop(name, {}).get, numbers))
                 columns.append(self._cells(_column_letters(index), name, values, numbers))
             yield "".join(
                 f'<row r="{row}">{"".join(cells)}</row>' for row, *cells in zip(numbers, *columns)
