@@ -47,7 +47,9 @@ def _write_merged(merge: Merge, path: str, write: Write, format: str, escape: bo
         with _open_old(path) as old:
             if format in DELIMITERS:
                 return DelimitedFile(old, format, merge.rows.columns + merge.keys).add(merge, write, escape)
-            write_json(_merged_json(merge, old, format), write, as_lines=format == "jsonl")
+            count = write_json(_merged_json(merge, old, format), write, as_lines=format == "jsonl")
+            if not count and format == "json":
+                write("[]\n")
             return 0
     except (ValueError, RecursionError, csv.Error) as error:
         is_encoding = isinstance(error, UnicodeError)

@@ -19,7 +19,7 @@ def kept_types(
         types.converts_new_columns = False
     for name, (kind, unit) in kinds.items():
         convention = types.decimal if kind == "number" and types.decimal else conventions.get(name, "")
-        types.kept[name] = KeptType(name, kind, unit, convention)
+        types.kept[name] = KeptType(name, kind, unit, convention, types.languages)
     return types
 
 
@@ -39,6 +39,7 @@ class KeptType(NamedTuple):
     kind: str
     unit: str
     convention: str
+    languages: set[str]  # of the pages, which may settle what a month's name means
 
     def conversion(
         self, column: NumberColumn | DateColumn | None, guess: str, doubts: list[str]
@@ -71,7 +72,7 @@ class KeptType(NamedTuple):
 
     def _value_of(self, text: str) -> Any:
         """Return one cell's value if it fits the column, or else its text."""
-        cell = NumberColumn(self.name) if self.kind == "number" else DateColumn()
+        cell = NumberColumn(self.name) if self.kind == "number" else DateColumn(self.languages)
         cell.see([text])
         conventions = cell.conventions & {self.convention} if self.convention else cell.conventions
         if not conventions or (len(conventions) > 1 and cell.convention_matters):

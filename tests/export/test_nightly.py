@@ -628,3 +628,17 @@ def test_a_run_fails_if_its_list_has_gone(serve, wrap):
     pages.append("<div id=app></div><script src=/app.js></script>")
     with pytest.raises(ss.IncompleteError, match="an earlier run found some"):
         watch(server, wrap)
+
+
+def test_a_date_keeps_its_pages_language_when_another_cell_is_text():
+    for other in "1 lipnja 2026", "uskoro":
+        page = f"<html lang=hr><table><tr><th>id<th>day<tr><td>a<td>24 listopada 2026<tr><td>b<td>{other}"
+        ss.save(ss.typed(ss.tables(page)[0]), "days.csv", key="id")
+        assert saved("days.csv")[0]["day"] == "2026-10-24"
+
+
+def test_an_empty_list_on_the_first_night_is_valid_json(night):
+    options = "--allow-empty", "--key", "id", "--changes", "changes.csv", "-o", "out.json"
+    assert night((200, JSON, "[]"), "records", *options).returncode == 0
+    with open("out.json") as file:
+        assert json.load(file) == []
