@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,15 +12,14 @@ from ..extract.links import linked_urls, rel_of
 from ..runs.fetcher import Fetcher
 from ..runs.page import Page
 from ..runs.refresh import refresh_of
-from ..runs.scope import query_grows, url_key
+from ..runs.scope import LIKELY_SESSION, key_without_sid, query_grows, url_key
 from ..runs.shape import fingerprint
 from ..url.login import is_logout_url
 from ..url.page_numbers import page_number, pages_on
 from ..url.resolve import absolute, is_web, split_url
 from .callbacks import Callback, Sender, handler_name, handlers_by_name
-from .frontier import CrawlRequest, Frontier
+from .frontier import DONE, PENDING, REDIRECTED, CrawlRequest, Frontier
 from .rules import Handler, Rules
-from .session_ids import SessionIds, links_named_by_sid
 
 
 class Follower:
@@ -36,11 +36,12 @@ class Follower:
         self.frames: set[str] = set()  # their URLs, as a frame need not have the site's layout
         self.next_pages: set[str] = set()  # of lists that had records
         self.seen_content: set[tuple[str, str]] = set()  # see _has_seen_content
-        self.session_ids = SessionIds(frontier)
+        self.spellings: dict[str, str] = {}  # the `url_key` that is crawled for each `key_without_sid`
+        self.named_by_sid: set[str] = set()  # each `key_without_sid` whose sid names a page
 
     def queue_start(self, starts: list[str], reads_sitemaps: bool) -> None:
         for url in starts:
-            self.session_ids.has_other_spelling(url)
+            self._has_other_sid(url)
             self.frontier.add(url, 0)
         for site in dict.fromkeys(split_url(url).origin + "/" for url in starts if reads_sitemaps):
             self._queue_sitemap_pages(site)
@@ -62,8 +63,13 @@ class Follower:
         frontier, depth = self.frontier, page.depth + 1
         # A link that adds to the page's own query, and brings the same page, would go on for ever.
         growing = {url for url, _ in links if query_grows(page.url, url)} if "?" in page.url else set()
-        is_repeat = bool(growing) and self._has_seen_content(page)
-        named_by_sid = links_named_by_sid(page.url, [url for url, _ in links])
+        chained = _chained_by_sid(page.url, [url for url, _ in links])
+        is_repeat = bool(growing or chained) and self._has_seen_content(page)
+        chained = set() if is_repeat else chained
+        # A page's links all have the same session ID. So if two differ only in their sid, it names a page.
+        with_ids = {url_key(url) for url, _ in links if "id=" in url.lower()}
+        counts = Counter(map(key_without_sid, with_ids))
+        self.named_by_sid.update(key for key in counts if counts[key] > 1)
         leads_on = False
         for url, rel in links:
             if has_records and "next" in rel:
@@ -79,7 +85,7 @@ class Follower:
                 )
             elif is_repeat and url in growing:
                 frontier.skip_link(url, depth, "url_repeats: its query grows, and the page stays the same")
-            elif url not in named_by_sid and self.session_ids.has_other_spelling(url):
+            elif url not in chained and self._has_other_sid(url):
                 frontier.skip_link(url, depth, "url_repeats: only its session ID differs from another URL's")
             else:
                 leads_on |= frontier.add(url, depth, page.url)
@@ -95,6 +101,19 @@ class Follower:
         is_seen = key in self.seen_content
         self.seen_content.add(key)
         return is_seen
+
+    def _has_other_sid(self, url: str) -> bool:
+        """Return whether the crawl has this page under another session ID, or none. If not, remember it."""
+        key, page_key = url_key(url), key_without_sid(url)
+        if page_key in self.named_by_sid:
+            return False
+        known = self.spellings.get(page_key, key)
+        other = self.frontier.requests.get(known) if known != key else None
+        # One that was skipped does not count: robots.txt often forbids only the URLs with a sid.
+        if other and other.status in (PENDING, DONE, REDIRECTED):
+            return True
+        self.spellings[page_key] = key
+        return False
 
     def queue_followed(
         self, page: Page, links: list[tuple[str, Any, Handler | None, Callback | None]]
@@ -131,7 +150,7 @@ class Follower:
         for callback, is_pending in callbacks:
             self._remember(callback, is_pending)
         for request in self.frontier.requests.values():
-            self.session_ids.has_other_spelling(request.url)
+            self._has_other_sid(request.url)
 
     def _remember(self, callback: Callback, is_pending: bool) -> None:
         self.labels.add(callback.label)
@@ -159,6 +178,15 @@ def _frame_urls(page: Page) -> list[str]:
     if refresh := refresh_of(page):
         urls.append(refresh.url)
     return [url for url in urls if url and is_web(url)]
+
+
+def _chained_by_sid(page_url: str, urls: list[str]) -> set[str]:
+    """The links to this same URL with another sid. A sid that is on several links is a session ID, and is left out."""
+    if (key := key_without_sid(page_url)) == url_key(page_url):
+        return set()
+    ids = {url: tuple(LIKELY_SESSION.findall(url)) for url in urls}
+    counts = Counter(ids.values())
+    return {url for url in ids if ids[url] and counts[ids[url]] == 1 and key_without_sid(url) == key}
 
 
 def page_links(page: Page, fetcher: Fetcher) -> list[tuple[str, list[str]]]:

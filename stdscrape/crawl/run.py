@@ -106,10 +106,6 @@ class Run:
         is_first_reading, target.read_depth = target.read_depth is None, page.depth
         self.frontier.set_status(target, DONE)
         links = page_links(page, self.fetcher)  # before a handler can edit the tree
-        has_callbacks = bool(request.callbacks or target.callbacks)
-        if not has_callbacks and self.follower.session_ids.is_copy(page, [url for url, _ in links]):
-            self.frontier.set_status(target, "url_repeats: the same page came with another session ID")
-            return None
         try:
             has_followed = self._call_handlers(visit, page)
         except Exception as error:

@@ -3,7 +3,7 @@
 from itertools import count
 
 import pytest
-from sites import crawl, items, links, paths, shop, spoil, whole_crawl
+from sites import crawl, items, links, paths, reasons, shop, spoil, whole_crawl
 
 import stdscrape as ss
 from fixtures.server import Reply, redirect
@@ -75,33 +75,22 @@ def test_a_page_is_read_without_its_sid_if_that_is_excluded(serve):
     assert whole_crawl(server, exclude="sid=") == ["A"]
 
 
-@pytest.mark.parametrize("menu", [[], ["/", "/0"]])
-def test_pages_named_like_sessions_may_be_linked_from_different_pages(serve, menu):
-    pages = {f"/{n}": links(f"/story?sid={letter * 32}", *menu) for n, letter in enumerate("abc")}
-    story = {"/story": lambda request: f"<h1>{request.query.get('sid', 'index')[0]}</h1>" + links("/story")}
-    crawler = ss.Crawler(serve({"/": links(*pages), **pages, **story}).url, delay=0)
+def test_pages_named_like_sessions_are_reported_and_can_be_followed(serve):
+    urls = [f"/story?sid={letter * 32}" for letter in "abc"]
+    server = serve(
+        {
+            "/": links(urls[0], "/more"),
+            "/more": links(urls[1]),
+            "/story": lambda request: f"<h1>{request.query['sid'][0]}</h1>",
+        }
+    )
+    crawler = ss.Crawler(server.url, delay=0)
     crawler.on("story", lambda page: page.document.find("h1").text)
-    crawler.on("")
-    assert sorted(crawler) == ["a", "b", "c", "i"]
-
-
-def test_a_session_id_on_most_links_is_ignored_though_the_page_changes(serve):
-    visits = count(1)
-
-    def page(request):
-        visit = next(visits)
-        menu = links(*(f"{path}?sid=a{visit:031}" for path in ("/", "/a", "/b")), "/help")
-        return f"<h1>{request.path}</h1><p>Visit number {visit}</p>{menu}"
-
-    assert whole_crawl(serve({"*": page, "/robots.txt": ""}), max_pages=40) == ["/", "/a", "/b", "/help"]
-
-
-def test_a_copy_under_another_session_id_still_gets_the_data_that_was_sent_to_it(serve):
-    urls = [f"/a?sid={letter * 32}" for letter in "ab"]
-    crawler = ss.Crawler(serve({"/": "<h1>Home</h1>", "/a": "<h1>A</h1>"}).url, delay=0)
-    crawler.on("/$", lambda page: [page.follow(url, data=n) for n, url in enumerate(urls, 1)])
-    crawler.on("/a", lambda page: page.data)
-    assert sorted(crawler) == [1, 2]
+    crawler.on("more")
+    assert list(crawler) == ["a"]
+    assert reasons(crawler.report.skipped) == {urls[1]: "url_repeats"}
+    crawler.on("/$", lambda page: [page.follow(url) for url in urls])
+    assert sorted(crawler) == ["a", "b", "c"]
 
 
 @pytest.mark.parametrize("tools", [[], ["print"], ["print", "history", "files", "comments"]])
@@ -121,7 +110,7 @@ def test_a_sid_that_is_new_in_every_reply_does_not_go_on_for_ever(serve):
     server = serve(
         {"*": lambda request: f"<h1>{request.path}</h1>" + links(f"/search?sid={next(ids)}", "/a")}
     )
-    assert whole_crawl(server) == ["/", "/a", "/search"] and len(server.requests) < 8
+    assert set(whole_crawl(server)) == {"/", "/a", "/search"} and len(server.requests) < 7
 
 
 def test_a_short_sid_names_a_page(serve):
