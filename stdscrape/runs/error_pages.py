@@ -13,17 +13,17 @@ Words decide only where there is no shape to go by.
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from ..tree.nodes import Document
 from ..url.login import is_place_for_login
-from .look_ahead import Item, look_ahead
 from .page import Page
 from .shape import fingerprint, heading_of, page_layout
 
+_Judged = TypeVar("_Judged")
 MAX_HELD = 20  # a suspect page waits for this many more, as an outage seldom spares that many in a row
 NOTICE_LENGTH = 200  # characters. A notice such as "No more results" is a sentence or two at most.
 NO_RESULTS = r"""(?ix)
@@ -125,8 +125,8 @@ class ErrorPages:
     def needs_layout(self, url: str) -> bool:
         return self._sampled[_host_of(url)] < _LAYOUT_PAGES
 
-    def add(self, page: Summary, leads_on: bool = False) -> Summary:
-        """Learn from a page, and return it. One that `leads_on` to new pages is good, even with no record."""
+    def add(self, page: Summary, leads_on: bool = False) -> None:
+        """Learn from a page. One that `leads_on` to new pages of a crawl is good, even with no record."""
         if page.fingerprint not in self._urls:
             self._pages += 1
             self._filled.update(page.filled)
@@ -136,7 +136,7 @@ class ErrorPages:
             self._led_on.add(page.fingerprint)
             self._headings.add(_without_numbers(page.heading))  # the same list, sorted otherwise, has it too
         if page.is_empty and not leads_on:
-            return page
+            return
         if "?" in page.url:
             self._queried.add(page.url.partition("?")[0])
         if page.is_bare:
@@ -146,16 +146,26 @@ class ErrorPages:
             self._headings.add(_without_numbers(page.heading))
             if len(page.layout) >= _SMALLEST_LAYOUT and not (page.is_bare and self._lacks_layout(page)):
                 self._layouts[_host_of(page.url)].append(page.layout)
-        return page
 
-    def judged(self, pages: Iterable[tuple[Item, Summary | None]]) -> Iterator[tuple[Item, str | None]]:
+    def judged(self, pages: Iterable[tuple[_Judged, Summary | None]]) -> Iterator[tuple[_Judged, str | None]]:
         """Each item with its page's problem, in order. A suspect page holds back those after it for a while."""
-        added = ((item, page and self.add(page)) for item, page in pages)
-        for item, page in look_ahead(added, MAX_HELD, lambda pair: pair[1] and self._must_wait(pair[1])):
-            yield item, self.problem(page) if page else None
+        held: deque[tuple[_Judged, Summary | None]] = deque()
 
-    def _must_wait(self, page: Summary) -> bool:
-        return self.is_suspect(page) or (page.is_bare and self._pages < MAX_HELD)
+        def must_wait(page: Summary | None) -> bool:
+            return page is not None and (self.is_suspect(page) or (page.is_bare and self._pages < MAX_HELD))
+
+        def first() -> tuple[_Judged, str | None]:
+            item, page = held.popleft()
+            return item, self.problem(page) if page else None
+
+        for item, page in pages:
+            if page:
+                self.add(page)
+            held.append((item, page))
+            while held and (len(held) > MAX_HELD or not must_wait(held[0][1])):
+                yield first()
+        while held:
+            yield first()
 
     def is_suspect(self, page: Summary) -> bool:
         """Whether later pages may yet show that this is an error page."""

@@ -13,17 +13,18 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TypeVar
 
 from ..net.request import Call
 from ..net.transfer import Transfer
 from ..url.resolve import split_url
 from .fetcher import Fetcher, only_text
-from .look_ahead import Item, look_ahead
 from .outcome import Outcome, Result
 from .workers import Workers
 
+_Item = TypeVar("_Item")
 REPEAT = "repeat: it was read by way of another URL"
-_LOOK_AHEAD = 63  # `in_order` fetches no more pages than this past one that is slow
+_LOOK_AHEAD = 64  # `in_order` fetches no more pages than this past one that is slow
 
 
 class Request:
@@ -93,11 +94,22 @@ class Scheduler:
             self.next_finished()
         return request.outcome
 
-    def in_order(self, items: Iterable[tuple[Item, Request | None]]) -> Iterator[tuple[Item, Outcome | None]]:
+    def in_order(
+        self, items: Iterable[tuple[_Item, Request | None]]
+    ) -> Iterator[tuple[_Item, Outcome | None]]:
         """Each item with the outcome of its request, if it has one."""
-        added = ((item, request and self.add(request)) for item, request in items)
-        for item, request in look_ahead(added, _LOOK_AHEAD, lambda pair: pair[1] and not pair[1].outcome):
-            yield item, self.wait(request) if request else None
+        window: deque[tuple[_Item, Request | None]] = deque()
+
+        def first() -> tuple[_Item, Outcome | None]:
+            item, request = window.popleft()
+            return item, self.wait(request) if request else None
+
+        for item, request in items:
+            window.append((item, request and self.add(request)))
+            while window and (len(window) >= _LOOK_AHEAD or not window[0][1] or window[0][1].outcome):
+                yield first()
+        while window:
+            yield first()
 
     def _time_until_due(self) -> float:
         longest = 0.25  # waking now and then lets Ctrl-C through on Windows
