@@ -21,7 +21,7 @@ from ..runs.scope import url_key
 from ..url.page_numbers import page_number, with_page_number
 from ..url.resolve import absolute, is_web, split_url
 from ..values.jsontext import value_at
-from .envelope import Envelope
+from .envelope import NO_TOKEN, Envelope
 from .page_rows import PageRows
 from .parameter import Parameter
 
@@ -125,7 +125,8 @@ class LinkPager:
             return self._from_value(page, envelope.next_url[1])
         call = self.first
         for name, value in envelope.cursors.items():
-            call, self.expects_new_page = Parameter(call, name).call_with(value), True
+            call = Parameter(call, name).call_with(value)
+            self.expects_new_page |= _is_sure_cursor(value)
         return [call] if envelope.cursors and envelope.has_more is not False else []
 
     def _from_value(self, page: Page, value: object) -> list[Call]:
@@ -133,7 +134,9 @@ class LinkPager:
         if not value:
             return []
         self.expects_rows = True
-        self.expects_new_page = bool(self.parameter) or not re.match(r"https?://|[./?]", str(value))
+        self.expects_new_page = (
+            _is_sure_cursor(value) if self.parameter else not re.match(r"https?://|[./?]", str(value))
+        )
         if self.parameter and not isinstance(value, (bool, list, dict)):
             return [Parameter(self.first, self.parameter).call_with(value)]
         if isinstance(value, str) and (calls := self._calls_to([page.resolve(value) or ""], page)):
@@ -170,6 +173,11 @@ class LinkPager:
     def may_repeat(self) -> bool:
         """Whether the site may answer `call` with the last page again, as a Next button does at the end."""
         return bool(self._form and not self._form.went_by_number)
+
+
+def _is_sure_cursor(value: object) -> bool:
+    """A cursor of "0" or -1 may mean that there is no more. It is tried, and a repeated page then ends the list."""
+    return value not in NO_TOKEN
 
 
 def envelope_of(page: Page, rows: PageRows) -> Envelope:

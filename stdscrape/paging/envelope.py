@@ -22,7 +22,7 @@ _PAGE_TOTAL = r"(?:total|num|nb)?pages|pagecount|lastpage"
 _PAGE = r"(?:current)?page(?:number|num|no|index)?|number"
 _NEXT_URL = r"(?:odata)?next(?:page|records)?(?:url|uri|link|href)?"
 _NEXT_CURSOR = r"next(?:page)?(?:cursor|token)"
-_NO_TOKEN = ("", 0, -1, "0", "-1", "null")
+NO_TOKEN = ("", 0, -1, "0", "-1", "null")
 
 
 class Envelope:
@@ -100,7 +100,7 @@ class Envelope:
         if any(total <= 1 for _, total in self.page_totals):
             return None
         pairs = [pair for pair in self.named(f"{_NEXT_URL}|{_NEXT_CURSOR}") if type(pair[1]) in (str, int)]
-        return next((pair for pair in pairs if pair[1] not in _NO_TOKEN), None)
+        return next((pair for pair in pairs if pair[1] not in NO_TOKEN), None)
 
     @property
     def cursors(self) -> dict[str, Any]:
@@ -109,7 +109,7 @@ class Envelope:
             if key == "continue" and isinstance(value, dict):  # MediaWiki's API lists them here
                 return value
         for key, value in self.named(_NEXT_CURSOR):
-            if type(value) in (str, int) and value not in _NO_TOKEN:
+            if value and type(value) in (str, int):
                 # next_cursor goes back as cursor, and nextPageToken as pageToken.
                 return {re.sub(r"(?i)next_?(.)", lambda start: start[1].lower(), key): value}
         return {}

@@ -218,11 +218,21 @@ def test_a_page_that_the_reply_suggested_may_not_be_refused(serve):
         list(ss.scrape(server.url + "/api", next=True, delay=0))
 
 
-@pytest.mark.parametrize("end", ["0", 0, -1, "-1", "null", "", None])
-def test_a_cursor_that_means_none_ends_the_list(serve, end):
+@pytest.mark.parametrize("how", [{"next": True}, {"next": "next_cursor", "param": "cursor"}])
+@pytest.mark.parametrize("end", ["0", 0, -1, "-1", "", None])
+def test_a_cursor_that_means_none_ends_the_list(serve, end, how):
     def api(request):
-        number = int(request.query.get("cursor", 1))
+        number = max(int(request.query.get("cursor", 1)), 1)
         return reply(number, next_cursor=str(number + 1) if number < 3 else end)
+
+    server = serve({"/api": api})
+    assert [row["id"] for row in ss.scrape(server.url + "/api", delay=0, **how)] == list(range(6))
+
+
+def test_a_cursor_may_count_down_to_zero(serve):
+    def api(request):
+        left = int(request.query.get("cursor", 2))
+        return reply(3 - left, next_cursor=str(left - 1) if left else None)
 
     server = serve({"/api": api})
     assert [row["id"] for row in ss.scrape(server.url + "/api", next=True, delay=0)] == list(range(6))
