@@ -76,7 +76,7 @@ def emit(
 
         report = _changes_report(args, escape)
         options = SaveOptions(
-            format, None, args.table, escape, args.append, args.key, report, origin, if_empty
+            format, None, args.table, escape, args.append, args.key, report, origin, if_empty, languages
         )
         saved = write_file(records, args.output, options, types)
     else:

@@ -25,7 +25,7 @@ def recall(path: str, options: SaveOptions, origin: Origin, types: ColumnTypes |
         return None
     from ..values.kept import kept_types
 
-    return kept_types(types, memory.types, job.conventions)
+    return kept_types(types, memory.types, job.conventions, options.languages)
 
 
 def add_to_file(rows: Rows, path: str, options: SaveOptions, origin: Origin) -> Saved:

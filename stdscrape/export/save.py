@@ -30,6 +30,7 @@ class SaveOptions(NamedTuple):
     report: Callable[[Rows], object] | None = None
     origin: Origin | None = None
     if_empty: EmptyColumns | None = None
+    languages: set[str] | None = None  # of the records' pages; it fills up as they are read
 
 
 def save(
@@ -71,6 +72,7 @@ def save(
     report = None if changes is None else changes_writer(os.fspath(changes), path, escape_formulas)
     origin, types = getattr(records, "origin", None), None
     options = SaveOptions(format, names, table, escape_formulas, append or bool(keys), keys, report, origin)
+    options = options._replace(languages=getattr(records, "languages", None))
     if options.append and hasattr(records, "untyped"):  # the file may know better how to read 01/04/2026
         records, types = records.untyped()
     saved = write_file(records_in(records), path, options, types)

@@ -11,12 +11,16 @@ from .typed import ColumnTypes
 
 
 def kept_types(
-    types: ColumnTypes | None, kinds: dict[str, list[str]], conventions: dict[str, str]
+    types: ColumnTypes | None,
+    kinds: dict[str, list[str]],
+    conventions: dict[str, str],
+    languages: set[str] | None,
 ) -> ColumnTypes:
     """Make `types` keep to a file's kind and unit for each column, and to the job's conventions."""
     if not types:  # none were asked for, but text must not be mixed into the file's numbers and dates
         types = ColumnTypes()
         types.converts_new_columns = False
+        types.languages = set() if languages is None else languages
     for name, (kind, unit) in kinds.items():
         convention = types.decimal if kind == "number" and types.decimal else conventions.get(name, "")
         types.kept[name] = KeptType(name, kind, unit, convention, types.languages)

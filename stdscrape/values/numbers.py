@@ -314,7 +314,7 @@ def _currency(parts: NumberParts) -> tuple[int, str | None]:
 
 
 def _currency_before(text: str) -> tuple[int, str | None]:
-    """Judge the word before an amount. A mere word counts only if it is short and stands alone, as "kr" may."""
+    """Judge the word before an amount. A plain word must be short and stand alone, like the "kr" in "kr 5"."""
     word = text if text[-1] == "." else text.rstrip(": .")  # Rs. has a dot
     if len(word) > 1 and not word.isalpha() and (found := _LAST_WORD.match(word)):
         word = found[1]

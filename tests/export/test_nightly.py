@@ -642,3 +642,13 @@ def test_an_empty_list_on_the_first_night_is_valid_json(night):
     assert night((200, JSON, "[]"), "records", *options).returncode == 0
     with open("out.json") as file:
         assert json.load(file) == []
+
+
+def test_a_date_keeps_its_pages_language_on_a_night_that_asks_for_no_types(night):
+    page = "<html lang=hr><table><tr><th>id<th>day<tr><td>a<td>24 listopada 2026<tr><td>b<td>1 lipnja 2026"
+    for options in ["--typed"], []:
+        night(page, "tables", "--key", "id", "-o", "days.csv", *options)
+        assert saved("days.csv")[0]["day"] == "2026-10-24"
+    with serving({"/": page}) as site:
+        ss.save(ss.scrape(site, table=True), "days.csv", key="id")
+    assert saved("days.csv")[0]["day"] == "2026-10-24"
