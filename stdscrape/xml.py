@@ -139,7 +139,7 @@ def fill_document(document: Document, text: str) -> Document:
 
 
 class _DocumentParser:
-    """Builds our nodes, with names as written: `dc:creator`. It asks expat, as `xml.etree` drops the prefixes."""
+    """Builds our nodes, with names as written: `dc:creator`. `xml.etree` drops prefixes, so this uses expat itself."""
 
     def __init__(self, document: Document) -> None:
         self.current: Node = document
@@ -162,7 +162,7 @@ class _DocumentParser:
         del self.expat  # its handlers refer to us, and that cycle would keep its buffer in memory
 
     def refuse_unknown_entity(self, markup: str) -> None:
-        """expat passes over an entity that another file may define. Its text would be lost."""
+        """Gets the markup that no other handler takes, such as an entity that another file may define."""
         if markup.startswith("&"):
             error = expat.ExpatError()
             error.code = expat.errors.codes[expat.errors.XML_ERROR_UNDEFINED_ENTITY]

@@ -11,10 +11,11 @@ from datetime import date
 from itertools import takewhile
 from typing import NamedTuple
 
+from ..extract.markdown.code import is_permalink
 from ..tree.display import HEADINGS, is_shown
 from ..tree.nodes import Document, Element, Node
 from ..tree.relatives import ancestors_of, parents_of
-from .article.byline import byline_of, heading_text
+from .article.byline import byline_of
 from .article.reader import article_body
 
 _BOILERPLATE = ["nav", "dialog", "search", "aside", "footer", "header", "button"]
@@ -44,7 +45,8 @@ def main_content(document: Document) -> MainContent:
     left_out.update(element for element in roles if roles[element] in _BOILERPLATE_ROLES)
     left_out -= set(ancestors_of([heading] if heading else [])) | {root}
     if heading and root is not document:
-        title = heading_text(heading) or title
+        signs = "".join(link.text for link in heading.find_all("a") if is_permalink(link))
+        title = " ".join(heading.text.removesuffix(signs).removeprefix(signs).split()) or title
     return MainContent(root, left_out, title, heading is not None, published)
 
 

@@ -169,8 +169,10 @@ def _stays_in_list(guess: Guess, here: str) -> bool:
 def _leads_to_post(guess: Guess, here: str) -> bool:
     """Whether the number in its URL is a post's, as in WordPress's ?p=14 and ?page_id=14, and not a page's."""
     name = page_name(guess.url)
-    if name != "p" or is_in_pager(guess.link) or re.search("show|load", guess.caption):
+    if name != "p":
         return name.endswith("_id")
+    if is_in_pager(guess.link) or re.search("show|load", guess.caption):  # ?p= can be a page number too
+        return False
     return bool(re.search(r"\bread", guess.caption)) or pages_on(here, guess.url) > 1
 
 

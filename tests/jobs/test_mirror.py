@@ -248,3 +248,13 @@ def test_short_values_inside_a_page_with_no_main_part_are_saved():
     mirrored({"/": page}, markdown=True)
     [text] = files().values()
     assert "Status:\n\nNew\n\nPriority:\n\nNormal\n\nDone:\n\n20%" in text and "Share" not in text
+
+
+def test_a_captioned_picture_inside_a_page_with_no_main_part_is_saved():
+    prose = (
+        "<p>Part {} of the lid has a small chip, which does not show when it stands. The hinge is new.</p>"
+    )
+    parts = [prose.format(n) for n in range(6)]
+    parts.insert(3, "<div><div><img src=/lid.png></div><div>Figure 9</div></div>")
+    found = mirrored({"/": f"<title>Teapot</title><div>{''.join(parts)}</div>"}, markdown=True)
+    assert "![](SITE/lid.png)" in found["index.md"]

@@ -18,7 +18,7 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
     root = boxes[0].node
     box_of = {box.node: box for box in boxes}
     with_text = {box.node for box in kept}
-    needed, with_pictures = _nodes_around(kept), _nodes_with_pictures(boxes, kept)
+    needed, with_pictures = nodes_around(kept), _nodes_with_pictures(boxes, kept)
     copy = Document(root.document.url)
     copy.base = [Element("base", {"href": href}, copy)] if (href := root.document.base_href()) else []
     top = _add_empty_copy(root, copy) if isinstance(root, Element) else copy
@@ -48,7 +48,7 @@ def copy_with(boxes: list[Box], kept: list[Box]) -> Node:
     return top
 
 
-def _nodes_around(kept: list[Box]) -> set[Node]:
+def nodes_around(kept: list[Box]) -> set[Node]:
     """The kept blocks' elements, and those of every box around them."""
     nodes = set()
     for box in kept:

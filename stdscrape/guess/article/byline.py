@@ -72,8 +72,8 @@ def byline_of(document: Node) -> Byline:
 def heading_text(heading: Node) -> str:
     """A heading's text, without a permalink sign or an edit link at either end."""
     text = collapse(heading.text)
-    controls = filter(is_heading_control, [*heading.children, *heading.find_all("a")])
-    for sign in dict.fromkeys(collapse(control.text) for control in controls):
+    for control in filter(is_heading_control, heading.children):
+        sign = collapse(control.text)
         text = text.removesuffix(sign) if text.endswith(sign) else text.removeprefix(sign)
     return text.strip()
 

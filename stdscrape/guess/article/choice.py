@@ -9,6 +9,7 @@ import re
 from operator import mul
 
 from ...tree.display import HEADINGS
+from .body import nodes_around
 from .boxes import LISTS, Box
 from .byline import heading_text
 from .features import GOOD_HINTS, SENTENCE_ENDS, SUBHEADINGS, Features, first_look, second_look
@@ -53,17 +54,19 @@ def chosen_blocks(boxes: list[Box], title: str | None) -> list[Box]:
 
 
 def with_gaps_filled(boxes: list[Box], kept: list[Box], title: str | None) -> list[Box]:
-    """Add the blocks between the kept ones, except links and boilerplate.
+    """Add the blocks between the kept ones, except links, captions and boilerplate.
 
     A copy of a page needs its short values, such as a ticket's status, though a story reads better without them.
     """
-    chosen, plain_hints = set(kept), kept[0].hints | GOOD_HINTS
-
-    def is_content(box: Box) -> bool:
-        return box.links < box.size / 2 and box.hints <= plain_hints and not _is_never_body(box, title)
-
-    between = boxes[boxes.index(kept[0]) : boxes.index(kept[-1]) + 1]
-    return [box for box in between if box in chosen or (box.text and is_content(box))]
+    around_kept, plain_hints = nodes_around(kept), kept[0].hints | GOOD_HINTS
+    chosen, captions = set(kept), set()
+    for box in boxes[boxes.index(kept[0]) : boxes.index(kept[-1])]:
+        if box.parent in captions or (box.images and box.node not in around_kept):
+            captions.add(box)  # `copy_with` keeps such a box's picture only if its text is left out
+        elif box.text and box.links < box.size / 2 and not _is_never_body(box, title):
+            if box.hints.issubset(plain_hints):  # no class names it as a menu, an advert or the like
+                chosen.add(box)
+    return [box for box in boxes if box in chosen]
 
 
 def _score(boxes: list[Box]) -> None:
