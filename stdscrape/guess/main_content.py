@@ -15,7 +15,7 @@ from ..extract.markdown.code import is_permalink
 from ..tree.display import HEADINGS, is_shown
 from ..tree.nodes import Document, Element, Node
 from ..tree.relatives import ancestors_of, parents_of
-from .article.byline import byline_of
+from .article.byline import byline_of, text_without
 from .article.reader import article_body
 
 _BOILERPLATE = ["nav", "dialog", "search", "aside", "footer", "header", "button"]
@@ -45,8 +45,7 @@ def main_content(document: Document) -> MainContent:
     left_out.update(element for element in roles if roles[element] in _BOILERPLATE_ROLES)
     left_out -= set(ancestors_of([heading] if heading else [])) | {root}
     if heading and root is not document:
-        signs = "".join(link.text for link in heading.find_all("a") if is_permalink(link))
-        title = " ".join(heading.text.removesuffix(signs).removeprefix(signs).split()) or title
+        title = text_without(heading, filter(is_permalink, heading.find_all("a"))) or title
     return MainContent(root, left_out, title, heading is not None, published)
 
 

@@ -258,3 +258,14 @@ def test_a_captioned_picture_inside_a_page_with_no_main_part_is_saved():
     parts.insert(3, "<div><div><img src=/lid.png></div><div>Figure 9</div></div>")
     found = mirrored({"/": f"<title>Teapot</title><div>{''.join(parts)}</div>"}, markdown=True)
     assert "![](SITE/lid.png)" in found["index.md"]
+
+
+@pytest.mark.parametrize("title", ["Learn C#", "#1 hit", "Pumps"])
+@pytest.mark.parametrize(
+    "heading", ["{sign} {title}", "{title}{sign}", "{title} {sign}", "{sign} {title} {sign}"]
+)
+def test_a_title_loses_its_permalink_sign_and_keeps_its_own(heading, title):
+    heading = heading.format(sign="<a href=#top>#</a>", title=title)
+    page = f"<main><h1>{heading}</h1><p>Warm the pot before the leaves go in, and let them stand.</main>"
+    assert f'title: "{title}"' in mirrored({"/": page}, markdown=True)["index.md"]
+    assert ss.article(page).title == title

@@ -71,11 +71,17 @@ def byline_of(document: Node) -> Byline:
 
 def heading_text(heading: Node) -> str:
     """A heading's text, without a permalink sign or an edit link at either end."""
+    return text_without(heading, filter(is_heading_control, heading.children))
+
+
+def text_without(heading: Node, controls: Iterable[Element]) -> str:
+    """A heading's text, less that of some elements at its ends. In "# Learn C#", the sign is the first #."""
     text = collapse(heading.text)
-    for control in filter(is_heading_control, heading.children):
+    for control in controls:
         sign = collapse(control.text)
-        text = text.removesuffix(sign) if text.endswith(sign) else text.removeprefix(sign)
-    return text.strip()
+        is_last = text.endswith(sign) and not text.startswith(sign + " ")
+        text = (text.removesuffix(sign) if is_last else text.removeprefix(sign)).strip()
+    return text
 
 
 def _first_meta(meta: _Meta, name: str) -> str:
