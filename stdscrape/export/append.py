@@ -21,7 +21,7 @@ from .keys import Key, check_key_spelling, each_key_once, key_of
 from .memory import write_memory_file
 from .merging import Merge
 from .rows import Record, cell_text, in_batches
-from .text_formats import DELIMITERS, Delimited, Write, unescaped, write_json
+from .text_formats import DELIMITERS, Delimited, Write, unescaped, write_json_file
 
 _CsvLines = Iterator[tuple[str, list[str]]]
 
@@ -47,9 +47,7 @@ def _write_merged(merge: Merge, path: str, write: Write, format: str, escape: bo
         with _open_old(path) as old:
             if format in DELIMITERS:
                 return DelimitedFile(old, format, merge.rows.columns + merge.keys).add(merge, write, escape)
-            count = write_json(_merged_json(merge, old, format), write, as_lines=format == "jsonl")
-            if not count and format == "json":
-                write("[]\n")
+            write_json_file(_merged_json(merge, old, format), write, format)
             return 0
     except (ValueError, RecursionError, csv.Error) as error:
         is_encoding = isinstance(error, UnicodeError)

@@ -94,6 +94,13 @@ def write_json(records: Iterable[Record], write: Write, as_lines: bool) -> int:
     return count
 
 
+def write_json_file(records: Iterable[Record], write: Write, format: str) -> None:
+    """Write a whole "json" or "jsonl" file. With no records the first is [], as an empty file is not JSON."""
+    count = write_json(records, write, as_lines=format == "jsonl")
+    if not count and format == "json":
+        write("[]\n")
+
+
 def write_markdown(rows: Rows, write: Write) -> None:
     from ..extract.markdown.inline import escape_markdown, table_row
 
@@ -116,6 +123,6 @@ def write_text(rows: Rows, write: Write, format: str, escape: bool, csv_newline:
         return writer.escaped
     if format == "markdown":
         write_markdown(rows, write)
-    elif not write_json(rows.records, write, as_lines=format == "jsonl") and format == "json":
-        write("[]\n")
+    else:
+        write_json_file(rows.records, write, format)
     return 0

@@ -55,7 +55,7 @@ def scrape(
     """
     listed = [sources] if isinstance(sources, (str, os.PathLike)) else list(sources)
     names = [_url(source) if isinstance(source, str) else os.fspath(source) for source in listed]
-    is_paged, is_table = bool(next or param), table is not None and table is not False
+    is_paged = bool(next or param)
     if not names or not delay >= 0:
         raise ValueError("scrape needs a source, and a delay of 0 or more")
     if is_paged and not all(isinstance(source, str) for source in listed):
@@ -64,11 +64,9 @@ def scrape(
         raise ValueError("detail= names each row's link, and detail_fields= what to read there; give both")
     paging = Paging(None if isinstance(next, bool) else next or None, param, step, max_pages)
     paging.check()
-    if is_table and (rows or fields or example or detail):
-        raise ValueError("table= takes the table's own columns; leave out rows, fields, example and detail")
     return Job(
         names,
-        _table_chooser(table) if is_table else ListReader(rows, fields, detail=detail, example=example),
+        _reader(rows, fields, example, table, detail),
         lambda: Scheduler(Fetcher(session or Session(), delay, robots, allow_failures=allow_failures)),
         data,
         paging if is_paged else None,
@@ -84,7 +82,17 @@ def _url(source: str) -> str:
     return source.strip()
 
 
-def _table_chooser(table: int | str | None) -> Reader:
+def _reader(
+    rows: str | None,
+    fields: Mapping[str, Field] | None,
+    example: Mapping[str, object] | None,
+    table: int | str | None,
+    detail: str | None,
+) -> Reader:
+    if table is None or table is False:
+        return ListReader(rows, fields, detail=detail, example=example)
+    if rows or fields or example or detail:
+        raise ValueError("table= takes the table's own columns; leave out rows, fields, example and detail")
     from .table_reader import TableChooser
 
     if isinstance(table, str):

@@ -279,6 +279,11 @@ class PagedList:
                 return Ending(str(outcome.error), outcome)
         if page is None and pager.expects_new_page:
             return _failure(outcome, f"http: there is no such page, {_NOT_UNDERSTOOD}")
+        return self._add_gap(outcome, rows)
+
+    def _add_gap(self, outcome: Outcome, rows: PageRows) -> Ending | None:
+        """Note a gap and turn the page, unless the list is over or has had too many gaps in a row."""
+        page, pager = outcome.page, self.pager
         has_more = envelope_of(page, rows).has_more if page else None
         is_over = pager.is_past_pager or has_more is False
         if page and not has_more:
